@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, NamedTuple
 
 from atari import AtariError
-from harness import hooks
+from harness import hooks, roms
 from harness.errors import Crash, EmulatorError
 from harness.monitor import Monitor, Registers
 from harness.process import PLAYBACK_FRAMES, Setup, playback
@@ -92,13 +92,18 @@ class Machine:
             raise
 
     def _start(self, extra: list[str], files: dict[str, bytes]) -> None:
-        options, contents = self.setup.prepare()
+        patched = roms.as_run(self.setup) if self.setup.strict else ()
+        options, contents = self.setup.prepare(*(rom.image for rom in patched))
         if self.seed is not None:
             # Each start gets the part of the noise that belongs to its frame.
             contents["seed"] = playback(self.seed + self.frames * self._frame_cycles)
             options += ["-playback", "seed"]
         self.monitor = Monitor(options + extra, contents | files)
         self._born, self._at_blank = self.frames, False
+        for rom in patched if "state" not in files else ():
+            for address, code in rom.beside.items():
+                self.monitor.map(address, address + len(code) - 1, "RAM")
+                self.monitor.write(address, code)
 
     def _start_from(self, image: Image) -> None:
         self.hooks, self.frames, self.asking = image.hooks, image.frames, image.asking

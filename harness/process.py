@@ -68,25 +68,36 @@ class Setup:
     basic_rom: Path | None = None
     draws: bool = True
     """Without drawing, screen memory is the same, but collisions and exact timing are lost."""
+    strict: bool = False
+    """Whether the built-in ROMs are made to act as Atari's."""
 
     def __post_init__(self) -> None:
         if self.machine not in MACHINES:
             raise ValueError(f"machine must be 'xl' or '800', not {self.machine!r}")
 
-    def prepare(self) -> tuple[list[str], dict[str, bytes]]:
-        """The options that select this Atari, and the files that they name."""
+    def prepare(
+        self, os_image: bytes | None = None, basic_image: bytes | None = None
+    ) -> tuple[list[str], dict[str, bytes]]:
+        """The options that select this Atari, and the files that they name.
+
+        An image that is given takes the place of that ROM.
+        """
         flag, revision, rom, size = MACHINES[self.machine]
         options = ["-config", "settings", flag, "-basic", "-pal" if self.pal else "-ntsc"]
         contents = {"settings": _SETTINGS.encode()}
         if not self.draws:
             options += ["-refresh", "1000000"]
-        if self.os_rom:
-            contents["os.img"] = _rom(self.os_rom, size, f"an OS ROM for the {self.machine}")
+        if self.os_rom and not os_image:
+            os_image = _rom(self.os_rom, size, f"an OS ROM for the {self.machine}")
+        if self.basic_rom and not basic_image:
+            basic_image = _rom(self.basic_rom, 8, "a BASIC ROM")
+        if os_image:
+            contents["os.img"] = os_image
             options += [f"-{rom}_rom", "os.img"]
         else:
             options += [f"-{revision}-rev", "altirra"]
-        if self.basic_rom:
-            contents["basic.img"] = _rom(self.basic_rom, 8, "a BASIC ROM")
+        if basic_image:
+            contents["basic.img"] = basic_image
             options += ["-basic_rom", "basic.img"]
         else:
             options += ["-basic-rev", "altirra"]

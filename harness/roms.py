@@ -1,13 +1,18 @@
 """Which OS and BASIC a machine has, told from their bytes."""
 
 import functools
+import gzip
+import hashlib
 import re
 import zlib
 from contextlib import closing
+from pathlib import Path
 
+from harness import strict
+from harness.errors import EmulatorError
 from harness.install import emulator_version, find_emulator
 from harness.monitor import Monitor
-from harness.process import MACHINES, Setup
+from harness.process import Setup
 
 REVISION_C = "Atari BASIC revision C"
 
@@ -60,26 +65,61 @@ def in_use(setup: Setup) -> dict[str, str]:
     }
 
 
+def checksums(setup: Setup) -> dict[str, str]:
+    """The SHA-256 of the ``os`` and the ``basic`` as they run, so with any strict patches."""
+    found = {}
+    for part, rom in zip(("os", "basic"), as_run(setup), strict=True):
+        found[part] = hashlib.sha256(rom.image + b"".join(rom.beside.values())).hexdigest()
+    return found
+
+
 def os_image(setup: Setup) -> bytes:
-    # A user's ROM is read from its file, since atari800 patches what it loads.
     if setup.os_rom:
         return setup.prepare()[1]["os.img"]
-    *_, kib = MACHINES[setup.machine]
-    return _at_power_on(find_emulator(), setup.machine)[-1024 * kib :]
+    return _built_in(find_emulator(), setup.machine)[0]
 
 
 def basic_image(setup: Setup) -> bytes:
     if setup.basic_rom:
         return setup.prepare()[1]["basic.img"]
-    # Both machines get the same BASIC, but an XL hides it until its OS has run.
-    return _at_power_on(find_emulator(), "800")[0xA000:0xC000]
+    return _built_in(find_emulator(), setup.machine)[1]
+
+
+def as_run(setup: Setup) -> tuple[strict.Patched, strict.Patched]:
+    """The OS and the BASIC, made strict if the setup asks for that."""
+    system, basic = os_image(setup), basic_image(setup)
+    if not setup.strict:
+        return strict.Patched(system, {}), strict.Patched(basic, {})
+    return _strict(system, 0x10000 - len(system), setup.os_rom), _strict(
+        basic, 0xA000, setup.basic_rom
+    )
+
+
+def _strict(image: bytes, start: int, path: Path | None) -> strict.Patched:
+    if zlib.crc32(image) in _ATARI:
+        return strict.Patched(image, {})
+    if patched := strict.patch(image, start):
+        return patched
+    raise EmulatorError(
+        f"{path or find_emulator()}: --strict cannot make {name(image)} act as Atari's ROM."
+        " It knows the ROMs that are built into atari800 4.2.0, 5.0.0, 5.2.0 and 7.1.2"
+    )
 
 
 _version = functools.cache(emulator_version)
 
 
 @functools.cache
-def _at_power_on(emulator: str, machine: str) -> bytes:
-    """Memory with the ROMs that `emulator` has built in, before any patch of ours."""
-    with closing(Monitor(*Setup(machine).prepare())) as monitor:
-        return bytes(monitor.memory)
+def _built_in(emulator: str, machine: str) -> tuple[bytes, bytes]:
+    """The OS and the BASIC that `emulator` has built in, without its patches or ours."""
+    options, contents = Setup(machine).prepare()
+    with closing(Monitor([*options, "-nopatchall"], contents)) as monitor:
+        memory = bytes(monitor.memory)
+        if machine == "800":
+            return memory[0xD800:], memory[0xA000:0xC000]
+        # An XL hides its BASIC and a part of its OS. A state file has both: after the memory and
+        # its map come BASIC, the RAM under it, and the OS.
+        state = gzip.decompress(monitor.save_state())
+    basic = state.index(memory[:0xD000]) + 2 * len(memory)
+    system = basic + 0x4000
+    return state[system : system + 0x4000], state[basic : basic + 0x2000]

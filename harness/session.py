@@ -70,9 +70,10 @@ class Atari:
         os_rom: str | PathLike[str] | None = None,
         basic_rom: str | PathLike[str] | None = None,
         limit: int = FRAME_LIMIT,
+        strict: bool = False,
     ) -> None:
         os_path, basic_path = (Path(rom) if rom else None for rom in (os_rom, basic_rom))
-        self._setup = Setup(machine, pal, os_path, basic_path)
+        self._setup = Setup(machine, pal, os_path, basic_path, strict=strict)
         self.seed, self.limit = seed, limit
         self._program: programs.Loaded | None = None
         self._on: Driver | None = None

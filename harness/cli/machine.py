@@ -22,11 +22,17 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--pal", is_flag=True, help="A PAL machine, not NTSC.")
     @click.option("--os-rom", type=_ROM, help="Your own OS ROM, not the built-in AltirraOS.")
     @click.option("--basic-rom", type=_ROM, help="Your own BASIC ROM, not Altirra BASIC.")
+    @click.option("--strict", is_flag=True, help="Make the built-in ROMs act as Atari's do.")
     @functools.wraps(command)
     def with_setup(
-        machine: str, pal: bool, os_rom: Path | None, basic_rom: Path | None, **rest: Any
+        machine: str,
+        pal: bool,
+        strict: bool,
+        os_rom: Path | None,
+        basic_rom: Path | None,
+        **rest: Any,
     ) -> None:
-        command(setup=Setup(machine, pal, os_rom, basic_rom), **rest)
+        command(setup=Setup(machine, pal, os_rom, basic_rom, strict=strict), **rest)
 
     return with_setup
 
@@ -34,6 +40,7 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
 def arguments(setup: Setup) -> list[str]:
     """The options that give this setup."""
     words = ["--machine", setup.machine] * (setup.machine != "xl") + ["--pal"] * setup.pal
+    words += ["--strict"] if setup.strict else []
     for option, rom in (("--os-rom", setup.os_rom), ("--basic-rom", setup.basic_rom)):
         words += [option, str(rom)] if rom else []
     return words

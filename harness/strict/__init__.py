@@ -1,0 +1,50 @@
+"""``--strict``: patches that make atari800's built-in ROMs act as Atari's do.
+
+The built-in Altirra ROMs forgive things at which Atari's stop, such as a POKE of 300. For each
+built-in ROM that we support, `patches/` holds a file named after that ROM's CRC-32. It is a list
+of segments (first address, last address, bytes), assembled from the sources in `asm/`.
+
+A segment that lies in the ROM is written into a copy of its image, and atari800 starts with that
+copy, so switching banks or a cold start cannot undo it. Any other segment lies where the Atari has
+no memory, and is mapped in at power-on. The program keeps all of its RAM, and the checks run inside
+the machine at full speed.
+"""
+
+import struct
+import zlib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+PATCHES = Path(__file__).with_name("patches")
+
+
+class Patched(NamedTuple):
+    """A strict ROM: its image, and the code that goes beside it, by address."""
+
+    image: bytes
+    beside: dict[int, bytes]
+
+
+def patch(image: bytes, start: int) -> Patched | None:
+    """The strict form of the built-in ROM that begins at `start`, or None if we have none."""
+    path = PATCHES / f"{zlib.crc32(image):08x}.bin"
+    if not path.is_file():
+        return None
+    patched, beside = bytearray(image), {}
+    for address, code in _segments(path.read_bytes()):
+        is_chip_page = 0xD000 <= address < 0xD800  # in an XL's image, this is the self-test
+        if start <= address < start + len(image) and not is_chip_page:
+            patched[address - start : address - start + len(code)] = code
+        else:
+            beside[address] = code
+    return Patched(bytes(patched), beside)
+
+
+def _segments(data: bytes) -> Iterator[tuple[int, bytes]]:
+    at = 0
+    while at < len(data):
+        first, last = struct.unpack_from("<HH", data, at)
+        end = at + 4 + last - first + 1
+        yield first, data[at + 4 : end]
+        at = end
