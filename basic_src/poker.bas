@@ -1,6 +1,6 @@
 0 O=1:S=2:U=19:DIM D$(104),N$(17),V$(S),W$(S),X$(S),Y$(S),Z$(S),C(5),R(212):OPEN #O,4,0,"K:":GRAPHICS 0:POKE 82,0:POKE 752,O:? :FOR I=O TO 120:? "⟦ ⟧";:NEXT I:POSITION 9,S:? "⟦V I D E O    P O K E R⟧";
 1 POKE 710,114:POKE 709,15:FOR H=5 TO 13:RESTORE 14-H:READ N$,P:POSITION 0,H:? N$;:FOR I=O TO 5:POSITION 11+5*I,H:? P*I;:NEXT I:NEXT H:POSITION 0,16:? "⟦[1][2][3][4][5]⟧      ⟦[-][+]⟧    ⟦[$]⟧";:M=25:B=O:T=256:DATA Jacks or Better,1
-2 POSITION 21,U:? "Bet:$   Cash:$";:GOSUB 3:POSITION 32,21:? "⟦[ENTER]⟧↓←←←←←←←⟦D E A L⟧";:N$="⟦23456789TJQKA♥♦♣♠⟧":P=O:FOR I=O TO 13:V$=N$(I):R(ASC(V$))=P:P=P+P:FOR J=14 TO 17:V$(S)=N$(J):D$(LEN(D$)+O)=V$:NEXT J:NEXT I:GOTO 4:DATA Two Pair,2
+2 POSITION 21,U:? "Bet:$   Cash:$";:POKE 99,O:GOSUB 3:POSITION 32,21:? "⟦[ENTER]⟧↓←←←←←←←⟦D E A L⟧";:N$="⟦23456789TJQKA♥♦♣♠⟧":P=O:FOR I=O TO 13:V$=N$(I):R(ASC(V$))=P:P=P+P:FOR J=14 TO 17:V$(S)=N$(J):D$(LEN(D$)+O)=V$:NEXT J:NEXT I:GOTO 4:DATA Two Pair,2
 3 M=M-(M>99999)*(M-99999):N$=STR$(M):N$(LEN(N$)+O)="    ":POSITION 26,U:? B;:POSITION 35,U:? N$(O,5);:RETURN :DATA Three of a Kind,3
 4 TRAP 4:GET #O,K:H=K=155 AND M>=B:B=B+(K=43 AND B<5)-(K=45 AND B>O):M=M+25*(K=36)-B*H:GOSUB 3:ON NOT H GOTO 4:POSITION O,22:? "                             ";:POSITION O,17:? "D  D  D  D  D";:DATA Straight,4
 5 FOR I=O TO 10:K=I+I-O:J=INT(RND(I)*(53-I)):J=K+J+J:V$=D$(K):D$(K,K+O)=D$(J):D$(J,J+O)=V$:NEXT I:POSITION O,U:FOR I=O TO 5:K=I+I:C(I)=K+9:? D$(K-O,K);" ";:NEXT I:FOR I=20 TO 21:POSITION O,I:? "⟦  ⟧ ⟦  ⟧ ⟦  ⟧ ⟦  ⟧ ⟦  ⟧";:NEXT I:DATA Flush,6

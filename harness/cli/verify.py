@@ -22,6 +22,8 @@ from harness.errors import ProgramError
 from harness.process import Setup
 from harness.record import Record, Subject
 
+_LONG_SWEEPS = ("all", "orders")
+"""These keep a record without being asked."""
 _LOG_EVERY = 30
 """Seconds between lines of progress, where there is no terminal for a bar."""
 
@@ -171,8 +173,9 @@ def command(
     chosen = _choose(model, hands)
     job = sweep.Job(model, loaded, chosen, seed, setup)
     batches = _share(job, batch, shard)
-    subject = Subject.of(job, game, rules, hands or "tour")
-    if path is None and batch is None and (shard or hands == "all"):
+    kept = path is not None or (batch is None and (shard is not None or hands in _LONG_SWEEPS))
+    subject = Subject.of(job, game, rules, hands or "tour", kept=kept)
+    if kept and path is None:
         part = f"-{shard[0]}of{shard[1]}" if shard else ""
         path = Path(".pyatari", f"{game}-{subject.sweep}-{subject.digest}{part}.json")
     record, started = _resume(subject, batches, path), time.monotonic()

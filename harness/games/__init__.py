@@ -3,10 +3,11 @@
 import importlib
 import pkgutil
 from abc import abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from random import Random
 from typing import Any, ClassVar
 
+from atari import Screen
 from harness.lockstep import Game, S
 from harness.sweep import Sweep
 
@@ -30,6 +31,10 @@ class Binding(Game[S]):
     def offer(self, state: S, random: Random) -> Mapping[str, Any] | None:
         """Settings that a sequence may `impose` now. JSON must be able to hold them."""
         return None
+
+    def answers(self) -> Iterator[Screen | str]:
+        """What the model makes of its fixed examples. A record knows the model by these."""
+        raise NotImplementedError(f"{type(self).__name__} has no examples, so it has no records")
 
     @abstractmethod
     def tour(self) -> Sweep:

@@ -36,7 +36,7 @@ def test_gaps_and_overlaps_are_refused(records, message):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "version 2 is not known"),
+        ('"version": 1', '"version": 3', "version 3 is not known"),
         ('"Nothing": 20', '"Nothing": 21', "does not add up"),
         ('"seed": 1', '"seed": "1"', "seed is missing or of the wrong type"),
         ("{", "[", "not the record of a sweep"),

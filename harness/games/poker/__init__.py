@@ -1,13 +1,13 @@
 """Video poker. Of the program we know its keys, its screen, and the names D$, M and B."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
 
 from atari import Screen
 from harness.games import Binding
-from harness.games.poker import hands, shuffle, tour, unseen
+from harness.games.poker import examples, hands, orders, shuffle, tour, unseen
 from harness.session import Atari
 from harness.sweep import Sweep
 from pyatari import cards, poker, ranking
@@ -69,6 +69,9 @@ class Poker(Binding[State]):
         random.shuffle(top)
         return {"deck": top + [card for card in cards.DECK if card not in top]}
 
+    def answers(self) -> Iterator[Screen | str]:
+        return examples.answers(self, State(rules=_RULES[self.rules]))
+
     def tour(self) -> Sweep:
         return tour.sweep()
 
@@ -79,6 +82,7 @@ class Poker(Binding[State]):
         return {
             "classes": Sweep(ranking.VALUES, hands.class_hand, batch=1000, imposed=True),
             "all": Sweep(ranking.HANDS, hands.any_hand, batch=7000, imposed=True),
+            "orders": orders.ORDERS,
             "cash": Sweep(len(tour.PURSE_STEPS), tour.large_cash),
             "bell": unseen.BELL,
             "shuffle": shuffle.SHUFFLE,

@@ -84,20 +84,25 @@ def own_hand(play: Play, number: int, random: Random) -> str:
     return draw(play, LOSER if state.cash > state.rules.cash_limit else None, random)
 
 
-def _from_the_hold_prompt(play: Play, hand: Sequence[int], random: Random) -> LastKey:
-    """One draw, in any order of cards, holds and bet. The way there is played only once."""
+def from_the_hold_prompt(
+    play: Play, hand: Sequence[int], random: Random, *, mixed: bool = True
+) -> LastKey:
+    """One draw, with any holds and bet, and if `mixed` with the cards in any order.
+
+    The way to the prompt is played only once.
+    """
     bet = safe_bet(play, hand, random.choice(_MOSTLY_LOW_BETS))
     play.restart("+" * (bet - 1) + "\n" + random.choice(PATTERNS))
-    _stack(play, [hand[at] for at in random.choice(_ORDERS)], random)
+    _stack(play, [hand[at] for at in random.choice(_ORDERS)] if mixed else hand, random)
     return LastKey("\n", _name_on)
 
 
 def class_hand(play: Play, number: int, random: Random) -> LastKey:
-    return _from_the_hold_prompt(play, ranking.class_hands()[number], random)
+    return from_the_hold_prompt(play, ranking.class_hands()[number], random)
 
 
 def any_hand(play: Play, number: int, random: Random) -> LastKey:
-    return _from_the_hold_prompt(play, _all_hands()[number].tolist(), random)
+    return from_the_hold_prompt(play, _all_hands()[number].tolist(), random)
 
 
 @cache
