@@ -11,13 +11,14 @@ from harness import files, roms
 from harness.process import Setup
 
 _FOLDER = Path("build/conformance")
-_SOURCES = ("outcome.py", "runner.py")
+_ROOT = Path(__file__).parent.parent
+_SOURCES = ("conformance/outcome.py", "conformance/runner.py", "harness/*.py", "atari/disk/*/*.bin")
 """A change to these may change an outcome."""
 
 
 def cached(setup: Setup, run: Callable[[Case], Outcome]) -> Callable[[Case], Outcome]:
     """`run`, with a memory for the machine that `setup` describes."""
-    sources = [Path(__file__).with_name(name).read_text() for name in _SOURCES]
+    sources = [path.read_bytes().hex() for name in _SOURCES for path in sorted(_ROOT.glob(name))]
     folder = _FOLDER / _digest([setup.machine, roms.checksums(setup), sources])
 
     def recall(case: Case) -> Outcome:

@@ -21,6 +21,8 @@ from harness.session import Atari, Snapshot, atari_with
 FRAMES = 3000
 """How long a program may take to end or to want a key. Generated ones need far less."""
 
+_PAST_A_POLL = 10
+"""Frames. A session stops where a program reads a joystick, even if it does so only once."""
 _BOOTED = 9
 """BOOT?, which the OS sets once the disk's boot code has returned."""
 
@@ -75,6 +77,9 @@ def _play(atari: Atari, case: Case) -> Outcome:
                 if atari.state != "waiting":
                     break
                 atari.type(str(step))
+            if atari.state == "waiting":
+                atari.run_frames(_PAST_A_POLL)
+                atari.wait()
     except Crash:
         return {"end": "crash"}
     return observe(atari, with_disk='"D' in case.listing)
