@@ -106,10 +106,10 @@ def case(family: str, seed: int, number: int) -> Case:
         try:
             text = writer.expand(family)
             listing = writer.lay_out(_KEYS.sub("", text))
-            if not tokenize(listing + "\n").warnings:
-                return Case(name, listing, "".join(_KEYS.findall(text)))
+            tokenize(listing + "\n")
         except (_TooDeep, ListingError):
             continue  # as when a line has grown too long
+        return Case(name, listing, "".join(_KEYS.findall(text)))
 
 
 def cases(seed: int, total: int, families: Sequence[str] = FAMILIES) -> Iterator[Case]:

@@ -14,6 +14,8 @@ Outcome = dict[str, str]
 
 _DINDEX, _SAVMSC, _PAGE_SIX = 0x57, 0x58, 0x600
 _FIRST_COLOURS = [0, 0, 0, 0, 40, 202, 148, 70, 0]
+_SHADOWS = {"SDMCTL": (559, 34), "GPRIOR": (623, 0), "CHACT": (755, 2), "CHBAS": (756, 224)}
+"""The other registers that decide the picture: each one's address, and its value at power-on."""
 _COLOURED_TEXT = {1: 480, 2: 240}
 """The bytes of a full screen in the modes whose characters carry a colour."""
 _CHARACTER_MODES = (0, 1, 2, 12, 13)
@@ -95,6 +97,9 @@ def _in_capitals(message: re.Match[str]) -> str:
 def _registers(atari: Atari) -> Iterator[tuple[str, str]]:
     if (colours := list(atari.colours.values())) != _FIRST_COLOURS:
         yield "colours", " ".join(map(str, colours))
+    for name, (address, first) in _SHADOWS.items():
+        if atari.peek(address) != first:
+            yield name, str(atari.peek(address))
     for number, voice in enumerate(atari.sound):
         if voice.volume:
             yield f"voice {number}", ",".join(map(str, voice))

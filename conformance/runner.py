@@ -16,6 +16,7 @@ from conformance.cases import Case
 from conformance.outcome import Outcome, observe
 from harness.errors import BasicError, Crash, Hang
 from harness.process import Setup
+from harness.programs import Loaded
 from harness.session import Atari, Snapshot, atari_with
 
 FRAMES = 3000
@@ -41,8 +42,7 @@ class Runner:
 
     def run(self, case: Case) -> Outcome:
         self._booting = self._booting or self._late_in_the_boot()
-        disk = boot_disk(tokenize(case.listing, case.name).program.to_bytes())
-        self._atari.restore(_with_disk(self._booting, disk))
+        self._atari.restore(_with_disk(self._booting, boot_disk(_tokenized(case))))
         return _play(self._atari, case)
 
     def _late_in_the_boot(self) -> Snapshot:
@@ -60,8 +60,12 @@ def run_from_power_on(setup: Setup, case: Case) -> Outcome:
     """The slow way, to check `Runner` against."""
     with atari_with(setup, None) as atari:
         atari.limit = FRAMES
-        atari.run(case.listing + "\n", wait=False)
+        atari.run(Loaded(case.name, "program", _tokenized(case)), wait=False)
         return _play(atari, case)
+
+
+def _tokenized(case: Case) -> bytes:
+    return tokenize(case.listing, case.name).program.to_bytes()
 
 
 def _with_disk(snapshot: Snapshot, disk: bytes) -> Snapshot:
