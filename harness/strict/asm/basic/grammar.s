@@ -1,0 +1,36 @@
+; Takes Altirra's extensions out of its parser, which reads direct commands and ENTER's files. The
+; parser follows a byte code, in which a space means "skip any spaces", so spaces blank a rule.
+
+.macro blank first, length
+        patch first
+        .res length, ' '
+        endpatch
+.endmacro
+
+        blank $A188+FRONT, 4            ; $, for hexadecimal numbers
+        blank $A1D5+FRONT, 12           ; the operators %, ! and &
+        blank $A243+FRONT, 5            ; ENDIF
+        blank $A294+FRONT, 2            ; IF without THEN
+
+        patch $A3E6+FRONT               ; the list of statements ends after CLOAD
+        .byte 0
+        endpatch
+
+        patch $BEB0+BACK                ; and that of functions after STRIG
+        .byte 0
+        endpatch
+
+; A sign is tried before a number, so that -1 is stored as an operator and the constant 1.
+BRANCH_IF_CHARACTER = $06
+BRANCH_IF_NUMBER    = $0A
+rule_value    = $A183+FRONT
+rule_operator = $A1B4+FRONT
+
+        patch $A18C+FRONT
+        .byte BRANCH_IF_CHARACTER, '+', $35
+        .byte <(rule_value - (* + 1))
+        .byte BRANCH_IF_CHARACTER, '-', $36
+        .byte <(rule_value - (* + 1))
+        .byte BRANCH_IF_NUMBER
+        .byte <(rule_operator - (* + 1))
+        endpatch
