@@ -177,9 +177,9 @@ def _checked(found: object, kinds: Mapping[str, type]) -> dict[str, Any]:
     """The named fields of a JSON object. Raises `ValueError` for the first that cannot be right."""
     values = found if isinstance(found, dict) else {}
     for name, kind in kinds.items():
-        value: Any = values.get(name)
-        if type(value) is not kind:
+        if type(values.get(name)) is not kind:
             raise ValueError(f"{name} is missing or of the wrong type")
+        value = values[name]
         if name in _LEAST and not _LEAST[name] <= value <= _LARGEST_COUNT:
             raise ValueError(f"{name} cannot be {value!r:.40}")
         if name.endswith("_sha256") and not re.fullmatch("[0-9a-f]+", value):

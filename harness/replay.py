@@ -13,6 +13,7 @@ from harness.errors import Divergence, ProgramError
 from harness.lockstep import Game, Lockstep, Move
 from harness.process import MACHINES, Setup
 from harness.programs import Loaded
+from harness.record import as_text
 from harness.session import atari_with
 
 _FORMAT, _VERSION = "pyatari replay", 1
@@ -60,7 +61,7 @@ class Replay:
         try:
             return cls._parse(files.read(path))
         except (ValueError, RecursionError) as error:
-            raise FormatError(f"{path}: not a usable replay: {error}") from None
+            raise FormatError(as_text(f"{path}: not a usable replay: {error}")) from None
 
     @classmethod
     def _parse(cls, data: bytes) -> Self:
@@ -69,8 +70,8 @@ class Replay:
         found = json.loads(data)
         if not isinstance(found, dict) or found.get("format") != _FORMAT:
             raise ValueError(f'its format is not "{_FORMAT}"')
-        if found.get("version") != _VERSION:
-            raise ValueError(f"version {found.get('version')} is not known")
+        if type(version := found.get("version")) is not int or version != _VERSION:
+            raise ValueError(f"version {version!r:.40} is not known")
         for name, kind in _FIELDS.items():
             if type(found.get(name)) is not kind:
                 raise ValueError(f"{name} is missing or of the wrong type")

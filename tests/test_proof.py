@@ -61,7 +61,8 @@ def test_the_proof_is_of_this_listing_and_model_and_counts_every_hand(name, swee
     assert subject.program_sha256 == listing, "the listing has changed: run make proof"
     assert subject.model_sha256 == todays_model(), "the model has changed: run make proof"
     assert (subject.game, subject.rules, subject.sweep) == ("poker", "standard", sweep)
-    assert subject.os.startswith(roms[0]) and subject.basic.startswith(roms[1])
+    assert subject.os.startswith(roms[0])
+    assert subject.basic.startswith(roms[1])
     assert (subject.machine, subject.strict) == ("xl NTSC", False)
     assert subject.cases == games.binding("poker")().sweeps()[sweep].size
     assert record.tally == tally

@@ -12,9 +12,11 @@ import click
 from atari import AtariError, FormatError
 from harness import files, games
 from harness.cli import FINDING, common, machine
+from harness.cli.merge import show_verdict
 from harness.errors import Divergence
 from harness.process import Setup
 from harness.programs import Loaded
+from harness.record import as_text
 from harness.replay import Replay
 
 
@@ -40,14 +42,15 @@ class Check:
         """The file decides the rules and the machine. The program and the ROMs are the caller's."""
         replay = Replay.read(path)
         if replay.game != self.game:
-            raise FormatError(f"{path}: it is a replay of {replay.game}, not of {self.game}")
+            other = as_text(replay.game[:40])
+            raise FormatError(f"{path}: it is a replay of {other}, not of {self.game}")
         if replay.rules not in self.model.rule_sets:
             raise FormatError(f"{path}: {self.game} has no rules {replay.rules!r}")
         setup = replace(self.setup, machine=replay.machine, pal=replay.pal)
         try:
             play = replay.play(type(self.model)(replay.rules), self.program, setup)
         except FormatError as error:
-            raise FormatError(f"{path}: {error}") from None
+            raise FormatError(as_text(f"{path}: {error}")) from None
         except Divergence as divergence:
             click.echo(divergence.report(colour=sys.stdout.isatty()))
             raise click.exceptions.Exit(FINDING) from None
@@ -82,7 +85,5 @@ class Check:
         click.echo(f"Replay it with: {shlex.join(command)}")
 
     def _passed(self, what: str, screens: int) -> None:
-        click.echo(
-            f"PASS: {self.program.name} agrees with the model in {what},"
-            f" on every cell of {screens:,} screens"
-        )
+        extent = f"{what}, on every cell of {screens:,} screens"
+        show_verdict(self.program.name, extent, "", vouched=True)

@@ -16,11 +16,11 @@ from rich.progress import MofNCompleteColumn, Progress
 from atari import FormatError, Screen
 from harness import games, programs, sweep
 from harness.cli import common, machine
-from harness.cli.merge import show_tally
+from harness.cli.merge import show_tally, show_verdict
 from harness.cli.replays import Check
 from harness.errors import ProgramError
 from harness.process import Setup
-from harness.record import Record, Subject
+from harness.record import Record, Subject, as_text
 
 _LONG_SWEEPS = ("all", "orders")
 """These keep a record without being asked."""
@@ -66,9 +66,24 @@ def _resume(subject: Subject, batches: range, path: Path | None) -> Record:
     record.subject.require_same(subject, str(path), "this run")
     if record.first_batch != batches.start or record.last_batch >= batches.stop:
         raise FormatError(f"{path}: it is the record of another shard")
+    if not record.tally:  # it holds no work, so an old version need not hold this run back
+        record.subject = subject
     done = record.last_batch - batches.start + 1
-    common.notify(f"{path}: {done} of {len(batches)} batches are done; delete it to start again")
+    name = as_text(str(path))
+    common.notify(f"{name}: {done} of {len(batches)} batches are done; delete it to start again")
+    if record.subject.version == 1:
+        common.notify(f"{name}: a record of version 1 cannot vouch for its model, or for its ROMs")
     return record
+
+
+def _default_path(subject: Subject, shard: tuple[int, int] | None) -> Path:
+    """The name changes with the subject. A checkpoint of version 1 is found by its old name."""
+    part = f"-{shard[0]}of{shard[1]}" if shard else ""
+    new, old = (
+        Path(".pyatari", f"{subject.game}-{subject.sweep}-{known.digest}{part}.json")
+        for known in (subject, subject.as_version_1())
+    )
+    return old if old.exists() and not new.exists() and not subject.strict else new
 
 
 def _play(job: sweep.Job, record: Record, stop: int, jobs: int, path: Path | None) -> Screen | None:
@@ -130,7 +145,8 @@ def _cores() -> int:
     "--record",
     "path",
     type=click.Path(dir_okay=False, path_type=Path),
-    help="Keep the checkpoint and result here.  [default: in .pyatari/, for all and for shards]",
+    help="Keep the checkpoint and result here."
+    "  [default: in .pyatari/, for all, orders and shards]",
 )
 @click.option("--replay", type=click.Path(path_type=Path), help="Play this replay file.")
 @common.from_option
@@ -156,6 +172,8 @@ def command(
     model = binding(rules)
     loaded = common.load(program) if program else programs.load_bundled(game)
     words = ["pyatari", "verify", game, *(["--program", program] if program else [])]
+    if form := click.get_current_context().meta.get(common._FORM):
+        words += ["--from", form]
     check = Check(game, model, loaded, setup, words)
     if replay or hands == "sequences":
         if batch or shard or path or (replay and hands):
@@ -176,12 +194,12 @@ def command(
     kept = path is not None or (batch is None and (shard is not None or hands in _LONG_SWEEPS))
     subject = Subject.of(job, game, rules, hands or "tour", kept=kept)
     if kept and path is None:
-        part = f"-{shard[0]}of{shard[1]}" if shard else ""
-        path = Path(".pyatari", f"{game}-{subject.sweep}-{subject.digest}{part}.json")
+        path = _default_path(subject, shard)
     record, started = _resume(subject, batches, path), time.monotonic()
-    if path:
+    recalled = sum(record.tally.values())
+    if path and not (recalled and record.last_batch == batches[-1]):
         record.write(path)
-        common.notify(f"Keeping the record in {path}")
+        common.notify(as_text(f"Keeping the record in {path}"))
     if not batches:
         click.echo(f"This shard is empty: there are fewer batches ({len(job.batches)}) than shards")
         return
@@ -189,7 +207,7 @@ def command(
         with _naming(loaded):
             last = _play(job, record, batches.stop, jobs or _cores(), path)
     except sweep.BatchDivergence as failure:
-        again = words + ["--rules", rules] * (rules != "standard")
+        again = words + ([] if rules == "standard" else ["--rules", rules])
         again += ["--hands", hands, "--batch", str(failure.batch)] if hands else []
         again += ["--seed", str(seed), *machine.arguments(setup)]
         repeat = f"Repeat it with: {shlex.join(again)}"
@@ -198,8 +216,12 @@ def command(
     if last is not None:
         machine.show(last)
     show_tally(record)
-    click.echo(
-        f"PASS: {loaded.name} agrees with the model in {sum(record.tally.values()):,}"
-        f" {chosen.unit}, on every cell of {record.screens:,} screens"
-        f" ({time.monotonic() - started:.1f} s)"
-    )
+    cases, seconds = sum(record.tally.values()), time.monotonic() - started
+    extent = f"{cases:,} {chosen.unit}, on every cell of {record.screens:,} screens"
+    if cases == recalled:
+        remark = f", as recorded in {path}. Nothing was played now."
+    elif recalled:
+        remark = f" ({cases - recalled:,} played now, in {seconds:.1f} s; the rest as recorded)"
+    else:
+        remark = f" ({seconds:.1f} s)"
+    show_verdict(loaded.name, extent, remark, vouched=not recalled or record.subject.version > 1)

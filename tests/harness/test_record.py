@@ -3,6 +3,7 @@ import signal
 import subprocess
 import sys
 import time
+from dataclasses import replace
 
 import pytest
 
@@ -49,6 +50,45 @@ def test_a_damaged_record_is_refused(tmp_path, old, new, message):
     path.write_text(path.read_text().replace(old, new, 1))
     with pytest.raises(FormatError, match=rf"r\.json: .*{message}"):
         Record.read(path)
+
+
+NEW = replace(SUBJECT, os_sha256="0a", basic_sha256="0b", model_sha256="0c")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"tally": {"Nothing": 21, "Flush": -1}}, "tally of 'Flush' is -1"),
+        ({"tally": {"Nothing": 19, "Flush": True}}, "tally of 'Flush' is True"),
+        ({"screens": -1}, "screens cannot be -1"),
+        ({"screens": 19}, "20 cases cannot have shown 19 screens"),
+        ({"first_batch": 0}, "first_batch cannot be 0"),
+        ({"last_batch": 4}, "does not add up"),
+        ({"cases": 0}, "cases cannot be 0"),
+        ({"batch_size": -10}, "batch_size cannot be -10"),
+        ({"machine": "c64"}, "no machine 'c64'"),
+        ({"strict": 0}, "strict is missing or of the wrong type"),
+        ({"model_sha256": None}, "model_sha256 is missing"),
+        ({"os_sha256": "none"}, "os_sha256 is not a SHA-256"),
+        ({"version": True}, "version True is not known"),
+    ],
+)
+def test_a_field_that_cannot_be_right_is_refused(tmp_path, change, message):
+    path, record = tmp_path / "r.json", replace(shard(1, 2, 20), subject=NEW)
+    record.write(path)
+    assert Record.read(path) == record
+    stored = json.loads(path.read_text())
+    (stored if change.keys() <= stored.keys() else stored["subject"]).update(change)
+    path.write_text(json.dumps(stored))
+    with pytest.raises(FormatError, match=rf"r\.json: .*{message}"):
+        Record.read(path)
+
+
+def test_an_old_shard_does_not_hide_that_two_new_ones_differ():
+    second = replace(shard(2, 2, 10), subject=NEW)
+    third = replace(shard(3, 3, 5), subject=replace(NEW, model_sha256="0d"))
+    with pytest.raises(FormatError, match="c: its model_sha256 is 0d, but 0c in b"):
+        merge({"a": shard(1, 1, 10), "b": second, "c": third})
 
 
 def test_a_killed_shard_resumes_and_merges(cli, tmp_path):

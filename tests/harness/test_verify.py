@@ -98,6 +98,17 @@ def test_the_printed_command_repeats_a_divergence_from_a_worker(cli, listing):
     assert cli(*shlex.split(command)).stdout == first.stdout
 
 
+def test_the_printed_commands_keep_the_form_of_the_listing(cli, listing):
+    text = programs.bundled()["poker"].read_text(encoding="utf-8")
+    program = listing(text.replace("Full House", "Full Mouse"))
+    assert cli("list", program, "--notation", "escaped", "-o", "escaped.lst").exit_code == 0
+    first = cli("verify", "poker", "--program", "escaped.lst", "--from", "escaped")
+    for line in first.stdout.splitlines()[-2:]:
+        words = shlex.split(line.partition(" it with: pyatari ")[2])
+        assert "--from escaped" in line
+        assert cli(*words).stdout.splitlines()[:20] == first.stdout.splitlines()[:20]
+
+
 def test_the_published_readme_is_restored_and_its_royal_found(cli, shared):
     readme = shared / "published" / "video-poker-readme.txt"
     result = cli("verify", "poker", "--program", readme)

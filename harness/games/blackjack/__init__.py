@@ -1,13 +1,13 @@
 """Blackjack. Of the program we know its keys, its screen, and the names D$, N, M and Z."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from random import Random
 from typing import Any
 
 from atari import Screen, keys
 from harness.games import Binding
-from harness.games.blackjack import openings, rounds, tour
+from harness.games.blackjack import examples, openings, rounds, tour
 from harness.session import Atari
 from harness.sweep import Sweep
 from pyatari import blackjack, cards
@@ -68,6 +68,9 @@ class Blackjack(Binding[State]):
         favoured = cards.ACE, random.randrange(cards.ACE)
         deck = sorted(cards.DECK, key=lambda c: random.random() / (20 if c // 4 in favoured else 1))
         return {"stock": deck[: len(state.stock)]}
+
+    def answers(self) -> Iterator[Screen | str]:
+        return examples.answers()
 
     def tour(self) -> Sweep:
         return tour.SWEEP

@@ -4,6 +4,7 @@ from random import Random
 from typing import NamedTuple
 
 from atari import keys
+from harness import shuffling
 from harness.games.blackjack import rounds
 from harness.games.blackjack.rounds import Play
 from harness.sweep import Sweep
@@ -112,12 +113,14 @@ def _short(play: Play) -> bool:
 
 
 def _new_decks(play: Play, random: Random) -> str:
-    kept = 0
+    shuffles = []
     for _ in range(_SHUFFLES):
         play.impose(stock=rounds.stacked([], random)[: CUT_OFF - 1], cash=PURSE)
         before = rounds.deck_of(play.atari)
         rounds.play_round(play, rounds.any_decisions(play, random))
-        kept += sum(old == new for old, new in zip(before, rounds.deck_of(play.atari), strict=True))
+        shuffles.append((before, rounds.deck_of(play.atari)))
+    shuffling.require_variety(play, shuffles, places=len(cards.DECK))
+    kept = sum(old == new for decks in shuffles for old, new in zip(*decks, strict=True))
     if kept not in _KEPT:
         raise play.divergence(f"{_SHUFFLES} shuffles left {kept} cards in their places")
     return f"runs of {_SHUFFLES} new decks"
@@ -143,6 +146,8 @@ def case(play: Play, number: int, random: Random) -> str:
     colours = {register: play.atari.colours[register] for register in _COLOURS}
     if colours != _COLOURS or any(voice.volume for voice in play.atari.sound):
         raise play.divergence(f"a voice still sounds, or the colours {colours} are not {_COLOURS}")
+    if number == 0:
+        shuffling.require_disorder(play, play.state.stock)
     if number < len(SCENES):
         return perform(play, SCENES[number], random)
     return _FINALE[number - len(SCENES)](play, random)

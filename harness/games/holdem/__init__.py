@@ -4,7 +4,7 @@ RANK() and SUIT() are the cards dealt, DECK() is already shuffled for the next h
 a digit for each random number that the opponents have drawn since the last key.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from random import Random
 from typing import Any
@@ -13,7 +13,7 @@ from atari import Screen
 from atari.disk import Disk
 from harness import programs
 from harness.games import Binding
-from harness.games.holdem import hands, tour
+from harness.games.holdem import examples, hands, tour
 from harness.session import Atari
 from harness.sweep import Sweep
 from pyatari import cards, holdem
@@ -85,6 +85,9 @@ class Holdem(Binding[State]):
 
     def offer(self, state: State, random: Random) -> Mapping[str, Any] | None:
         return {"deck": hands.close_deck(random)}
+
+    def answers(self) -> Iterator[Screen | str]:
+        return examples.answers()
 
     def tour(self) -> Sweep:
         return tour.SWEEP

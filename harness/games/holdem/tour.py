@@ -1,15 +1,26 @@
 """The default check. Its first `COVERING` scenes run every statement but those of the exit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from harness.games.holdem.hands import Play, finish, outcome, own_hand, set_up, stacked
+from harness import shuffling
+from harness.games.holdem.hands import (
+    Play,
+    current,
+    finish,
+    outcome,
+    own_hand,
+    set_up,
+    sit_down,
+    stacked,
+)
 from harness.sweep import Sweep
 from pyatari import cards
 from pyatari.holdem import bankroll
 
 _STRAYS = "09 z,{TAB}{CLEAR}{CTRL-M}⟦1⟧"
+_IN_PLAY = 15
 
 
 def deck(text: str) -> list[int]:
@@ -44,7 +55,12 @@ _UNMATCHED = Deal("7c 2d, 8c 3d, 2s 5h 9s Jh 4c", (50, 1), 0, "F")
 _WEAK = "7c 2d, 8c 3d, 7d 2h, 8d 3h, 7h 2c, As Ks Js Th 5c"
 
 
+def _next_deck(play: Play) -> Sequence[int]:
+    return list(play.atari.vars["DECK()"][1:])
+
+
 def _menus(play: Play, random: Random) -> str:
+    shuffling.require_disorder(play, _next_deck(play)[:_IN_PLAY])
     play.type(f"2{_STRAYS}1{_STRAYS}4")
     play.type("3x{ESC}3n2x32{ESC}")
     play.impose(bankroll=60)
@@ -111,6 +127,21 @@ def _own(play: Play, random: Random) -> str:
     return own_hand(play, 0, random)
 
 
+def _shuffles(play: Play, random: Random) -> str:
+    """Heads-up hands that you fold at once, which are the shortest that there are."""
+
+    def shuffle() -> tuple[Sequence[int], Sequence[int]]:
+        before = random.sample(cards.DECK, len(cards.DECK))
+        set_up(play, before, [50, 50, 0, 0, 0][: len(current(play).seats)])
+        return before, _next_deck(play)
+
+    if play.state.hand:
+        play.press("ESC")
+    sit_down(play, "21")
+    shuffling.require_shuffles(play, shuffle, places=_IN_PLAY)
+    return "shuffles"
+
+
 def _exit(play: Play, random: Random) -> str:
     """What BASIC then prints depends on the ROM, so only the end itself is checked."""
     if play.state.hand:
@@ -159,7 +190,8 @@ _MORE: list[Callable[[Play, Random], str]] = [
     # Only the bolder of the two random numbers lets two pair call an overbet.
     Deal("7c 8d, 2c 2d, 3c 3d, 4c 4d, 6c 6d, 9s 9h Kd Jh Tc", (2000, 9, 9, 9, 9), 0, "\nA\n"),
     _places,
-    *[_own] * 6,
+    *[_own] * 5,
+    _shuffles,
 ]
 COVERING = len(_COVERING)
 SCENES = [*_COVERING, *_MORE, _exit]

@@ -6,6 +6,7 @@ from itertools import combinations, product
 from random import Random
 from typing import NamedTuple
 
+from harness import shuffling
 from harness.games.poker.hands import LOSER, PATTERNS, Play, deal, draw, parse, safe_bet, spend_down
 from harness.sweep import Sweep
 from pyatari import cards, poker
@@ -79,10 +80,20 @@ def case(play: Play, number: int, random: Random) -> str:
         deal(play, random.choice(BETS[:3]), PATTERNS[number])
         return draw(play, None, random)
     number -= len(PATTERNS)
+    if number == 0:
+        shuffling.require_shuffles(play, lambda: _shuffle(play, random), places=10)
     if number == len(PURSE_STEPS) - 1 and play.state.rules is poker.STANDARD:
         # GET takes CTRL-3 for the end of the file, which stops a program that sets no TRAP.
         play.type("+{CTRL-3}{CTRL-3}\n1{CTRL-3}{CTRL-3}\n")
     return large_cash(play, number, random)
+
+
+def _shuffle(play: Play, random: Random) -> tuple[Sequence[int], Sequence[int]]:
+    before = play.state.deck
+    deal(play, BETS[0], "")
+    after = play.state.deck
+    draw(play, LOSER, random)
+    return before, after
 
 
 def _empty_purse(play: Play, number: int, random: Random) -> str:

@@ -1,12 +1,12 @@
 """Three-card poker. Of the program we know its screen, and the names D$, H$, N() and P."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 from typing import Any
 
 from atari import Screen
 from harness.games import Binding
-from harness.games.three_card import hands, shuffle, tour
+from harness.games.three_card import examples, hands, shuffle, tour
 from harness.session import Atari
 from harness.sweep import Sweep
 from pyatari import cards, three_card
@@ -54,6 +54,9 @@ class ThreeCard(Binding[State]):
 
     def offer(self, state: State, random: Random) -> Mapping[str, Any]:
         return {"hand": random.choice(tour.chosen_hands())}
+
+    def answers(self) -> Iterator[Screen | str]:
+        return examples.answers()
 
     def tour(self) -> Sweep:
         return tour.sweep()

@@ -1,11 +1,13 @@
 """The default check: chosen hands, the program's own deals, large counts, and the way out."""
 
+from collections.abc import Sequence
 from functools import cache
 from itertools import permutations
 from random import Random
 from typing import Any
 
 from atari import keys
+from harness import shuffling
 from harness.games.three_card.hands import Play, category_on
 from harness.sweep import Sweep
 from pyatari import cards
@@ -58,6 +60,8 @@ def _settings() -> list[dict[str, Any]]:
 def _case(play: Play, number: int, random: Random) -> str:
     if number in (0, 1):
         play.press("CTRL-3")
+    if number == _OWN_DEALS:
+        shuffling.require_shuffles(play, lambda: _shuffle(play), places=3)
     if settings := _settings()[number]:
         play.impose(**settings)
     play.press(_KEYS[number % len(_KEYS)])
@@ -65,6 +69,12 @@ def _case(play: Play, number: int, random: Random) -> str:
     if number == len(_settings()) - 1:
         _require_an_end(play)
     return category_on(play.shown)
+
+
+def _shuffle(play: Play) -> tuple[Sequence[int], Sequence[int]]:
+    before = play.state.deck
+    play.press(" ")
+    return before, play.state.deck
 
 
 def _require_calm(play: Play) -> None:

@@ -1,7 +1,7 @@
 """Nim. Chance is read from the screen; to impose piles we know the names P(, M and D."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
 from random import Random
@@ -9,6 +9,7 @@ from typing import Any
 
 from atari import Screen, atascii
 from harness.games import Binding
+from harness.games.nim import examples
 from harness.lockstep import Lockstep
 from harness.session import Atari, machine_of
 from harness.sweep import LastKey, Sweep
@@ -85,6 +86,9 @@ class Nim(Binding[State]):
 
     def describe(self, state: State) -> str:
         return f"Piles: {state.piles} with nim sum {nim_sum(state.piles)}, from {state.start}"
+
+    def answers(self) -> Iterator[Screen | str]:
+        return examples.answers()
 
     def tour(self) -> Sweep:
         return Sweep(len(_TOUR), _tour, batch=len(_TOUR), unit="trials")
