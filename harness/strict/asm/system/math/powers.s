@@ -1,0 +1,242 @@
+; Polynomials, powers and logarithms.
+;
+; The coefficients are our own fits, so the last digits can differ from Atari's. Revision C makes a
+; whole power exact by rounding it up, so 10 to the power of a logarithm must never come out high.
+
+        patch $DD40
+
+; PLYEVL: the polynomial in FR0 whose A coefficients are at X and Y, highest power first.
+plyevl: stx FPTR2
+        sty FPTR2+1
+        sta ESIGN
+        point_at PLYARG
+        jsr FST0R
+        ldx FPTR2
+        ldy FPTR2+1
+        jsr FLD0R
+@term:  dec ESIGN
+        beq @done
+        point_at PLYARG
+        jsr FLD1R
+        jsr fmul
+        bcs @done
+        lda FPTR2
+        adc #MANTISSA+1
+        sta FPTR2
+        bcc @add
+        inc FPTR2+1
+@add:   jsr load_pointed
+        jsr fadd
+        bcc @term
+@done:  rts
+
+load_pointed:
+        ldx FPTR2
+        ldy FPTR2+1
+        jmp FLD1R
+
+        endpatch FLD0R
+
+        patch $DDC0
+
+exp:    point_at log10_e
+        jsr FLD1R
+        jsr fmul
+        bcs exp_failed
+
+; EXP10: takes out the nearest whole number, into DIGRT. A negative power is the reciprocal of the
+; positive one, so it fails too when that is far too big.
+exp10:  lda FR0
+        sta FCHRFLG
+        and #<~SIGN
+        sta FR0
+        ldx #0
+        stx DIGRT
+        cmp #BIAS
+        bcc @fraction
+        cmp #BIAS+4
+        bcs exp_failed
+        point_at FPSCR
+        jsr FST0R
+        jsr fpi
+        lda FR0+1
+        bne exp_failed
+        lda FR0
+        sta DIGRT
+        jsr ifp
+        jsr FMOVE
+        point_at FPSCR
+        jsr FLD0R
+        jsr fsub
+@fraction:
+        lda #EXP_TERMS
+        point_at exp_coefficients
+        jsr plyevl
+        jsr square
+        lda DIGRT
+        beq @sign
+        bmi exp_failed
+        jsr power_of_ten
+        jsr fmul
+@sign:  bit FCHRFLG
+        bpl @done
+        jsr FMOVE
+        point_at one
+        jsr FLD0R
+        jmp fdiv
+@done:  rts
+
+exp_failed:
+        sec
+        rts
+
+; Sets FR1 to 10 to the power of A.
+power_of_ten:
+        pha
+        ldx #FR1
+        jsr ZF1
+        pla
+        lsr a
+        ora #BIAS
+        sta FR1
+        lda #$01
+        bcc @even
+        lda #$10
+@even:  sta FR1+1
+        rts
+
+square: jsr FMOVE
+        jmp fmul
+
+one:    .byte $40, $01, $00, $00, $00, $00
+log10_e:
+        .byte $3F, $43, $42, $94, $48, $19
+
+; 10 to the power of x/2, for x from -0.5 to 1. It is a least-squares fit to results recorded from
+; Atari's, which are low by up to two parts in a million where x is negative.
+exp_coefficients:
+        .byte $3D, $18, $12, $07, $66, $29    ; 0.00001812076629
+        .byte $3D, $56, $92, $93, $26, $98    ; 0.00005692932698
+        .byte $3E, $05, $54, $95, $28, $48    ; 0.000554952848
+        .byte $3E, $32, $19, $74, $68, $83    ; 0.003219746883
+        .byte $3F, $01, $68, $60, $22, $07    ; 0.0168602207
+        .byte $3F, $07, $32, $03, $25, $78    ; 0.0732032578
+        .byte $3F, $25, $43, $34, $57, $72    ; 0.2543345772
+        .byte $3F, $66, $27, $37, $30, $63    ; 0.6627373063
+        .byte $40, $01, $15, $12, $92, $55    ; 1.15129255
+        .byte $3F, $99, $99, $99, $99, $99    ; 0.9999999999
+EXP_TERMS = (* - exp_coefficients) / (MANTISSA+1)
+
+        .assert exp10 = $DDCC, error, "EXP10 has moved"
+        endpatch $DE95
+
+        patch $DE95
+
+; REDRNG: (FR0 - c) / (FR0 + c), for the number c at X and Y.
+redrng: stx FPTR2
+        sty FPTR2+1
+        point_at PLYARG
+        jsr FST0R
+        jsr load_pointed
+        jsr fadd
+        point_at FPSCR
+        jsr FST0R
+        point_at PLYARG
+        jsr FLD0R
+        jsr load_pointed
+        jsr fsub
+        point_at FPSCR
+        jsr FLD1R
+        jmp fdiv
+
+        endpatch $DECD
+
+        patch $DECD
+
+log:    lda #1
+        bne logarithm
+log10:  lda #0
+
+; Takes out the power of ten, into DIGRT. The rest, from 1 to 10, is centred on the root of 10.
+logarithm:
+        sta FCHRFLG
+        lda FR0
+        beq @failed
+        bpl @positive
+@failed:
+        sec
+        rts
+@positive:
+        asl a
+        eor #BIAS*2
+        sta DIGRT
+        lda #BIAS
+        sta FR0
+        lda FR0+1
+        cmp #$10
+        bcc @reduced
+        inc DIGRT
+        lda #1
+        jsr power_of_ten
+        jsr fdiv
+@reduced:
+        point_at root_10
+        jsr redrng
+        point_at FPSCR
+        jsr FST0R
+        jsr square
+        lda #LOG_TERMS
+        point_at log_coefficients
+        jsr plyevl
+        point_at FPSCR
+        jsr FLD1R
+        jsr fmul
+        point_at HALF
+        jsr FLD1R
+        jsr fadd
+        jsr FMOVE
+        lda DIGRT
+        bpl @whole
+        eor #$FF
+        clc
+        adc #1
+@whole: sta FR0
+        lda #0
+        sta FR0+1
+        jsr ifp
+        lda DIGRT
+        and #SIGN
+        ora FR0
+        sta FR0
+        jsr fadd
+        lda FCHRFLG
+        beq @done
+        point_at log10_e
+        jsr FLD1R
+        jsr fdiv
+@done:  clc
+        rts
+
+root_10:
+        .byte $40, $03, $16, $22, $77, $66
+
+        .assert log10 = $DED1, error, "LOG10 has moved"
+        endpatch HALF
+
+        patch HALF+MANTISSA+1
+
+; The logarithm of (1+z)/(1-z), divided by z, as a polynomial in the square of z, for z up to 0.52.
+log_coefficients:
+        .byte $3F, $17, $85, $50, $50, $92    ; 0.1785505092
+        .byte $BF, $04, $43, $77, $96, $56    ; -0.0443779656
+        .byte $3F, $09, $17, $48, $36, $64    ; 0.0917483664
+        .byte $3F, $05, $98, $83, $81, $34    ; 0.0598838134
+        .byte $3F, $07, $98, $21, $10, $99    ; 0.0798211099
+        .byte $3F, $09, $64, $46, $03, $85    ; 0.0964460385
+        .byte $3F, $12, $40, $86, $83, $97    ; 0.1240868397
+        .byte $3F, $17, $37, $17, $73, $51    ; 0.1737177351
+        .byte $3F, $28, $95, $29, $65, $51    ; 0.2895296551
+        .byte $3F, $86, $85, $88, $96, $38    ; 0.8685889638
+LOG_TERMS = (* - log_coefficients) / (MANTISSA+1)
+
+        endpatch $DFAE
