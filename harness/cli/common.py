@@ -6,6 +6,7 @@ import click
 
 from atari.listing import FORMS
 from harness import files, programs
+from harness.cli.output import visible
 from pyatari import published
 
 _FORM = "pyatari.form"
@@ -27,7 +28,7 @@ from_option = click.option(
 
 
 def notify(message: str) -> None:
-    click.echo(message, err=True)
+    click.echo(visible(message), err=True)
 
 
 def load(spec: str) -> programs.Loaded:
