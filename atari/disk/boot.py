@@ -4,14 +4,21 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
+from atari.basic import Program, is_tokenized, statements
 from atari.disk import base, names
 from atari.disk.dos2 import Disk
 from atari.disk.image import BOOT_SECTOR_SIZE, BOOT_SECTORS
+from atari.errors import FormatError
 
 SYSTEM_FILE = "PYATARI.SYS"
 """Holds what does not fit the boot sectors. As a file, it is safe from any DOS that writes."""
 
-_CODE = Path(__file__).with_name("asm") / "boot.bin"
+LARGEST_PROGRAM = 32_294
+"""The greatest `Program.size` that revision C loads beside our ``D:``, found by trying."""
+
+_ASSEMBLED = Path(__file__).with_name("asm")
+_POINT = 0x1C  # the statement's token
+_POINT_AND_CHANNEL = b"\x1c\x1c"  # that token, and then the one for "#"
 
 # The fields of sector 1, as asm/loader.s lays them out.
 _SIGNATURE_OFFSET, _SIGNATURE = 9, names.pack(SYSTEM_FILE) + b"\x01"
@@ -26,7 +33,9 @@ def boot_disk(
 
     `files` are stored beside it. With no `program` it boots to BASIC's prompt, with ``D:`` there.
     """
-    code = _CODE.read_bytes()
+    # Only POINT differs between the two, so any other program's disk stays as it always was.
+    points = program is None or any(map(_uses_point, [program, *files.values()]))
+    code = (_ASSEMBLED / ("point.bin" if points else "boot.bin")).read_bytes()
     disk = Disk.blank("new disk")
     for at in range(BOOT_SECTORS):
         disk.image.write(at + 1, code[at * BOOT_SECTOR_SIZE : (at + 1) * BOOT_SECTOR_SIZE])
@@ -37,6 +46,19 @@ def boot_disk(
     for other, data in files.items():
         disk.add(other, data)
     return disk.to_bytes()
+
+
+def _uses_point(file: bytes) -> bool:
+    """Whether it is a tokenized program with that statement, or a listing for ENTER with it."""
+    if not is_tokenized(file):
+        return re.search(rb"[ :]POINT ?#", file) is not None
+    if _POINT_AND_CHANNEL not in file:  # spares most programs the time that parsing takes
+        return False
+    try:
+        lines = Program.from_bytes(file).lines
+    except FormatError:
+        return False
+    return any(statement.token == _POINT for line in lines for statement in statements.split(line))
 
 
 def autorun_name(disk: Disk) -> str | None:

@@ -226,6 +226,18 @@ def pointing_in_a_replaced_file(atari):
     yield [*seen(atari), atari.vars["A$"], atari.vars["S"]]
 
 
+def pointing_after_load(atari):
+    """Far into the disk, where sector numbers take two bytes, and from a direct RUN."""
+    atari.load("""
+        10 OPEN #2,8,0,"D:F":? #2;"A":CLOSE #2:DIM A$(17000):A$(17000)="X"
+        20 OPEN #2,8,0,"D:G":? #2;A$;A$:NOTE #2,S,B:? #2;"END":CLOSE #2
+        30 OPEN #3,4,0,"D:G":POINT #3,S,B:GET #3,C:CLOSE #3
+        40 OPEN #7,12,0,"D:G":POINT #7,S,B:GET #7,C:CLOSE #7:R=RND(0)
+    """)
+    atari.enter("RUN")
+    yield [*seen(atari), atari.vars["S"], atari.vars["C"]]
+
+
 def machine_code(atari):
     """PLA, then a loop of 256 turns, then RTS."""
     atari.run(f"""
@@ -279,6 +291,7 @@ SCENARIOS = [
     lockstep_with_restart,
     disk_files,
     pointing_in_a_replaced_file,
+    pointing_after_load,
     machine_code,
     vertical_blank_off_for_a_moment,
     graphics_and_sound,

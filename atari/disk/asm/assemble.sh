@@ -1,11 +1,14 @@
 #!/bin/sh
 # Assemble the boot code with cc65, into the file named or else into boot.bin beside this script.
+# Its variant, point.bin, goes into the same folder.
 set -eu
 here=$(dirname "$0")
 object=$(mktemp)
 trap 'rm -f "$object"' EXIT
 ca65 -o "$object" "$here/boot.s"
 ld65 -C "$here/boot.cfg" -o "${1:-$here/boot.bin}" "$object"
+ca65 -D CHECKED_POINT -o "$object" "$here/boot.s"
+ld65 -C "$here/boot.cfg" -o "$(dirname "${1:-$here/boot.bin}")/point.bin" "$object"
 
 # The AUTORUN.SYS of `build --base` shares os.inc, so it is assembled along with the boot code.
 sh "$here/../autorun/assemble.sh" ${1:+"$(dirname "$1")"}

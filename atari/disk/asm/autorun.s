@@ -39,14 +39,18 @@ done:   clc
         rts
 
 no_basic:
-        lda #<message
-        ldy #>message
+        lda #<needs_basic
+        ldy #>needs_basic
         jmp give_up
+.endproc
 
-message:
+.ifdef CHECKED_POINT
+        .include "pointing.s"   ; here, so that no branch of the autorun comes to cross a page
+.endif
+
+needs_basic:
         .byte "This disk needs BASIC. Switch it on   "   ; 38 columns fill a row
         .byte "or plug it in, and boot again.", EOL
-.endproc
 
         .include "typist.inc"
 

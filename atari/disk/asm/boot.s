@@ -18,6 +18,10 @@
 ;
 ;   autorun.s    used once, which types RUN"D:..." into BASIC
 ;
+; With CHECKED_POINT defined it assembles into point.bin, for programs that use POINT. That adds
+;
+;   pointing.s   POINT in mode 4
+;
 ; Throughout, X is a channel (its IOCB number times 16) and is preserved. A routine that can fail
 ; returns a CIO status in Y, with N set on an error.
 

@@ -17,7 +17,11 @@ modes:  case MODE_READ,      open_read
         .byte 0
 channel_commands:
         case XIO_NOTE,       note_place
+.ifdef CHECKED_POINT
+        case XIO_POINT,      checked_point
+.else
         case XIO_POINT,      point_to_place
+.endif
         .byte 0
 file_commands:
         case XIO_RENAME,     rename
@@ -28,7 +32,11 @@ file_commands:
 
 buffer_addresses:
         .repeat IOCBS, number
-        .addr buffers + number * .sizeof(Buffer)
+        .if .defined(CHECKED_POINT) && number = 0
+          .addr buffers + 6 * .sizeof(Buffer)   ; E: and S: have these two, and need no buffer
+        .else
+          .addr buffers + number * .sizeof(Buffer)
+        .endif
         .endrepeat
 
 ; RESET makes the OS forget added devices and open files and lower MEMLO, and then call this again.

@@ -66,7 +66,7 @@ file:   try write_back
         ldy #END_OF_FILE
         test_field next
         beq done
-        jsr check_next
+wanted: jsr check_next
         bmi done
         jsr enter_next
         sta channels + Channel::used,x
@@ -170,19 +170,28 @@ movable:
         bmi outside
 
         ; A freed sector still bears its old file's number, and another channel may take it.
+.ifndef CHECKED_POINT
         lda channels + Channel::mode,x
         cmp #MODE_UPDATE
         bne load
-        jsr check_taken
+.endif
+verify: jsr check_taken
         bmi lost
 load:   jsr refill
-        bmi lost
+loaded: bmi lost
         lda channels + Channel::used,x
         cmp ICAX5,x
         bcc outside
         lda ICAX5,x
         sta channels + Channel::position,x
+.ifdef CHECKED_POINT
+        ; What `checked_point` has cost mode 12 is saved here and above. No other code may move.
+        ldy #SUCCESS
+        rts
+        .res 7
+.else
         jmp success
+.endif
 
 outside:
         ldy #BAD_POINT
