@@ -1,12 +1,16 @@
 """``pyatari build``: a disk that boots and runs a program."""
 
+import contextlib
 from collections.abc import Iterable
 from pathlib import Path
 
 import click
 
+from atari import FormatError
+from atari.basic import Program, is_tokenized
 from atari.disk import Disk, dos_name
 from atari.disk.base import on_base
+from atari.disk.boot import LARGEST_PROGRAM
 from harness import files
 from harness.cli.common import from_option, load, notify, protect
 
@@ -51,6 +55,22 @@ def command(program: str, extras: tuple[Path, ...], output: Path, base: Path | N
     report_renamed(named)
     for name in replaced:
         notify(f"{output}: {name} replaces the file of that name from {base}")
+    for name, data in contents.items():
+        if excess := _too_large(data):
+            notify(f"{named[name]}: warning: {excess}, so it will not load")
+    if excess := _too_large(loaded.saved or b""):
+        if not base:
+            raise FormatError(f"{program}: {excess}. {output} is written, but stops with error 2")
+        notify(f"{program}: warning: {excess}; a DOS leaves about as much, so it may not load")
+
+
+def _too_large(file: bytes) -> str | None:
+    """Says so, if `file` is a tokenized program that is too large to load from our disks."""
+    if len(file) > LARGEST_PROGRAM and is_tokenized(file):
+        with contextlib.suppress(FormatError):
+            if (size := Program.from_bytes(file).size) > LARGEST_PROGRAM:
+                return f"it takes {size} bytes, and only {LARGEST_PROGRAM} are free beside our D:"
+    return None
 
 
 def name_files(paths: Iterable[Path]) -> dict[str, Path]:

@@ -52,3 +52,29 @@ def test_a_missing_file_is_named(cli):
 def test_it_does_not_write_over_its_input(cli):
     assert cli("build", "hello-world.bas", "-o", "./hello-world.bas").exit_code == 2
     assert Path("hello-world.bas").read_bytes() == LISTING
+
+
+def program_of(size):
+    """A listing whose program takes exactly `size` bytes."""
+    listing = '1 PRINT "LOADED":END\n' + "".join(f"{n} REM {'X' * 94}\n" for n in range(10, 332))
+    listing += "999 REM X"
+    return listing + "X" * (size - tokenize(listing.encode()).program.size)
+
+
+def test_the_largest_program_builds_and_loads(cli):
+    Path("big.bas").write_text(program_of(32_294))
+    result = cli("build", "big.bas", "-o", "big.atr")
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert "LOADED" in cli("run", "big.atr").stdout
+
+
+def test_a_program_that_will_not_load_beside_our_handler_is_a_finding(cli):
+    Path("big.bas").write_text(program_of(32_296))
+    result = cli("build", "big.bas", "-o", "big.atr")
+    assert result.exit_code == 1
+    assert "big.bas: it takes 32296 bytes, and only 32294 are free beside our D:" in result.stderr
+    assert "error 2" in cli("run", "big.atr").stderr
+
+    assert cli("tokenize", "big.bas", "-o", "PART2.BAS").exit_code == 0
+    result = cli("build", "hello-world.bas", "PART2.BAS", "-o", "two.atr")
+    assert (result.exit_code, "PART2.BAS: warning: it takes" in result.stderr) == (0, True)
