@@ -11,7 +11,8 @@ from pathlib import Path
 
 from atari import FormatError
 from atari.basic import Program, Tokenized, is_tokenized, tokenize
-from atari.disk import Disk, autorun_name, boot_disk, dos_name, is_disk
+from atari.disk import Disk, autorun_name, boot_disk, containers, dos_name, is_disk
+from atari.disk.image import for_emulator
 from harness import files
 
 Notify = Callable[[str], None]
@@ -46,7 +47,7 @@ class Loaded:
 
     def _advice(self) -> str:
         assert self.image
-        names = ", ".join(entry.name for entry in Disk.from_bytes(self.image, self.name).files())
+        names = ", ".join(entry.name for entry in _open(self.image, self.name).files())
         return f"name one of this disk's files, as {self.name}:NAME; it holds {names or 'none'}"
 
     def disk(self, files: Mapping[str, bytes] | None = None) -> bytes:
@@ -64,7 +65,7 @@ class Loaded:
         """The files beside it on its own disk, which it may want to read. A DOS is left out."""
         found: dict[str, bytes] = {}
         if image := self.origin or self.image:
-            disk, room = Disk.from_bytes(image, self.name), Disk.from_bytes(boot_disk(self.saved))
+            disk, room = _open(image, self.name), Disk.from_bytes(boot_disk(self.saved))
             for entry in disk.files():
                 if entry.name not in (*_SYSTEM, dos_name(self.stem, "BAS")):
                     with contextlib.suppress(FormatError):  # damaged, or it does not fit
@@ -73,9 +74,17 @@ class Loaded:
         return found
 
     def disk_to_run(self) -> bytes:
-        if self.image and not any(Disk.from_bytes(self.image, self.name).image.read(1)):
+        if self.image and _has_empty_boot_sector(self.image, self.name):
             raise FormatError(f"{self.name}: its boot sector is empty, so {self._advice()}")
         return self.disk(self.neighbours() if self.origin else None)
+
+
+def _open(image: bytes, name: str) -> Disk:
+    return Disk.from_bytes(image, name, partial=True)
+
+
+def _has_empty_boot_sector(image: bytes, name: str) -> bool:
+    return not containers.kind(image) and not any(_open(image, name).image.read(1))
 
 
 def bundled() -> dict[str, Path]:
@@ -99,7 +108,7 @@ def load(spec: str | PathLike[str], notify: Notify, form: str | None = None) -> 
             return load_bundled(name)
         if disk and Path(disk).is_file():
             image = files.read(Path(disk))
-            data = Disk.from_bytes(image, disk).read(member)
+            data = _open(image, disk).read(member)
             return replace(from_bytes(data, name, Path(member).stem, notify, form), origin=image)
         if not path.is_dir():
             games = ", ".join(bundled())
@@ -120,8 +129,8 @@ def from_text(text: str, notify: Notify) -> Loaded:
 def from_bytes(
     data: bytes, name: str, stem: str, notify: Notify, form: str | None = None
 ) -> Loaded:
-    if is_disk(data):
-        return _from_disk(data, name, stem)
+    if is_disk(data) or _is_odd_xfd(data, name):
+        return _from_disk(data, name, stem, notify)
     if is_tokenized(data):
         Program.from_bytes(data, name)
         return Loaded(name, stem, data)
@@ -131,9 +140,21 @@ def from_bytes(
     return Loaded(name, stem, tokenized.program.to_bytes(), listing=tokenized)
 
 
-def _from_disk(image: bytes, name: str, stem: str) -> Loaded:
-    disk = Disk.from_bytes(image, name)
-    image, member = disk.image.to_atr(), autorun_name(disk)
-    if member is None:
+def _is_odd_xfd(data: bytes, name: str) -> bool:
+    """Only its name tells an XFD that has not the size of a floppy."""
+    return name.lower().endswith(".xfd") and len(data) % 128 == 0 and b"\0" in data[:6]
+
+
+def _from_disk(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:
+    """A disk is booted whether or not we can read its files, unless it is one of ours."""
+    image = for_emulator(data, name)
+    if kind := containers.kind(image):
+        if kind == containers.TAPE:
+            notify(f"{name}: warning: only a boot tape is loaded, and only by Atari's own OS ROM")
         return Loaded(name, stem, None, image)
-    return Loaded(name, Path(member).stem, disk.read(member), image)
+    disk = _open(data if is_disk(data) else image, name)
+    if cut_short := disk.image.cut_short:
+        notify(f"{name}: warning: the {cut_short.place} {cut_short.cause}")
+    if member := autorun_name(disk):
+        return Loaded(name, Path(member).stem, disk.read(member), image)
+    return Loaded(name, stem, None, image)

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from atari.disk import names
-from atari.disk.image import BOOT_SECTORS, Image
+from atari.disk.image import BOOT_SECTORS, DiskError, Image
 from atari.disk.vtoc import DIRECTORY, VTOC
 
 DELETED, IN_USE, LOCKED, DOS_2, WRITING = 0x80, 0x40, 0x20, 0x02, 0x01
 """The flags of a directory entry."""
+SUBDIRECTORY, LONG_LINKS = 0x10, 0x04
+"""MyDOS's further flags. A long link is all sector number, and does not name its file."""
 
 SLOTS = 64
 
@@ -42,7 +44,7 @@ def entries(image: Image, *, hidden: bool = False) -> Iterator[Entry]:
     """Each slot, up to the first that was never used. DOS looks no further, but `hidden` does."""
     for number in range(SLOTS):
         sector, offset = _slot(number)
-        if hidden and not image.has(sector):
+        if not image.has(sector):
             return
         flags, sectors, first, name = _ENTRY.unpack_from(image.read(sector), offset)
         if not (flags or hidden):
@@ -69,7 +71,7 @@ def room(image: Image) -> int:
 def chain(image: Image, entry: Entry) -> Iterator[tuple[int, bytes]]:
     """The number and the data of each sector of a file. Raises where the chain breaks."""
     seen: set[int] = set()
-    number = entry.first
+    number, long_links = entry.first, entry.flags & LONG_LINKS
     while number or not seen:
         place = f"{entry.name}, sector {number}"
         if not BOOT_SECTORS < number <= image.sectors or VTOC <= number < DIRECTORY.stop:
@@ -82,6 +84,8 @@ def chain(image: Image, entry: Entry) -> Iterator[tuple[int, bytes]]:
         sector = image.read(number)
         link, used = _LINK.unpack_from(sector, room(image))
         owner, following = divmod(link, 1 << 10)
+        if long_links and link <= image.sectors:  # some tools set the flag, yet link as DOS 2 does
+            owner, following = entry.number, link
         if owner != entry.number:
             cause = f"belongs to directory entry {owner}, not {entry.number} (DOS's error 164)"
             raise image.error(place, cause)
@@ -89,6 +93,17 @@ def chain(image: Image, entry: Entry) -> Iterator[tuple[int, bytes]]:
             raise image.error(place, f"claims {used} bytes, but has room for {room(image)}")
         yield number, sector[:used]
         number = following
+    if long_links and len(seen) != entry.sectors:  # the only sign that such a chain has strayed
+        cause = f"the directory counts {entry.sectors} sectors, but its chain has {len(seen)}"
+        raise image.error(entry.name, cause)
+
+
+def is_whole(image: Image, entry: Entry) -> bool:
+    """Whether it is a file with a chain of the stated length. Other data is so only by a fluke."""
+    try:
+        return entry.is_file and sum(1 for _ in chain(image, entry)) == entry.sectors
+    except DiskError:
+        return False
 
 
 def next_sector(image: Image, number: int) -> int:

@@ -27,7 +27,8 @@ class Disk:
     def from_bytes(cls, data: bytes, name: str = "disk", *, partial: bool = False) -> Self:
         """Open an ATR or XFD image. `name` is what errors call it.
 
-        With `partial`, one that was cut short opens too, and its whole files can be read.
+        With `partial`, one that was cut short or has a ruined header opens too, and its whole
+        files can be read.
         """
         return cls(Image(data, name, partial=partial))
 
@@ -43,7 +44,7 @@ class Disk:
 
     def files(self) -> list[Entry]:
         """The files, in the order of the directory."""
-        foreign.require_dos_2(self.image)
+        foreign.require_readable(self.image)
         return [entry for entry in directory.entries(self.image) if entry.is_file]
 
     def free_sectors(self) -> int:
@@ -52,7 +53,7 @@ class Disk:
 
     def find(self, name: str) -> Entry:
         """The first file of that name, which may be given in lower case."""
-        files = self.files()
+        files = self.files() + faults.hidden_files(self.image)
         for spelling in (name, name.upper()):
             for entry in files:
                 if entry.name == spelling:
@@ -143,5 +144,5 @@ class Disk:
 
 def check(disk: Disk) -> list[str]:
     """What is wrong with a disk, each finding as ``disk: place: cause``. Empty if it is sound."""
-    foreign.require_dos_2(disk.image)
+    foreign.require_readable(disk.image)
     return [str(disk.image.error(fault.place, fault.cause)) for fault in faults.find(disk.image)]

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from atari.disk import directory
+from atari.disk import directory, foreign
 from atari.disk.directory import DELETED, Entry
 from atari.disk.image import DiskError, Image
 from atari.disk.vtoc import VTOC, Vtoc
@@ -19,6 +19,13 @@ class Fault(NamedTuple):
 def find(image: Image) -> Iterator[Fault]:
     if image.cut_short:
         yield Fault(image.cut_short.place, image.cut_short.cause)
+    if image.unusable_header:
+        yield Fault(image.unusable_header.place, image.unusable_header.cause)
+    if image.wrong_size:
+        within_reach = Vtoc(image).total * image.sector_size < image.stated_size
+        yield Fault(image.wrong_size.place, image.wrong_size.cause, harmless=within_reach)
+    if unlike := foreign.unlike_dos_2(image):
+        yield Fault(unlike.place, unlike.cause)
     slots = [entry for entry in directory.entries(image) if not entry.flags & DELETED]
     files = [entry for entry in slots if entry.is_file]
     for entry in slots:
@@ -44,8 +51,20 @@ def find(image: Image) -> Iterator[Fault]:
             yield Fault(entry.name, cause, harmless=True)
 
     vtoc = Vtoc(image)
-    if all(image.has(part.sector) for part in vtoc.maps):
+    if not unlike and all(image.has(part.sector) for part in vtoc.maps):
         yield from _in_the_maps(image, vtoc, {entry: walks[entry][0] for entry in files})
+
+
+def hidden_files(image: Image) -> list[Entry]:
+    """The whole files behind an empty directory entry, but not leftovers in free sectors."""
+    seen = sum(1 for _ in directory.entries(image))
+    behind = list(directory.entries(image, hidden=True))[seen:]
+    whole = [entry for entry in behind if directory.is_whole(image, entry)]
+    if not whole or foreign.unlike_dos_2(image):
+        return whole
+    maps = [part for part in Vtoc(image).maps if image.has(part.sector)]
+    free = {sector for part in maps for sector in part.free(image)}
+    return [entry for entry in whole if entry.first not in free]
 
 
 def _walk(image: Image, entry: Entry) -> tuple[list[int], DiskError | None]:

@@ -1,7 +1,11 @@
-"""Telling DOS 2 from the other file systems, so that those are refused by name."""
+"""Telling DOS 2 from the other file systems.
+
+Only a DOS 2 disk is written to. Reading asks for less: a directory like DOS 2's, with a whole file
+in it. So a MyDOS disk is read, and so is one whose table of contents has been overwritten.
+"""
 
 from atari.disk import directory
-from atari.disk.image import Image
+from atari.disk.image import DiskError, Image
 from atari.disk.vtoc import DIRECTORY, DOS_CODE, VTOC
 
 _MARKS = (  # name, sector, the bytes at some offsets
@@ -16,33 +20,68 @@ _MARKS = (  # name, sector, the bytes at some offsets
 _LARGEST_TOTAL = 1011
 """MyDOS goes beyond it, and uses all but a few sectors of a disk of any size."""
 
-_MYDOS_FLAGS = {0x10: "a MyDOS subdirectory", 0x04: "a MyDOS file with 16-bit links"}
+_MYDOS_FLAGS = {
+    directory.SUBDIRECTORY: "a MyDOS subdirectory",
+    directory.LONG_LINKS: "a MyDOS file with 16-bit links",
+}
 
 
 def require_dos_2(image: Image) -> None:
     """Raise unless `image` holds a DOS 2 file system. A damaged one passes."""
-    code = image.read(VTOC)[0] if image.has(DIRECTORY[0]) else None
-    total = int.from_bytes(image.read(VTOC)[1:3], "little") if code else 0
+    if refusal := _other_system(image) or unlike_dos_2(image):
+        raise refusal
+
+
+def require_readable(image: Image) -> None:
+    if refusal := _other_system(image):
+        raise refusal
+    if (refusal := unlike_dos_2(image)) and not _has_a_whole_file(image):
+        raise refusal
+
+
+def _has_a_whole_file(image: Image) -> bool:
+    entries = directory.entries(image, hidden=True)
+    return any(directory.is_whole(image, entry) for entry in entries)
+
+
+def _code_and_total(image: Image) -> tuple[int | None, int]:
+    if not image.has(DIRECTORY[0]):
+        return None, 0
+    table = image.read(VTOC)
+    return table[0], int.from_bytes(table[1:3], "little")
+
+
+def _other_system(image: Image) -> DiskError | None:
+    code, total = _code_and_total(image)
     # A file's data may look like a mark, and another system's sector 360 may start with a 2.
     if code != DOS_CODE or not 700 <= total <= image.sectors:
         for name, sector, marks in _MARKS:
             data = image.read(sector) if image.has(sector) else b""
             if all(data.startswith(mark, at) for at, mark in marks.items()):
-                raise image.error(f"sector {sector}", f"not a DOS 2 disk, but {name}")
+                return image.error(f"sector {sector}", f"not a DOS 2 disk, but {name}")
+    return None
+
+
+def unlike_dos_2(image: Image) -> DiskError | None:
+    """What DOS 2 would not have in its table of contents or its directory."""
+    code, total = _code_and_total(image)
     if code is None and image.cut_short:
-        raise image.error("directory", f"lost: the image {image.cut_short.cause}")
+        return image.error("directory", f"lost: the image {image.cut_short.cause}")
     if code is None:
         cause = f"not a DOS 2 disk: it ends at sector {image.sectors}{_guess(image)}"
-        raise image.error("directory", cause)
+        return image.error("directory", cause)
     if code >= DOS_CODE and max(_LARGEST_TOTAL, image.sectors - 64) < total < image.sectors:
-        raise image.error(f"sector {VTOC}", "not a DOS 2 disk, but a large MyDOS disk")
+        return image.error(f"sector {VTOC}", "not a DOS 2 disk, but a large MyDOS disk")
     if code != DOS_CODE:
-        cause = f"its table of contents starts with {code}, not {DOS_CODE}{_guess(image)}"
-        raise image.error(f"sector {VTOC}", f"not a DOS 2 disk: {cause}")
+        cause = f"its table of contents starts with {code}, not {DOS_CODE}"
+        if _has_a_whole_file(image):
+            return image.error(f"sector {VTOC}", f"{cause}: it is damaged, or of another DOS")
+        return image.error(f"sector {VTOC}", f"not a DOS 2 disk: {cause}{_guess(image)}")
     for entry in directory.entries(image):
         for flag, name in _MYDOS_FLAGS.items():
             if entry.flags & (flag | directory.DELETED) == flag:
-                raise image.error(entry.name, f"not a DOS 2 disk: this is {name}")
+                return image.error(entry.name, f"not a DOS 2 disk: this is {name}")
+    return None
 
 
 def _guess(image: Image) -> str:

@@ -1,9 +1,9 @@
 """A disk image: sectors numbered from 1, behind an ATR header or bare (XFD). Knows no files."""
 
-import re
 import struct
 from typing import Self
 
+from atari.disk import containers
 from atari.errors import FormatError
 
 BOOT_SECTORS, BOOT_SECTOR_SIZE = 3, 128
@@ -29,12 +29,8 @@ _XFD = (  # size, sector size, the offset of sector 360, how it starts
     (184_320, 256, 91_904, b"\x02\xc3\x02"),
 )
 
-_OTHER_CONTAINERS = {
-    rb"AT8X": "an ATX (VAPI) image",
-    rb"[\xf9\xfa][\x01\x21\x41\x81\xa1\xc1]\x01\x00": "a DCM (DiskComm) archive",
-    rb"[\x00-\x08].P[23]\x00": "a PRO (APE) image",
-    rb"\x1f\x8b\x08": "a gzip archive",
-}
+_PADDING = 1024
+"""A file transfer may have added less than this to the end of an image."""
 
 
 class DiskError(FormatError):
@@ -50,22 +46,55 @@ class DiskError(FormatError):
 
 def is_disk(data: bytes) -> bool:
     """Whether `data` looks like a disk image, if only one of a kind that is refused by name."""
-    if data.startswith(_MAGIC) or _other_container(data):
+    if data.startswith(_MAGIC) or containers.kind(data):
         return True
     # A listing may have the size of an XFD by chance, but then it is text from end to end.
     return _xfd_geometry(data) is not None and bytes(64) in data
+
+
+def for_emulator(data: bytes, name: str) -> bytes:
+    """`data` as atari800 is to get it. Raises only if atari800 would not take it either."""
+    kind = containers.kind(data)
+    if kind == containers.GZIP:
+        content = containers.gunzip(data, MAX_SIZE)
+        if content is None or containers.kind(content) or not is_disk(content):
+            raise DiskError(name, "header", f"this is {kind}, but not of a whole ATR or XFD image")
+        for_emulator(content, name)
+    elif not containers.looks_whole(data):
+        raise DiskError(name, "size", f"this is {kind}, but it is damaged or cut short")
+    if kind:
+        return data
+    if not is_disk(data):  # sectors without a header, and not as many as a floppy has
+        return _header(len(data), 128 if len(data) <= _XFD[1][0] else 256) + data
+    image = Image(data, name, partial=True)
+    if image.unusable_header:
+        raise image.unusable_header
+    return image.to_atr()
 
 
 class Image:
     """The sectors of a disk. What is not written to comes back from `to_bytes` as it was."""
 
     def __init__(self, data: bytes, name: str, *, partial: bool = False) -> None:
-        """With `partial`, an image that was cut short opens, and only its lost sectors fail."""
+        """With `partial`, it opens even if it was cut short or its header is of no use."""
         self.name = name
+        self.wrong_size: DiskError | None = None
+        """The header gives another size than the sectors have. We go by the sectors."""
+        self.unusable_header: DiskError | None = None
         if len(data) > MAX_SIZE:
             raise self.error("size", f"larger than the limit of {MAX_SIZE >> 20} MiB for a disk")
-        self._start, size, self.sector_size = self._geometry(data)
+        try:
+            self._start, size, self.sector_size = self._geometry(data)
+        except DiskError as error:
+            body = _xfd_geometry(data[_HEADER.size :])
+            if not partial or not body or containers.kind(data):
+                raise
+            self.unusable_header, self._start = error, _HEADER.size
+            size, self.sector_size = body
         self._data = bytearray(data)
+        self.stated_size = size
+        """How many bytes of sectors a drive would serve."""
+        size = self._true_size(size, len(data) - self._start)
 
         self.cut_short: DiskError | None = None
         if (present := len(data) - self._start) < size:
@@ -134,7 +163,7 @@ class Image:
     def _geometry(self, data: bytes) -> tuple[int, int, int]:
         """Where the sectors start, how many bytes they should come to, and the size of one."""
         if not data.startswith(_MAGIC):
-            if other := _other_container(data):
+            if other := containers.kind(data):
                 raise self.error("header", f"this is {other}; only ATR and XFD images are read")
             if geometry := _xfd_geometry(data):
                 return 0, *geometry
@@ -146,6 +175,16 @@ class Image:
         if sector_size not in (128, 256):
             raise self.error("header", f"sectors of {sector_size} bytes; only 128 and 256 are read")
         return _HEADER.size, (high << 16 | low) * _PARAGRAPH, sector_size
+
+    def _true_size(self, stated: int, present: int) -> int:
+        # Some tools leave rubbish in the size's high byte, or the size of another density.
+        high_byte_is_rubbish = stated > present > 0 and stated % (_PARAGRAPH << 16) == present
+        more_sectors = present >= stated + _PADDING and present % BOOT_SECTOR_SIZE == 0
+        if not (high_byte_is_rubbish or more_sectors):
+            return stated
+        cause = f"gives {stated} bytes of sectors, but there are {present}"
+        self.wrong_size = self.error("header", cause)
+        return present
 
     def _span(self, number: int) -> slice:
         if not 1 <= number <= self.sectors:
@@ -165,13 +204,6 @@ class Image:
 def _header(size: int, sector_size: int) -> bytes:
     high, low = divmod(size // _PARAGRAPH, 1 << 16)
     return _HEADER.pack(_MAGIC, low, sector_size, high)
-
-
-def _other_container(data: bytes) -> str | None:
-    if data[:1].isdigit():  # nearly every listing, which need not wait for the patterns to compile
-        return None
-    found = (name for start, name in _OTHER_CONTAINERS.items() if re.match(start, data, re.DOTALL))
-    return next(found, None)
 
 
 def _xfd_geometry(data: bytes) -> tuple[int, int] | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from atari.disk import Disk, DiskError, Entry, check, names
+from atari.disk import Disk, DiskError, Entry, check, directory, faults, foreign, names
 from atari.disk.image import DENSITIES
 from harness import files
 from harness.cli import FINDING
@@ -41,18 +41,24 @@ def new(path: Path, density: str, replace: bool) -> None:
 def ls(path: Path) -> None:
     """List the files: name, bytes, sectors, and whether each is locked."""
     disk = _open(path)
-    entries, errors = disk.files(), [disk.image.cut_short] if disk.image.cut_short else []
+    entries, errors = _every_file(disk), _out_of_reach(disk)
+    in_view = disk.files()
     for entry in entries:
         try:
             size = str(len(disk.read(entry)))
         except DiskError as error:
             size = "?"
             errors.append(error)
-        click.echo(f"{entry.name:12} {size:>6} {entry.sectors:4}{'  locked' * entry.locked}")
+        marks = ["locked"] if entry.locked else []
+        marks += [] if entry in in_view else ["hidden"]
+        click.echo("  ".join([f"{entry.name:12} {size:>6} {entry.sectors:4}", *marks]))
     if not disk.image.cut_short:
+        count = "1 file" if len(entries) == 1 else f"{len(entries)} files"
+        free = "free space unknown"
+        if not foreign.unlike_dos_2(disk.image):
+            free = f"{disk.free_sectors()} sectors free"
         shape = f"{disk.image.density} density" if disk.image.density else "an unusual size"
-        count = f"{len(entries)} file{'s' * (len(entries) != 1)}"
-        click.echo(f"{count}, {disk.free_sectors()} sectors free, {shape}")
+        click.echo(f"{count}, {free}, {shape}")
     _finish(errors)
 
 
@@ -72,12 +78,13 @@ def get(
         folder = Path(output)
         output = None
     disk = _open(path)
-    entries = _matching(disk, patterns) if patterns else disk.files()
-    if disk.image.cut_short:
-        click.echo(disk.image.cut_short, err=True)
+    entries = _matching(disk, patterns, _every_file(disk)) if patterns else _every_file(disk)
+    missed = _out_of_reach(disk)
+    for error in missed:
+        click.echo(error, err=True)
     if output is None:
         _finish(_extract(disk, path, entries, folder or Path(), replace))
-        if disk.image.cut_short and not patterns:  # the directory may have lost files too
+        if missed and not patterns:
             raise click.exceptions.Exit(FINDING)
     elif len(entries) != 1:
         raise click.UsageError(f"-o takes one file, not {len(entries)}; name a folder with -d")
@@ -128,7 +135,7 @@ def rm(path: Path, patterns: tuple[str, ...], unlock: bool) -> None:
     Either all of them go, or the image stays as it was.
     """
     disk = _open(path)
-    for entry in _matching(disk, patterns):
+    for entry in _matching(disk, patterns, disk.files()):
         if entry.locked and not unlock:
             raise disk.image.error(entry.name, "the file is locked; --unlock deletes it even so")
         disk.remove(entry, unlock=unlock)
@@ -155,9 +162,22 @@ def _save(path: Path, disk: Disk) -> None:
     files.write(path, disk.to_bytes())
 
 
-def _matching(disk: Disk, patterns: Iterable[str]) -> list[Entry]:
+def _every_file(disk: Disk) -> list[Entry]:
+    return disk.files() + faults.hidden_files(disk.image)
+
+
+def _out_of_reach(disk: Disk) -> list[DiskError]:
+    """Why the disk may have more files than we can name."""
+    errors = [disk.image.cut_short] if disk.image.cut_short else []
+    for entry in directory.entries(disk.image):
+        if entry.flags & (directory.SUBDIRECTORY | directory.DELETED) == directory.SUBDIRECTORY:
+            errors.append(disk.image.error(entry.name, "a MyDOS subdirectory, which is not read"))
+    return errors
+
+
+def _matching(disk: Disk, patterns: Iterable[str], entries: list[Entry]) -> list[Entry]:
     """The files that the patterns name. Each must name some, and a file's own name wins."""
-    entries, found = disk.files(), []
+    found = []
     for pattern in patterns:
         matches = [] if pattern in (e.name for e in entries) else _wildcard(pattern, entries)
         found += matches or [disk.find(pattern)]

@@ -35,7 +35,8 @@ def patched(disk, place, data):
 
 def test_the_source_assembles_to_the_committed_bytes(tmp_path):
     subprocess.run(["sh", ASM / "assemble.sh", tmp_path / "boot.bin"], check=True)
-    assert (tmp_path / "boot.bin").read_bytes() == (ASM / "boot.bin").read_bytes()
+    for name in ("boot.bin", "point.bin"):
+        assert (tmp_path / name).read_bytes() == (ASM / name).read_bytes()
 
 
 def test_a_blank_disk_is_laid_out_as_dos_formats_it():
@@ -109,9 +110,7 @@ def test_flags_decide_what_is_a_file(flags, names):
     [
         (0, b"AB", "header: not an ATR image"),
         (2, b"\x81", "header: promises 92176 bytes of sectors, but 92160 follow"),
-        (2, b"\x80\x00", "directory: not a DOS 2 disk: it ends at sector 16"),
         (4, b"\x00\x02", "header: sectors of 512 bytes"),
-        (at(360), b"\x00", "sector 360: not a DOS 2 disk"),
         (at(361, 3), b"\x00", "A, sector 0: no file can lie there"),
         (at(361, 5), b"\x1b", r"A: no such file; the disk holds \?"),
         (at(4, 125), b"\x03\xff", "A, sector 1023: no file can lie there"),
