@@ -7,12 +7,18 @@ so the figures do not depend on the computer that runs this.
 """
 
 import argparse
+import os
 from statistics import median_low
 
 from harness import Atari
 
 HANDS = 41
 DEAL, SWITCH, LOSS = STEPS = ("deal", "switch a hold", "draw a losing hand")
+
+
+def roms_in_use() -> str:
+    folder = os.environ.get("PYATARI_ROMS")
+    return f"the ROMs in {folder}" if folder else "built-in ROMs"
 
 
 def frames_for(atari: Atari, key: str) -> int:
@@ -43,7 +49,7 @@ def main() -> None:
 
     ours = measure("poker")
     theirs = measure(published) if published else None
-    print(f"Poker: median frames over {HANDS} hands, NTSC, built-in ROMs")
+    print(f"Poker: median frames over {HANDS} hands, NTSC, {roms_in_use()}")
     print(f"{'':20}{'ours':>6}" + (f"{'published':>11}{'ratio':>7}" if theirs else ""))
     for step in STEPS:
         beside = f"{theirs[step]:11}{theirs[step] / ours[step]:7.1f}" if theirs else ""
