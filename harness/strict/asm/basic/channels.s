@@ -27,8 +27,7 @@ skip_and_evaluate_positive:
 
 ; Closes channels 1 to 7, and silences the voices.
 close_all:
-        lda #0
-        sta OUTPUT_CHANNEL
+        jsr use_editor
         ldx #7
         stx CHANNEL
 @voice: sta AUDF1,x
@@ -109,7 +108,9 @@ check_status:
         cmp #136
         bne @raise
         ldy HAS_INPUT
-        jeq altirra_ready
+        bne @raise
+        jsr use_editor
+        jmp altirra_ready
 @raise: jmp raise
 
 put_character:

@@ -13,11 +13,18 @@ before_error:
         sta OLD_STOPLN+1
         lda ERRSAV
         sta OLD_ERRSAV
+
+; Leaves 0 in A.
 use_editor:
         lda #0
         sta INPUT_CHANNEL
         sta OUTPUT_CHANNEL
         rts
+
+say_stopped:
+        jsr altirra_print_message
+        lda #' '
+        jmp put_character
 
 ; Goes to the TRAP's line, A:X.
 take_trap:

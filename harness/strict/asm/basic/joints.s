@@ -14,9 +14,8 @@
         endpatch
 .endmacro
 
-; The cold start and the prompt
-        redirect $A004+FRONT, return            ; revision C has no banner
-        redirect $A007+FRONT, statement_new
+; The start and the prompt
+        replace $A000, start_basic
         redirect $A046+FRONT, close_all
         redirect $A05D+FRONT, read_command
         redirect $A062+FRONT, return            ; our stack needs no care before an edit
@@ -24,6 +23,7 @@
 ; The parser
         redirect $A51F+FRONT, to_word
         redirect $A5AA+FRONT, AFP
+        replace $A5C4+FRONT, keep_bad_line
         redirect $A853+FRONT, store_variable
 
 ; The statement loop
@@ -41,5 +41,14 @@
 
 ; The error handler
         redirect $BF06+BACK, before_error
+        redirect $BF25+BACK, say_stopped
         redirect $BF36+BACK, take_trap
         redirect $BF53+BACK, after_message
+
+; The messages are in capitals.
+        patch $A020+FRONT
+        .byte EOL, "READY", EOL, 0
+        .byte EOL, "STOPPED", 0
+        .byte EOL, "ERROR-   ", 0
+        .byte " AT LINE "
+        endpatch $A045+FRONT

@@ -52,6 +52,7 @@ cassette_name:
         .include "power.s"
         .include "trigonometry.s"
         .include "graphics.s"
+        .include "constants.s"
         endpatch $BA53
 
         patch $BAA5                     ; was: arithmetic helpers
@@ -63,5 +64,5 @@ cassette_name:
         endpatch $BC3B
 
         patch $BF6B                     ; was: multiplication, and constants
-        .include "constants.s"
+        .include "bad_line.s"
         endpatch $BFFA

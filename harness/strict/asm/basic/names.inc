@@ -1,6 +1,7 @@
 ; Addresses and codes. Words have their low byte first.
 
 ; The OS
+WARMST  = $08
 DOSVEC  = $0A
 APPMHI  = $0E
 BRKKEY  = $11                           ; 0 once BREAK has been pressed
@@ -80,6 +81,8 @@ STMCUR  = $8A
 STARP   = $8C
 RUNSTK  = $8E
 TOPRSTK = $90
+INPUT_CHANNEL  = $B4
+OUTPUT_CHANNEL = $B5
 DATAD   = $B6                           ; how many items of the DATA line have been read
 DATALN  = $B7
 STOPLN  = $BA
@@ -113,8 +116,6 @@ TRAP_LINE      = $95
 VARIABLE       = $9E                    ; set by altirra_variable_address
 LIST_FIRST     = $A2
 TOKENS_END     = $A4                    ; of the line that the parser builds at LOMEM
-INPUT_CHANNEL  = $A6
-OUTPUT_CHANNEL = $A7
 FOUND_LINE     = $A9                    ; set by altirra_find_line
 LIST_LAST      = $BD
 ERROR_CODE     = $C2
@@ -139,10 +140,10 @@ CHANNEL      = $A5
 COMMAND      = $A8
 HIDDEN_BYTE  = $AC
 HIDDEN_AT    = $AD
-AUX1         = $B4
-AUX2         = $B5
+AUX1         = $A4
+AUX2         = $A7
 COLUMN       = $AB
-TAB_STOP     = $B4
+TAB_STOP     = $A4
 FRAME        = $C4
 FRAME_LINE   = $BC
 FRAME_OFFSET = $BE

@@ -1,5 +1,8 @@
 ; The operator ^. It goes by logarithms, which also decide what is an error. Then a whole power of
 ; a whole number is worked out again by multiplying, so that it is exact.
+;
+; Revision C rounds such a power up instead. That is exact up to about four million, and beyond it
+; misses only last digits, with one exception that we keep: from 1^44 on it gives 2.
 
 SIGN     = TEMP
 IS_EXACT = TEMP+1
@@ -61,7 +64,14 @@ operator_power:
 
         jsr exponent_address
         jsr FLD0R
-        jsr FPI                         ; above 33 only if the base is 1, when any count will do
+        lda FR0+1
+        cmp #$44
+        lda FR0
+        sbc #$40
+        bcc @exact
+        with two, FLD0R                 ; the exponent is 44 or more, so the base is 1 or -1
+        jmp @sign
+@exact: jsr FPI
         lda FR0
         sta SOURCE
         jsr load_one

@@ -1,5 +1,12 @@
 ; The statements that act on the program as a whole.
 
+; RESET keeps the program and its variables.
+start_basic:
+        lda WARMST
+        beq statement_new
+        jsr restore_data
+        beq start_afresh
+
 statement_new:
         ldx MEMLO
         ldy MEMLO+1
@@ -26,6 +33,7 @@ statement_new:
         sta PTABW
         jsr statement_clr
         sta LOADFLG
+start_afresh:
         jsr reset_state
         jmp altirra_finish
 
