@@ -34,9 +34,12 @@ take_trap:
         pla
         jmp altirra_run_line
 
-after_message:
+say_error:
         lda OLD_ERRSAV
         sta ERRSAV
+        jmp altirra_print_message
+
+after_message:
         jsr altirra_new_line
 
 ; Keeps A and X.

@@ -7,6 +7,8 @@ statement_return:
         jsr find_frame_statement
         cmp #TOKEN_GOSUB
         beq resume_frame
+        cmp #TOKEN_LIST
+        beq resume_frame
         cmp #TOKEN_ON
         beq resume_frame
         bne frame_is_stale

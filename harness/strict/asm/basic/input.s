@@ -13,7 +13,8 @@ statement_restore:
         rts
 
 statement_read:
-        jsr borrow_frame
+        jsr push_gosub                  ; READ needs room for a frame, and leaves its bytes behind
+        jsr pop_frame
         ldx DATALN
         lda DATALN+1
         jsr altirra_find_line

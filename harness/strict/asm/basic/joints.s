@@ -43,6 +43,7 @@
         redirect $BF06+BACK, before_error
         redirect $BF25+BACK, say_stopped
         redirect $BF36+BACK, take_trap
+        redirect $BF3B+BACK, say_error
         redirect $BF53+BACK, after_message
 
 ; The messages are in capitals.

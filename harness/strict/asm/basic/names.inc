@@ -171,6 +171,7 @@ WRITING        = 8
 
 ; Tokens of statements
 TOKEN_DATA  = $01
+TOKEN_LIST  = $04
 TOKEN_FOR   = $08
 TOKEN_GOSUB = $0C
 TOKEN_ON    = $1E

@@ -138,7 +138,7 @@ statement_list:
         lda #$7F
         sta DSPFLG
         jsr altirra_new_line
-        jsr borrow_frame
+        jsr push_gosub                  ; it stays on the stack if the LIST fails
         lda #$7F
         sta LIST_LAST+1
         lda #$FF
@@ -167,6 +167,7 @@ statement_list:
 @last:  stx LIST_LAST
         sta LIST_LAST+1
 @list:  jsr altirra_list_lines
+        jsr pop_frame
         jsr INTLBF
         ldx OUTPUT_CHANNEL
         lda #0

@@ -61,10 +61,6 @@ push_frame:
         sta (FRAME),y
         rts
 
-; READ and LIST need room for a frame, and leave its bytes behind.
-borrow_frame:
-        jsr push_gosub
-
 ; Pops a frame into FRAME_LINE and FRAME_OFFSET, and gives its kind in A and in the flags. Sets the
 ; carry if there is none.
 pop_frame:
