@@ -1,11 +1,46 @@
-; C: get, put and close, which pass on the serial bus's error. Open stays Altirra's.
+; C:. OPEN beeps and waits for a key. There is no wait for the tape's leader, which atari800
+; skips on Atari's OS too.
 
 RECORD_DATA  = CASBUF+3         ; after two bytes to measure the speed by, and the record's kind
 DATA_BYTES   = 128
 FULL_RECORD  = $FC
 SHORT_RECORD = $FA              ; its last byte is its length
 LAST_RECORD  = $FE
+MOTOR_ON     = $34
 MOTOR_OFF    = $3C
+
+cassette_open:
+        lda ICAX2Z
+        sta FTYPE
+        lda ICAX1Z
+        and #$0C
+        cmp #4
+        beq @known
+        cmp #8
+        bne @done
+@known: pha
+        lda #0
+        sta WMODE
+        jsr bell
+        jsr keyboard_get
+        pla
+        cpy #0
+        bmi @done
+        asl a                   ; 4 becomes $40, and 8 becomes $80
+        asl a
+        asl a
+        asl a
+        and #$80
+        sta WMODE
+        eor #DATA_BYTES         ; an empty buffer to write to, or a used-up one to read from
+        sta BPTR
+        beq @start
+        sta BLIM
+        asl a
+        sta FEOF
+@start: lda #MOTOR_ON
+        sta PACTL
+@done:  rts
 
 cassette_get:
         ldy #END_OF_FILE

@@ -102,6 +102,7 @@ RAMSIZ  = $02E4
 MEMTOP  = $02E5
 DVSTAT  = $02EA
 CRSINH  = $02F0
+CH1     = $02F2                 ; the last key pressed
 CHACT   = $02F3
 CHBAS   = $02F4
 CHAR    = $02FA

@@ -21,7 +21,9 @@ init_handlers:
         sta RAMTOP
         lda #$FE
         sta DRKMSK
-        jmp KEYBOARD_INIT
+        jsr KEYBOARD_INIT
+        inc CH1                 ; from $FF to 0
+        rts
 
 close_screen:
 .if XL

@@ -8,7 +8,7 @@
 ;   SCREEN_INIT_CALL  the JSR that sets up the screen handler at power-on
 ;   BOOT_ERROR_CALL   the JSR that prints a letter of BOOT ERROR
 ;   KEYBOARD_INIT     the first byte after the old screen editor
-;   KEYBOARD_GET      the old K: get-byte routine, which C: calls
+;   KEYBOARD_GET      the old K: get-byte routine, which booting from tape calls
 ;   KEY_TABLE         the ATASCII code of each key
 
         .include "patch.inc"
@@ -32,8 +32,8 @@
         .word printer_open-1, printer_close-1, unsupported-1, printer_put-1, printer_status-1
         endpatch
 
-        patch $E442
-        .word cassette_close-1, cassette_get-1, cassette_put-1
+        patch $E440
+        .word cassette_open-1, cassette_close-1, cassette_get-1, cassette_put-1
         endpatch
 
         patch $E456             ; CIOV
@@ -53,7 +53,9 @@
         endpatch
 
         patch KEYBOARD_GET
-        jmp keyboard_get
+        jsr keyboard_get
+        cpy #0
+        rts
         endpatch
 
         patch $E4EA             ; over the old CIO

@@ -240,3 +240,22 @@ log_coefficients:
 LOG_TERMS = (* - log_coefficients) / (MANTISSA+1)
 
         endpatch $DFAE
+
+        patch $DFAE
+
+; For BASIC: ATN(x) divided by x, as a polynomial in the square of x, for x up to 1. This too is
+; fitted to recorded results. BASIC uses the last coefficient for 1 when it reduces x.
+atn_coefficients:
+        .byte $3E, $16, $05, $66, $43, $75    ; 0.001605664375
+        .byte $BE, $95, $69, $25, $01, $74    ; -0.009569250174
+        .byte $3F, $02, $68, $81, $28, $95    ; 0.0268812895
+        .byte $BF, $04, $92, $79, $95, $10    ; -0.049279951
+        .byte $3F, $07, $03, $15, $62, $87    ; 0.0703156287
+        .byte $BF, $08, $92, $29, $24, $86    ; -0.0892292486
+        .byte $3F, $11, $08, $40, $14, $89    ; 0.1108401489
+        .byte $BF, $14, $28, $31, $58, $66    ; -0.1428315866
+        .byte $3F, $19, $99, $98, $78, $00    ; 0.19999878
+        .byte $BF, $33, $33, $33, $31, $17    ; -0.3333333117
+        .byte $3F, $99, $99, $99, $99, $99    ; 0.9999999999
+
+        endpatch $DFF0
