@@ -57,7 +57,7 @@ def main(
             expected, found = recall(case), ours.run(case)
             if outcomes:
                 click.echo(f"{case}\n    {expected}")
-            verdicts[verdict := judge(case, expected, found)] += 1
+            verdicts[verdict := judge(case, expected, found, ours.run)] += 1
             if verdict == "different" or (verdict == "last digit" and last_digits):
                 shown.append(Difference(case, expected, found))
     for paragraph in grouped(shown, examples):

@@ -86,4 +86,15 @@ def _play(atari: Atari, case: Case) -> Outcome:
                 atari.wait()
     except Crash:
         return {"end": "crash"}
+    _swap_back(atari)
     return observe(atari, with_disk='"D' in case.listing)
+
+
+def _swap_back(atari: Atari) -> None:
+    """While the editor waits in a text window, the OS has swapped two blocks of its variables."""
+    if atari.peek(0x7B) and atari.peek(0x2BF) == 4:
+        for main, window in zip(range(0x54, 0x60), range(0x290, 0x29C), strict=True):
+            old = atari.peek(main)
+            atari.poke(main, atari.peek(window))
+            atari.poke(window, old)
+        atari.poke(0x7B, 0)
