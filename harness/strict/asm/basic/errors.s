@@ -4,10 +4,17 @@
 statement_stop:
         lda #128
 raise:  sta ERROR_CODE
+        lda BRKKEY
+        sta SCRATCH
         jmp altirra_error
 
 before_error:
-        lda STOPLN
+        lda ERROR_CODE
+        cmp #129
+        bcc @note
+        lda SCRATCH                     ; a BREAK outlives an error of a device
+        sta BRKKEY
+@note:  lda STOPLN
         sta OLD_STOPLN
         lda STOPLN+1
         sta OLD_STOPLN+1

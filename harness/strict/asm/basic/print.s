@@ -71,7 +71,19 @@ print_value:
         and #$F0
         sta FR0+5
 @number:
-        jsr function_str
+        jsr FASC
+        lda #0
+        sta CIX
+@digit: ldy CIX
+        inc CIX
+        lda (INBUFF),y
+        pha
+        and #$7F                        ; FASC marks its last character
+        jsr print_character
+        pla
+        bpl @digit
+        rts
+
 @string:
         jsr locate_string
 @next:  ldx #STRING_LENGTH
