@@ -11,9 +11,9 @@ from itertools import islice
 from typing import NamedTuple
 
 from atari.basic import grammar, jumps, statements
-from atari.basic.layout import without_comment
 from atari.basic.parser import Parser, Refused
 from atari.basic.program import MAX_SIZE, Line
+from atari.basic.rows import without_comment
 from atari.basic.statements import KEYWORDS, RAW, Statement
 from atari.listing import Diagnostic, SourceLine
 

@@ -1,30 +1,27 @@
 """Which lines of a file are the program: not its comments, its prose or its direct commands."""
 
 import re
-from functools import cached_property
-from itertools import pairwise
+from enum import Enum
 from typing import NamedTuple
 
-from atari.basic import dialects, grammar
-from atari.basic.parser import Parser, Refused, Span
-from atari.basic.statements import DATA, KEYWORDS
+from atari.basic import grammar, lookalikes, wraps
+from atari.basic.rows import COMMENT, Row
+from atari.basic.statements import KEYWORDS
 from atari.listing import Diagnostic, SourceLine
 
-_COMMENT = re.compile(rb" *(?:[;'#.]|//)")
 _FENCE = re.compile(r" *(?:```|~~~)[\w -]*$|\[/?code\] *$|</?pre> *$")
-_NUMBER = re.compile(rb" *(?:\+?(\d+))? *")
-_COMMANDS = {
-    KEYWORDS[word]
-    for word in ("RUN", "LIST", "NEW", "SAVE", "CSAVE", "LOAD", "ENTER", "CLR", "DOS", "BYE")
-}
-_SYMBOLS = re.compile(
-    rb"""[\w$)] ?= ?[-\w("]|"[;:]|[;:?] ?"|\w\$|[A-Z]\(|[\dA-Z)]:[A-Z?]|^[:,"?)]|^[A-Z]+ ?"|,\d+,"""
-)
-"""What code has, and prose has not."""
 _ADRIFT = (
     "expected a line number: join this to the line above if that was wrapped, number it if it is"
     " a statement, or start it with ; if it is a note"
 )
+
+
+class _Sign(Enum):
+    """What shows that a file is free-form source."""
+
+    SURE = "the user says so, or most statements have no number"
+    LABELS = "every number is named somewhere"
+    INDENTED = "it has one statement a line, as `list --expand` writes them"
 
 
 class Layout(NamedTuple):
@@ -33,98 +30,14 @@ class Layout(NamedTuple):
     notes: list[Diagnostic]
 
 
-class _Row:
-    def __init__(self, line: SourceLine) -> None:
-        self.line = line
-        found = _NUMBER.match(line.code)
-        assert found
-        self.number = int(found[1][:9]) if found[1] else None
-        self.start = found.end()
-        self.body = line.data[self.start :]
-        word = re.match(rb"[A-Za-z]*", self.body)
-        self.word = word[0].decode() if word else ""
-
-    @cached_property
-    def spans(self) -> list[Span]:
-        """Its statements, or none if it does not parse."""
-        return _parse(without_comment(self.line, self.start), self.start)
-
-    @property
-    def is_remark(self) -> bool:
-        return self.word.upper() == "REM" or self.word.startswith("REM")
-
-    @property
-    def is_command(self) -> bool:
-        return self.is_statement and all(span.token in _COMMANDS for span in self.spans)
-
-    @cached_property
-    def is_statement(self) -> bool:
-        """It parses, and not by chance, as "Remember this", "Data files" and "Listing" do."""
-        if not self.spans:
-            return False
-        if self.number is not None and re.match(rb"\. +[A-Z]?[a-z]", self.body):
-            return False  # an item of a numbered list
-        if self.word.isupper() or not self.word or self.is_remark:
-            return True
-        token = self.spans[0].token
-        if token == DATA:
-            return not re.match(rb"Data[a-z]*:? *[a-z]*( [a-z]|$)|data[a-z]{2}", self.body)
-        if token == grammar.REM:
-            return len(self.word) < 3
-        return self.word.upper() in KEYWORDS or not re.fullmatch(rb"[A-Za-z ]+", self.body)
-
-    @cached_property
-    def is_code(self) -> bool:
-        """It is a statement, or was meant as one."""
-        if self.number is not None and self.word.isupper() and self.word in KEYWORDS:
-            return True
-        if self.is_statement or re.match(rb"[A-Za-z]\w*\$? *=", self.body):
-            return True
-        if len(re.findall(rb"\b[A-Za-z][a-z]+[,.]? (?=[a-z]{2})", self._unquoted)) >= 2:
-            return bool(re.match(rb"(?i)(if|for) .*=", self.body))
-        known = self.word.upper() in KEYWORDS or self.word.upper() in dialects.WORDS
-        if known and self.word and not self.word.istitle():
-            return True
-        return bool(_SYMBOLS.search(self.body))
-
-    @property
-    def _unquoted(self) -> bytes:
-        return re.sub(rb'"[^"]*"?', b'""', self.body)
-
-    def follows(self, other: "_Row") -> bool:
-        return self.line.line - other.line.line <= 1
-
-    @property
-    def is_open(self) -> bool:
-        """Whether it ends inside a string."""
-        raw = bool(self.spans) and self.spans[-1].token in (grammar.REM, DATA)
-        return not raw and self.line.code.count(b'"') % 2 == 1
-
-
-def _parse(line: SourceLine, start: int) -> list[Span]:
-    try:
-        return Parser(line, {}).statements(start, explained=False)
-    except Refused:
-        return []
-
-
-def without_comment(line: SourceLine, start: int) -> SourceLine:
-    """Free-form source may end a line with ``' comment``."""
-    found = re.match(rb"""(?:[^"']|"[^"]*")*+(?=')""", line.code)
-    if not found:
-        return line
-    end = max(start, len(found[0].rstrip(b" ").removesuffix(b":")))
-    notes = tuple(note for note in line.notes if note.column < line.columns[end])
-    cut = line._replace(data=line.data[:end], code=line.code[:end], notes=notes)
-    spans = _parse(cut, start)
-    return line if spans and spans[-1].token in (grammar.REM, DATA) else cut
-
-
 def arrange(lines: list[SourceLine], free_form: bool) -> Layout:
     """Find the program. Every line that is left out and is no comment gets a note."""
     notes: list[Diagnostic] = []
-    rows = _without_comments(_inside_fences(lines, notes), notes)
-    free_form = free_form or _is_free_form(rows)
+    lines = _inside_fences(lines, notes)
+    all_rows, columns = [Row(line) for line in lines], wraps.width(lines)
+    rows = [row for row in all_rows if not COMMENT.match(row.line.code)]
+    sign = _Sign.SURE if free_form else _sign_of_free_form(rows)
+    free_form = sign is not None
     first, last = _extent(rows, free_form)
     if first > last:
         notes += [row.line.error(row.start, "expected a line number") for row in rows]
@@ -148,16 +61,30 @@ def arrange(lines: list[SourceLine], free_form: bool) -> Layout:
             notes.append(row.line.warning(row.start, "skipped a direct command"))
         elif wrapped or _is_adrift(row, inside, attached):
             notes.append(row.line.error(row.start, _ADRIFT))
-        elif attached and above.spans and above.spans[-1].token in (grammar.REM, DATA):
+        elif attached and above.is_raw:
             cause = "skipped this; join it to the line above if that was wrapped"
             notes.append(row.line.warning(0, cause))
         else:
             what = "a statement with no line number" if row.is_statement else "text"
             notes.append(row.line.warning(0, f"skipped {what} that is not part of the program"))
+
+    doubts = list(lookalikes.code_in_comments(all_rows, free_form))
+    doubts += wraps.comments(all_rows, columns)
+    if sign is None:
+        doubts += wraps.numbered_pieces(rows[first : last + 1], columns)
+    elif sign is _Sign.SURE:
+        doubts += wraps.after_empty_remarks(rows[first : last + 1])
+    else:
+        doubts += wraps.loose_statements(rows[first : last + 1], columns, sign is _Sign.INDENTED)
+    noted = {note.line for note in notes}
+    for doubt in doubts:
+        if doubt.line not in noted:
+            noted.add(doubt.line)
+            notes.append(doubt)
     return Layout(kept, free_form, notes)
 
 
-def _is_adrift(row: _Row, inside: bool, attached: bool) -> bool:
+def _is_adrift(row: Row, inside: bool, attached: bool) -> bool:
     """Whether a line with no number is a piece of the program, and so must not be left out."""
     if inside:
         return row.is_code or (attached and not re.search(rb"[a-z]{2}|^[-=*_ ]+$", row.body))
@@ -174,34 +101,22 @@ def _inside_fences(lines: list[SourceLine], notes: list[Diagnostic]) -> list[Sou
             fenced = not fenced
         else:
             (inside if fenced else outside).append(line)
-    if not any(row.is_statement and not row.is_command for row in map(_Row, inside)):
+    if not any(row.is_statement and not row.is_command for row in map(Row, inside)):
         return [line for line in lines if not _FENCE.match(line.text)]
     cause = "skipped text outside the code block"
-    notes += [line.warning(0, cause) for line in outside if not _COMMENT.match(line.code)]
+    notes += [line.warning(0, cause) for line in outside if not COMMENT.match(line.code)]
     return inside
 
 
-def _without_comments(lines: list[SourceLine], notes: list[Diagnostic]) -> list[_Row]:
-    for above, line in pairwise(lines):
-        # A wrap can fall just before the ; of a PRINT, the # of a channel or a decimal point.
-        if line.line == above.line + 1 and re.match(rb'[;#][A-Z\d"]|\.\d', line.data):
-            row = _Row(above)
-            whole = above._replace(data=above.data + line.data, code=above.code + line.code)
-            spans = _parse(whole, row.start)
-            if spans and spans[-1].token != grammar.REM and len(above.data) >= 20:
-                cause = "skipped as a comment; join it to the line above if that was wrapped"
-                notes.append(line.warning(0, cause))
-    return [_Row(line) for line in lines if not _COMMENT.match(line.code)]
-
-
-def _is_free_form(rows: list[_Row]) -> bool:
+def _sign_of_free_form(rows: list[Row]) -> _Sign | None:
     numbered = [row for row in rows if row.number is not None and (row.is_code or not row.body)]
     loose = [row for row in rows if row.number is None and row.is_code]
     if not numbered:
-        return any(not row.is_command and not row.is_remark for row in loose)
+        found = any(not row.is_command and not row.is_remark for row in loose)
+        return _Sign.SURE if found else None
     margin = min(len(row.line.code) - len(row.line.code.lstrip()) for row in numbered)
 
-    def is_indented(row: _Row) -> bool:
+    def is_indented(row: Row) -> bool:
         return row.start >= margin + 2 or row.line.text.startswith("\t", margin)
 
     loose = [
@@ -210,23 +125,24 @@ def _is_free_form(rows: list[_Row]) -> bool:
         if row.is_statement and (is_indented(row) or not (row.is_command or row.is_remark))
     ]
     if not loose:
-        return False
+        return None
     if len(loose) > len(numbered):
-        return True
-    if all(map(is_indented, loose)) and loose[0].line.line > numbered[0].line.line:
-        return all(_is_single(row) for row in numbered)  # as `list --expand` writes them
+        return _Sign.SURE
     named = {int(word) for row in rows for word in re.findall(rb"\d{1,5}", row.body)}
-    return all(row.number in named for row in numbered)
+    labels = _Sign.LABELS if all(row.number in named for row in numbered) else None
+    if all(map(is_indented, loose)) and loose[0].line.line > numbered[0].line.line:
+        return (labels or _Sign.INDENTED) if all(map(_is_single, numbered)) else None
+    return labels
 
 
-def _is_single(row: _Row) -> bool:
+def _is_single(row: Row) -> bool:
     return len(row.spans) <= 1 or row.spans[0].token == KEYWORDS["IF"]
 
 
-def _extent(rows: list[_Row], free_form: bool) -> tuple[int, int]:
+def _extent(rows: list[Row], free_form: bool) -> tuple[int, int]:
     """The first and the last row of the program."""
 
-    def is_solid(row: _Row) -> bool:
+    def is_solid(row: Row) -> bool:
         if row.number is not None:
             return row.is_code or not row.body
         # An indented RUN belongs to the program, and one at the margin starts it.
@@ -246,7 +162,7 @@ def _extent(rows: list[_Row], free_form: bool) -> tuple[int, int]:
     return first, last
 
 
-def _continues(above: _Row, below: _Row, doubtful: _Row, free_form: bool) -> bool:
+def _continues(above: Row, below: Row, doubtful: Row, free_form: bool) -> bool:
     """Whether a row at the program's edge is a line with a typing error, rather than prose."""
     if not below.follows(above):
         return False

@@ -6,7 +6,7 @@ from itertools import accumulate, pairwise, zip_longest
 from atari.atascii import EOL
 from atari.basic import grammar, numbers
 from atari.basic.program import Program
-from atari.basic.statements import ERROR, KEYWORDS, RAW, Operand, Statement, split
+from atari.basic.statements import ERROR, KEYWORDS, RAW, Operand, Statement, split, with_colons
 
 _IF, _FOR, _NEXT = (KEYWORDS[word] for word in ("IF", "FOR", "NEXT"))
 _INDENT = b"  "
@@ -82,6 +82,8 @@ def caveats(program: Program) -> Iterator[str]:
         strings = b"".join(
             value for s in statements for token, value in s.operands if token == grammar.STRING
         )
+        if with_colons(line) != line:
+            yield f"line {line.number} has an ESC between two statements, which is shown as a colon"
         if statements[-1].token == ERROR:
             yield f"line {line.number} was stored with a syntax error"
         elif b'"' in strings or EOL in strings + statements[-1].text:

@@ -67,6 +67,15 @@ def _operands(body: bytes) -> tuple[Operand, ...]:
     return tuple(operands)
 
 
+def with_colons(line: Line) -> Line:
+    """Revision C takes ESC for a line's end, stores that token, and reads on as after a colon."""
+    tokens, at = bytearray(line.tokens), 3
+    while (at := tokens[at]) < len(tokens):
+        if tokens[at - 1] == END_OF_LINE:
+            tokens[at - 1] = COLON
+    return Line(line.number, bytes(tokens))
+
+
 def size(statement: Statement) -> int:
     """The bytes that it adds to a line, which takes three of its own."""
     return 2 + len(_body(statement, COLON))

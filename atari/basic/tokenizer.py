@@ -19,7 +19,7 @@ FREE_MEMORY = 37902
 _REPEATS = 5
 """How often one warning is given, before the rest are counted."""
 _STILL_RUNS = "it runs, but cannot be typed in or ENTERed"
-_NUMBERED = re.compile(rb" *\d")
+_NUMBERED = re.compile(rb" *(\d{1,9})")
 _NO_PROSE = re.compile(rb" *\d+ *(?:\?|REM|[A-Z]+(?:[.=$(]|$| ?[\d#\"]| [A-Z]\w*[=$(]))")
 
 
@@ -61,6 +61,8 @@ def tokenize(source: bytes | str, name: str = "<listing>", form: str | None = No
 
         lines, free_form, remarks = layout.arrange(lines, free_form)
         notes += remarks
+    else:
+        notes += _out_of_order(lines)
     editor = _Editor(notes, typed=not free_form)
     entered = lines
     if free_form:
@@ -92,6 +94,16 @@ def _is_bare(lines: list[SourceLine]) -> bool:
     """Whether the file is numbered lines and nothing else. Prose would be at one of its ends."""
     ends = _NO_PROSE.match(lines[0].data) and _NO_PROSE.match(lines[-1].data)
     return bool(ends) and all(_NUMBERED.match(line.code) for line in lines)
+
+
+def _out_of_order(lines: list[SourceLine]) -> list[Diagnostic]:
+    """Warnings for a bare listing, in which a wrap can show only as a number out of order."""
+    numbers = [int(found[1]) for line in lines if (found := _NUMBERED.match(line.code))]
+    if numbers == sorted(numbers):
+        return []
+    from atari.basic import rows, wraps
+
+    return list(wraps.numbered_pieces([rows.Row(line) for line in lines], wraps.width(lines)))
 
 
 def _explained(errors: list[Diagnostic], lines: list[SourceLine], free: bool) -> list[Diagnostic]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from atari.basic import extensions, grammar, numbers
 from atari.basic.parser import Parser
 from atari.basic.program import Line, Program
-from atari.basic.statements import KEYWORDS, RAW, Statement, join, split
+from atari.basic.statements import KEYWORDS, RAW, Statement, join, split, with_colons
 from atari.errors import FormatError
 from atari.listing import SourceLine
 
@@ -61,7 +61,7 @@ def _fault(line: Line, statements: list[Statement], strings: list[bool]) -> str 
                 f" lacks: the file is damaged, or is {', '.join(others)} or {last}"
             )
     try:
-        whole = join(line.number, statements) == line
+        whole = join(line.number, statements) == with_colons(line)
     except ValueError:
         whole = False
     return None if whole else "is damaged: a statement does not end where the next one starts"

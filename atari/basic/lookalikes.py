@@ -1,0 +1,58 @@
+"""Text that is read as a comment, but that its author probably meant to do something."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from atari.basic import grammar
+from atari.basic.parser import Parser
+from atari.basic.rows import Row
+from atari.listing import Diagnostic
+
+_DIRECTIVE = re.compile(
+    rb" *#(?:(?:INCLUDE|IMPORT|DEFINE|UNDEF|IFN?DEF|ELIF|ENDIF|PRAGMA)\b"
+    rb"| +INCLUDE *[\"<]|ELSE *$|IF +\S+ *$)"
+)
+_LABEL = re.compile(rb" *[#.] ?([A-Z][A-Z\d]*):? *")
+_JUMP = re.compile(rb"\b(?:GO ?TO|GOSUB|TRAP|RESTORE|G\.|GOS\.) *([A-Z][A-Z\d, ]*)")
+_REM_NAME = re.compile(rb"REM[A-Z\d]*[$(]?")
+_SINGLE_QUOTED = re.compile(rb"(?:\?|PRINT|PR\.)(?:.*[;,])? *('[^ '][^']*') *(?:[;,:]|$)")
+
+
+def code_in_comments(rows: Sequence[Row], free_form: bool) -> Iterator[Diagnostic]:
+    jumps = (names for row in rows if not row.marker for names in _JUMP.findall(row.line.code))
+    targets = {name.strip() for names in jumps for name in names.split(b",")}
+    for row in rows:
+        line = row.line
+        if _DIRECTIVE.match(line.code):
+            cause = "skipped as a comment: there is no preprocessor, so this has no effect"
+            yield line.warning(row.start, cause)
+        elif (label := _LABEL.fullmatch(line.code)) and label[1] in targets:
+            cause = "skipped as a comment: Atari BASIC has no labels, so put a line number here"
+            yield line.warning(row.start, cause)
+        elif row.marker == b"REM" or (free_form and not row.marker):
+            yield from _swallowed_by_rem(row)
+            yield from _quoted_text(row)
+
+
+def _swallowed_by_rem(row: Row) -> Iterator[Diagnostic]:
+    """``REMAIN=3`` is a remark. A numbered listing keeps it, and there `check` finds it."""
+    if not row.spans or row.spans[-1].token != grammar.REM:
+        return
+    start = row.spans[-1].start
+    found = _REM_NAME.match(row.line.code, start)
+    line = row.line._replace(code=row.line.code.replace(b"'", b":"))  # a comment may follow
+    if found and Parser(line, {}).operands(grammar.IMPLIED_LET, start):
+        name = found[0].decode().rstrip("(")
+        cause = f"{name} starts with REM, so this and the rest of its line are a remark"
+        yield row.line.warning(start, f"{cause}; rename it, or write LET {name}")
+
+
+def _quoted_text(row: Row) -> Iterator[Diagnostic]:
+    """``PRINT 'HELLO'`` is a bare PRINT and a comment."""
+    if not row.spans or row.ends_in_text:
+        return
+    last = row.spans[-1]
+    found = _SINGLE_QUOTED.match(row.line.code, last.start)
+    if found and found.start(1) >= last.end - 1:
+        cause = "read as a comment; a string needs double quotes"
+        yield row.line.warning(found.start(1), cause)

@@ -1,0 +1,138 @@
+"""Lines that can be read in two ways, of which one loses a piece of the program.
+
+Mail, forums and editors wrap long lines. Most pieces that this leaves are syntax errors, but a
+piece can also pass for a comment (``;:GOSUB 150``), for a statement of free-form source
+(``RETURN``) or for a numbered line. The file does not settle which it is, so the reading stays
+and gets a warning. To spare ordinary comments, a piece must fit onto the line above it, and
+something more must speak for a wrap:
+
+- it is code, or it closes a string that was left open;
+- the line above is full, in that the piece's first word would make it the file's longest; or
+- it does not look like a comment, and the file has no other comment of its kind.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from atari.basic.rows import Row
+from atari.listing import Diagnostic, SourceLine
+
+_NARROWEST = 30
+"""Nothing wraps at fewer columns."""
+_SHORT = 20
+"""Nor does a person break a line that is shorter than this."""
+_USUAL_STEP = 10
+_WORDS_ONLY = re.compile(rb" *(?:[;#.]+|REM)[\w ]*")
+_SPACED_COMMENT = re.compile(rb" *(?:[;'#]+|//+|REM) +\S")
+_EMPTY_REMARK = re.compile(rb": *REM *$")
+_JOIN = "join it to the line above if that was wrapped"
+
+
+def width(lines: Sequence[SourceLine]) -> int:
+    """The least width that the file can have been wrapped at. One word may stick out."""
+    return max([_NARROWEST, *(len(line.text) for line in lines if " " in line.text.strip())])
+
+
+def _is_full(above: Row, piece: Row, columns: int) -> bool:
+    first_word = piece.line.text.lstrip().partition(" ")[0]
+    return len(above.line.text) + 1 + len(first_word) > columns
+
+
+def _joined(above: Row, piece: Row) -> Row:
+    first, second = above.line, piece.line
+    return Row(second._replace(data=first.data + second.data, code=first.code + second.code))
+
+
+def _fits_onto(above: Row, piece: Row) -> bool:
+    return piece.follows(above) and bool(above.body) and _joined(above, piece).parses
+
+
+def comments(rows: Sequence[Row], columns: int) -> Iterator[Diagnostic]:
+    """Warn of each comment that may be the rest of the line above."""
+    suspects: list[tuple[Row, Row]] = []
+    markers_in_use = set()
+    code: Row | None = None
+    for row in rows:
+        if not row.marker:
+            code = row
+            continue
+        if code and _fits_onto(code, row):
+            suspects.append((code, row))
+        else:
+            markers_in_use.add(row.marker)
+        code = None
+    for above, row in suspects:
+        if _is_piece(above, row, columns, row.marker in markers_in_use):
+            yield row.line.warning(0, f"skipped as a comment; {_JOIN}")
+
+
+def _is_piece(above: Row, comment: Row, columns: int, marker_in_use: bool) -> bool:
+    text = comment.line.data
+    spaced = bool(_SPACED_COMMENT.match(text))
+    if above.is_open and text.count(b'"') % 2:
+        return True
+    if above.ends_in_text:
+        if above.number is None and not above.is_open and marker_in_use:
+            return False
+        if spaced and text.islower() and above.line.data.isupper():
+            return False
+    else:
+        if comment.unquoted.islower() and above.unquoted.isupper():
+            return False
+        if not _WORDS_ONLY.fullmatch(text):
+            return True
+    full = _is_full(above, comment, columns)
+    if marker_in_use:
+        return full and not spaced
+    return full or (not spaced and len(above.line.data) >= _SHORT)
+
+
+def numbered_pieces(rows: Sequence[Row], columns: int) -> Iterator[Diagnostic]:
+    """Warn of each line that is out of order, and may be the rest of the line above."""
+    for at, (above, row) in enumerate(pairwise(rows)):
+        if above.number is None or row.number is None or not row.body:
+            continue
+        below = rows[at + 2].number if at + 2 < len(rows) else None
+        too_high = below is not None and above.number < below < row.number
+        misplaced = row.number < above.number or too_high
+        if misplaced and _is_full(above, row, columns) and _fits_onto(above, row):
+            yield row.line.warning(0, f"read as line {row.number}, which is out of order; {_JOIN}")
+
+
+def loose_statements(rows: Sequence[Row], columns: int, indented: bool) -> Iterator[Diagnostic]:
+    """Warn of statements that make a file free-form although most of its lines have numbers.
+
+    `indented` says that nothing but their indentation speaks for free-form source.
+    """
+    numbers_lost = indented and _have_lost_numbers(rows)
+    for above, row in pairwise(rows):
+        if row.number is not None or row.marker:
+            continue
+        after_text = above.number is not None and above.ends_in_text and row.follows(above)
+        if numbers_lost or (after_text and (indented or _is_full(above, row, columns))):
+            advice = _JOIN if after_text else "number it if it lost its number"
+            cause = f"read as a statement of free-form source; {advice}, or give --from free-form"
+            yield row.line.warning(row.start, cause)
+
+
+def after_empty_remarks(rows: Sequence[Row]) -> Iterator[Diagnostic]:
+    """Even in free-form source, a line that ends in ``:REM`` has lost its remark."""
+    for above, row in pairwise(rows):
+        if row.number is None and row.follows(above) and _EMPTY_REMARK.search(above.line.code):
+            yield row.line.warning(row.start, f"read as a statement; {_JOIN}")
+
+
+def _have_lost_numbers(rows: Sequence[Row]) -> bool:
+    """Whether lines with no number are rare, or stand only where the numbering has a gap."""
+    numbers = [row.number for row in rows if not row.marker]
+    places = [(at, number) for at, number in enumerate(numbers) if number is not None]
+    loose = len(numbers) - len(places)
+    if loose <= 2 and len(places) >= 3 * loose:
+        return True
+    gaps = [(end - start, high - low) for (start, low), (end, high) in pairwise(places)]
+    steps = Counter(rise for lines, rise in gaps if lines == 1)
+    step = steps.most_common(1)[0][0] if steps else _USUAL_STEP
+    holes = [rise >= lines * step for lines, rise in gaps if lines > 1]
+    return all(holes) and (bool(holes) or loose == 1)
