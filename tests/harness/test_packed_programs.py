@@ -7,7 +7,7 @@ import pytest
 
 from atari.basic import tokenize
 from atari.basic.pack import DoesNotFit, pack
-from harness import BasicError
+from harness import Atari, BasicError
 from harness.programs import Loaded
 
 TRICKY = {
@@ -22,6 +22,12 @@ TRICKY = {
     "any jump": "10 FOR I=1 TO 3:GOSUB 99+I:NEXT I:END|100 ? 1|101 REM|102 ? 3:RETURN",
     "any RESTORE": "1 FOR I=4 TO 9:RESTORE I:READ A:? A:NEXT I|5 DATA 5|6 ? 0|7 DATA 7|9 DATA 9",
     "line of an error": "10 TRAP 40|20 ? 1|30 ? 1/0|40 ? PEEK(186)+256*PEEK(187)",
+    "line of an error, by a counter": "10 TRAP 99:A=1|20 B=2|30 C=1/0|40 END|"
+    "99 FOR I=0 TO 1:? PEEK(186+I):NEXT I",
+    "DATA behind a string": '10 X=ADR("A"):DATA HELLO|20 ? CHR$(PEEK(X+5));CHR$(PEEK(X+6))',
+    "DATA at any distance": '5 READ I:DATA 5|10 X=ADR("A"):DATA HELLO|20 Y=X+I:? CHR$(PEEK(Y))',
+    "the line after a string": '10 X=ADR("A")|20 REM HELLO|'
+    "30 FOR I=9 TO 12:? CHR$(PEEK(X+I));:NEXT I",
     "STOP": "10 ? 1|20 STOP|30 ? 2",
     "CLR": "10 ? 77+77+77:CLR|20 ? " + ":? ".join(["77+77+77+77"] * 6) + "|30 ? 77+77+77+77+77+77",
     "RUN": "10 POKE 1536,PEEK(1536)+1|"
@@ -79,6 +85,27 @@ def test_constants_become_variables_only_where_bytes_are_the_limit():
 def test_a_program_that_lists_itself_keeps_its_tokens():
     source = program("10 REM Hello|20 LET SCORE=1:PRINT SCORE|30 LIST")
     assert pack(source, 80).program == source
+
+
+def test_reading_only_the_string_itself_does_not_hold_packing_back():
+    packed = pack(program('10 X=ADR("AB"):DATA 1|20 FOR I=0 TO 1:? PEEK(X+I):NEXT I'), 80)
+    assert (len(packed.lines), packed.notes) == (1, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [("10 INPUT A|20 ? PEEK(A)", "line 20 PEEKs"), ("10 ? 1|20 RUN", "line 20 has a RUN")],
+)
+def test_pack_says_what_it_cannot_vouch_for(text, words):
+    (note,) = pack(program(text), 80).notes
+    assert note.startswith(words)
+
+
+def test_a_bare_run_starts_again_before_and_after_packing_under_strict():
+    source = program('10 ? "A";|20 POKE 1536,PEEK(1536)+1:IF PEEK(1536)<4 THEN RUN')
+    with Atari(strict=True) as atari:
+        for tokens in (source, pack(source, 80).program):
+            assert outcome(atari, tokens)[0][0].strip() == "AAAA"
 
 
 def test_what_an_if_governs_is_not_split():

@@ -7,6 +7,7 @@ from enum import IntEnum
 
 from atari.basic import grammar
 from atari.basic.jumps import targets
+from atari.basic.pack.addresses import Addresses
 from atari.basic.pack.code import PEEK, RESTORE, Code
 from atari.basic.pack.values import Values, outermost
 from atari.basic.statements import DATA, KEYWORDS, RAW, Statement
@@ -59,13 +60,18 @@ class Survey:
 
 def survey(code: Code, values: Values) -> Survey:
     found = Survey()
+    addresses = Addresses(code)
     for number, statements in code.items():
         for statement in statements:
+            addresses.advance(statement)
             _jumps(found, code, values, number, statement)
-            for what, sees in _looks(statement, values):
+            for what, sees in _looks(number, statement, values, addresses):
                 if sees > found.sees:
                     found.sees, found.renumber = sees, False
                     found.reasons.append(f"line {number} uses {what}, so {_EFFECTS[sees]}")
+    if found.sees < Sees.TEXT:
+        _keep_data(found, code, addresses.read_on)
+        found.reasons += _doubts(code, addresses, found.sees)
     if found.sees:
         found.whole.update(code)
         for number, statements in code.items():
@@ -103,7 +109,37 @@ def _jumps(found: Survey, code: Code, values: Values, number: int, statement: St
             found.missing |= lines - code.keys()
 
 
-def _looks(statement: Statement, values: Values) -> Iterator[tuple[str, Sees]]:
+def _keep_data(found: Survey, code: Code, lines: set[int]) -> None:
+    """Leave the DATA at the end of each of `lines`, and let nothing come in between."""
+    for number, following in zip(code, [*list(code)[1:], None], strict=True):
+        if number in lines and code[number][-1].token == DATA:
+            found.renumber = False
+            found.whole.add(number)
+            found.pinned.update([number] if following is None else [number, following])
+            cause = f"the DATA of line {number} may be read through ADR"
+            found.reasons.append(f"{cause}, so that line and the numbering stay")
+
+
+def _doubts(code: Code, addresses: Addresses, sees: Sees) -> Iterator[str]:
+    """What packing may change, with no way to tell."""
+    if addresses.unknown is not None:
+        what = "the program's text" if sees else "a line number or the program's text"
+        yield (
+            f"line {addresses.unknown} PEEKs an address that cannot be worked out;"
+            f" if that holds {what}, the packed program may differ"
+        )
+    for number, statements in code.items():
+        if Statement(KEYWORDS["RUN"]) in statements:
+            yield (
+                f"line {number} has a RUN with no file name, which in Altirra BASIC may fail with"
+                " one layout and not with another; run it with --strict or Atari's ROMs"
+            )
+            return
+
+
+def _looks(
+    number: int, statement: Statement, values: Values, addresses: Addresses
+) -> Iterator[tuple[str, Sees]]:
     if statement.token in RAW:
         return
     keyword, operands = grammar.STATEMENTS[statement.token][0], statement.operands
@@ -113,6 +149,10 @@ def _looks(statement: Statement, values: Values) -> Iterator[tuple[str, Sees]]:
     for start in starts + [0] * (statement.token == KEYWORDS["POKE"]):
         outer = list(outermost(operands[start:]))
         end = next((at for at, token in outer if token == _COMMA), outer[-1][0] if outer else 0)
-        for address in sorted(values.of(operands[start : start + end]) or ()):
+        expression = operands[start : start + end]
+        possible = values.of(expression) or addresses.follow(number, expression, reads=start > 0)
+        for address in sorted(possible):
             if address in _ADDRESSES:
                 yield f"address {address}", _ADDRESSES[address]
+        if addresses.leaves_line(possible):
+            yield "ADR to reach beyond a line", Sees.TEXT

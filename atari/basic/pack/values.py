@@ -14,6 +14,7 @@ Possible = frozenset[int] | None
 TRUTH = frozenset({0, 1})
 
 _MOST_VALUES = 64
+_MOST_PAIRS = _MOST_VALUES**2
 _EXACT = 10**9
 _OPENERS = {OPEN, *range(0x37, 0x3C)}
 _LOGICAL = {*range(0x1D, 0x23), 0x29, 0x2A}
@@ -28,6 +29,9 @@ _READERS = {KEYWORDS[word] for word in ("INPUT", "READ", "GET", "LOCATE", "STATU
 
 class Values:
     """A variable holds 0 or anything that some statement assigns to it, in whatever order."""
+
+    most = _MOST_VALUES
+    """More possible values than this count as any."""
 
     def __init__(self, code: Code) -> None:
         self._assigned: dict[int, list[Sequence[Operand]]] = defaultdict(list)
@@ -47,7 +51,7 @@ class Values:
         self._depth += 1
         found = self._expression(operands)
         self._depth -= 1
-        if found is None or len(found) > _MOST_VALUES or max(map(abs, found)) >= _EXACT:
+        if found is None or len(found) > self.most or max(map(abs, found)) >= _EXACT:
             return None
         return found
 
@@ -65,6 +69,8 @@ class Values:
                 if token in rank:
                     left, right = self.of(operands[:at]), self.of(operands[at + 1 :])
                     if left is None or right is None or token not in _ARITHMETIC:
+                        return None
+                    if len(left) * len(right) > _MOST_PAIRS:
                         return None
                     return frozenset(_ARITHMETIC[token](a, b) for a in left for b in right)
         if first in (NEGATE, PLUS):
