@@ -1,4 +1,4 @@
-"""The categories of the BASIC 10 Liner contest, from second-hand copies of its 2023 rules."""
+"""The categories of the BASIC 10 Liner contest, from second-hand copies of its rules."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
@@ -18,6 +18,10 @@ CATEGORIES: Mapping[str, Category] = {
         Category("PUR-120", 120),
         Category("EXTREME-256", 256),
         Category("SCHAU", 256),
+        Category("PLUS", 256),
     )
 }
 """By name, the tightest first."""
+
+LOADS_DATA = frozenset({"PLUS"})
+"""The categories in which a program may load graphics and music."""

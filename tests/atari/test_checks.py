@@ -52,6 +52,14 @@ def assert_one(findings, marked, kind, words):
         ("10 ¦REMARKABLE=1", "REM ARKABLE"),
         ("10 ¦DATAFILE=3", "DATA FILE"),
         ("10 ¦COLOR1=2", "COLOR 1"),
+        ('10 DIM DATA$(3):¦DATA$="X"\n20 ? DATA$', "DATA $"),
+        ("10 DIM COLOR(3):¦COLOR(1)=2", "COLOR is read as the statement"),
+        ("10 LET REM=1:¦REM=2", "REM is read as the statement"),
+        ("10 GOTO ¦-5", "-5, and must be from 0 to 32767 (error 3)"),
+        ("10 POKE 1536,¦806", "806, and must be from 0 to 255 (error 3)"),
+        ("10 TRAP 20:TRAP 40000\n20 IF PEEK(1) THEN POKE 1,¦256", "error 3"),
+        ("10 ? ¦A$\n20 DIM A$(1)", "used before its DIM"),
+        ("10 DIM ¦A(1)\n20 IF PEEK(764)=43 THEN 10", "when this is reached from line 20"),
         ("10 LET NOTE=1:A=¦NOTE", "NOT E"),
     ],
 )
@@ -74,6 +82,14 @@ def test_errors(marked, words):
         ("10 ? A¦^2+B^2", "^ differs"),
         ("10 ? ¦PEEK(43234)", "ROM"),
         ("10 ¦MOVES=1:MOVES=2", "MOVE"),
+        ("10 IF A THEN 10:GOTO ¦99", "(error 12), but the statement cannot be reached"),
+        ("10 GOTO 10:POKE 1,¦300", "cannot be reached"),
+        ("10 IF A THEN 10:¦? 1:? 2", "cannot be reached"),
+        ("10 N=N+1:IF N<9 THEN GOTO ¦LOOP", "LOOP is a variable that is never given a value"),
+        ("0 GOSUB ¦DRAW", "has no labels"),
+        ('¦#include "lib.bas"\n10 END', "no preprocessor"),
+        ("10 TRAP 20:A=1¦/0\n20 END", "TRAP may be meant to catch"),
+        ("10 ¦RUN", "--strict"),
         ("10 A=¦RND", "name of a function"),
     ],
 )
@@ -89,7 +105,12 @@ def test_warnings(marked, words):
         "10 LETA=5:LETTOTAL=A:PRINTTOTAL:PRINTA=5:REMB=1",
         "10 LET PRINTER=1:? PRINTER:REM ARKABLE=1",
         "10 E=1:A=NOTE",
-        "10 ? A$;B(1)\n20 COM A$(1),B(2,2)",
+        "10 GOSUB 20:? A$;B(1):END\n20 COM A$(1),B(2,2):RETURN",
+        "10 REM=5\n20 PRINT(1)=A:IF A THEN 10:REM why\n30 IF A THEN 10:DATA 1",
+        "0 IF PEEK(764)=255 THEN GOTO O",
+        '10 DIM A(9):TRAP 30:OPEN #1,4,0,"D:X"\n20 GET #1,B:A(N)=B:N=N+1:GOTO 20\n30 END',
+        "10 IF PEEK(764)<255 THEN ? 1/N\n20 N=N+1:GOTO 10",
+        '10 DIM A$(1):V=PEEK(134):POKE V+6,99:A$(50)="X"',
         "10 DIM TAB(3):? TAB(1)",
         "10 B=1:C=1:BANDC=2:? BANDC",
         '10 ? NOT A AND B;(NOT A)+1;NOT (A+1);1+NOT A,-1;NOT "A"="B";NOT A=0;NOT A<>0 OR B',
@@ -171,6 +192,20 @@ def test_the_contests_rules(marked, kind, words):
     program = subject(marked.replace("¦", ""))
     assert_one(breaches(program, PUR_80), marked, kind, words)
     assert check(program) == []
+
+
+def test_plus_may_load_data_but_no_program():
+    plus = CATEGORIES["PLUS"]
+    assert breaches(subject('1 OPEN #1,4,0,"D:FONT":REM ' + "X" * 200), plus) == []
+    for text in ('1 RUN "D:TWO"', "1 A=USR(1536)", "1 A=".ljust(256) + "1"):
+        assert kinds(breaches(subject(text), plus)) == ["error"]
+
+
+def test_a_file_with_the_wrong_type_for_a_variable_is_still_checked():
+    program = tokenize("1 ? A+1:GOTO 5").program
+    damaged = Program(b"A\xa8", b"\x40", program.lines)
+    findings = check(Subject(Program.from_bytes(damaged.to_bytes()), "T.BAS"))
+    assert "no line 5" in findings[-1].message
 
 
 def test_what_the_contest_allows():

@@ -6,7 +6,7 @@ A warning is for a program that may well be sound.
 
 from collections.abc import Iterable
 
-from atari.basic.checks import faults, portability, rules, spelling
+from atari.basic.checks import dryrun, faults, portability, reach, rules, spelling
 from atari.basic.checks.subject import Subject
 from atari.basic.contest import CATEGORIES, Category
 from atari.listing import Diagnostic
@@ -16,13 +16,16 @@ __all__ = ["Subject", "breaches", "check", "tightest"]
 _CHECKS = (
     faults.error_lines,
     faults.missing_lines,
+    faults.unset_targets,
     faults.undimensioned,
+    dryrun.failures,
     spelling.swallowed_by_statements,
     spelling.swallowed_by_not,
     spelling.swallowed_by_names,
     spelling.untypable,
     portability.loose_not,
     portability.powers,
+    portability.bare_runs,
     portability.rom_reads,
     portability.altirra_refusals,
 )
@@ -31,12 +34,13 @@ _CHECKS = (
 def check(subject: Subject, category: Category | None = None) -> list[Diagnostic]:
     """All findings, in the file's order."""
     found = [finding for search in _CHECKS for finding in search(subject)]
+    found = list(reach.account_for(subject, found))
     return _in_order(found + (breaches(subject, category) if category else []))
 
 
 def breaches(subject: Subject, category: Category) -> list[Diagnostic]:
     """The findings about the contest's rules alone."""
-    return _in_order([*rules.size(subject, category), *rules.conduct(subject)])
+    return _in_order([*rules.size(subject, category), *rules.conduct(subject, category)])
 
 
 def tightest(subject: Subject) -> Category:

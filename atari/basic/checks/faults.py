@@ -10,6 +10,7 @@ from atari.listing import Diagnostic
 
 _SIZES = (0x39, 0x3B)
 """The parentheses that DIM puts after an array and after a string."""
+_SUBSTRING = 0x37
 _TRAP_OFF = range(grammar.MAX_LINE_NUMBER + 1, 0x10000)
 _MEANT_AS_OFF = (0, grammar.MAX_LINE_NUMBER)
 
@@ -47,14 +48,31 @@ def missing_lines(subject: Subject) -> Iterator[Diagnostic]:
                 yield site.finding(at, f"{cause}{unsure}; TRAP 40000 turns it off", warning=mild)
 
 
+def unset_targets(subject: Subject) -> Iterator[Diagnostic]:
+    """``GOTO LOOP``, where LOOP was meant as a label."""
+    for site in subject.sites:
+        for start, end, _ in targets(site.statement):
+            word = site.words[start]
+            unset = word.name and word.name not in subject.assigned and end == start + 1
+            # A short name that is left at 0 is a cheap way to name the first line.
+            as_zero = len(word.name) <= 2 and 0 in subject.typed
+            if unset and not as_zero and site.keyword not in ("RESTORE", "LIST"):
+                cause = (
+                    f"{word.name} is a variable that is never given a value, so this names line 0"
+                )
+                yield site.finding(word.at, f"{cause}; Atari BASIC has no labels", warning=True)
+
+
 def undimensioned(subject: Subject) -> Iterator[Diagnostic]:
     unsure = _merges(subject)
     sized = {site.words[at - 1].name for site, at, word in subject.words() if word.token in _SIZES}
     for name, (site, word) in subject.variables.items():
         if name[-1] in "$(" and name not in sized:
             kind = "string" if name.endswith("$") else "array"
-            cause = f"the {kind} {name}{')' * (kind == 'array')} is never dimensioned (error 9)"
-            cause += unsure
+            cause = f"the {kind} {name}{')' * (kind == 'array')} is never dimensioned"
+            following = site.words[site.words.index(word) + 1 :]
+            part = bool(following) and following[0].token == _SUBSTRING
+            cause += f" (error {5 if part else 9}){unsure}"
             if dialect := FOREIGN_FUNCTIONS.get(name):
                 cause += f"; {name.rstrip('(')} is a function in {dialect}, but not in Atari BASIC"
             yield site.finding(word.at, cause, warning=bool(unsure))

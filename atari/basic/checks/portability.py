@@ -61,6 +61,13 @@ def powers(subject: Subject) -> Iterator[Diagnostic]:
             yield site.finding(word.at, f"{cause}; multiply instead", warning=True)
 
 
+def bare_runs(subject: Subject) -> Iterator[Diagnostic]:
+    for site in subject.sites:
+        if site.keyword == "RUN" and not site.words:
+            cause = "in Altirra BASIC, RUN with no file name can overwrite a byte of the program"
+            yield site.finding(site.at, f"{cause}; --strict prevents that", warning=True)
+
+
 def rom_reads(subject: Subject) -> Iterator[Diagnostic]:
     for site, index, word in subject.words():
         if (address := peeked(site, index)) is not None and address in _BASIC_ROM:

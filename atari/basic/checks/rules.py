@@ -5,12 +5,13 @@ from collections.abc import Iterator
 from atari.basic import grammar
 from atari.basic.checks.portability import peeked
 from atari.basic.checks.subject import Site, Subject, Word
-from atari.basic.contest import Category
+from atari.basic.contest import LOADS_DATA, Category
 from atari.listing import Diagnostic
 
 _COMMA, _USR = 0x12, 0x3F
 _NO_MACHINE_CODE = "the contest allows no machine code"
-_NO_LOADING = "the contest allows no loading of data or program parts"
+_NO_LOADING = "only PLUS allows the loading of data"
+_NO_PARTS = "the contest allows no loading of program parts"
 _NO_CHANGING = "the contest allows no self-changing code"
 
 _STORAGE = (b"C", b"D", b"H")
@@ -32,12 +33,12 @@ def size(subject: Subject, category: Category) -> Iterator[Diagnostic]:
             yield subject.firsts[line].finding(width if subject.listing else 0, cause)
 
 
-def conduct(subject: Subject) -> Iterator[Diagnostic]:
+def conduct(subject: Subject, category: Category) -> Iterator[Diagnostic]:
     """What is certain is an error, and what depends on a value or a purpose is a warning."""
     for site in subject.sites:
         if site.keyword in ("LOAD", "CLOAD", "ENTER") or (site.keyword == "RUN" and site.words):
-            yield site.finding(site.at, f"{site.keyword} reads a program: {_NO_LOADING}")
-        elif site.keyword == "OPEN":
+            yield site.finding(site.at, f"{site.keyword} reads a program: {_NO_PARTS}")
+        elif site.keyword == "OPEN" and category.name not in LOADS_DATA:
             yield from _open(site)
         elif site.keyword == "POKE":
             yield from _poke(site)

@@ -15,7 +15,6 @@ from atari.listing import Diagnostic
 _NOT = 0x28
 _NAME = re.compile(rb"[A-Z][A-Z0-9]*[$(]?")
 _JOINT = re.compile("(?=(AND|OR|STEP))")
-_READERS = ("INPUT", "READ", "GET", "LOCATE", "STATUS", "NOTE", "DIM", "COM")
 
 
 def swallowed_by_statements(subject: Subject) -> Iterator[Diagnostic]:
@@ -33,9 +32,13 @@ def swallowed_by_statements(subject: Subject) -> Iterator[Diagnostic]:
         rest = name.removeprefix(site.keyword)
         # LETA=1 and REMA=1 are everyday spellings, but PRINTA=1 is one only if there is an A.
         everyday = site.keyword in ("LET", "REM") and len(rest.rstrip("$(")) == 1
+        # REM=5 and PRINT(1)=A are what they seem, unless the program has such a variable.
+        everyday = everyday or rest in ("", "(")
         if name in used or not (everyday or rest in used):
-            name, rest = name.rstrip("("), rest.rstrip("(")
-            cause = f"{name} is read as {site.keyword} {rest}, so it is not assigned"
+            name, read_as = name.rstrip("("), f"{site.keyword} {rest.rstrip('(')}".rstrip()
+            if name == read_as:
+                read_as = "the statement"
+            cause = f"{name} is read as {read_as}, so it is not assigned"
             yield site.finding(site.at, f"{cause}; rename it, or write LET {name}")
 
 
@@ -45,14 +48,14 @@ def _assignee(site: Site) -> str | None:
     if not found or site.statement.token >= grammar.IMPLIED_LET:
         return None
     name = found[0].decode()
-    if not name.startswith(site.keyword) or name.rstrip("$(") == site.keyword:
+    if not name.startswith(site.keyword):
         return None
     return name if Parser(site.source, {}).operands(grammar.IMPLIED_LET, site.at) else None
 
 
 def swallowed_by_not(subject: Subject) -> Iterator[Diagnostic]:
     """``A=NOTE`` is ``A=NOT E``."""
-    assigned = _assigned(subject)
+    assigned = subject.assigned
     for site, index, word in subject.words():
         if word.token != _NOT or not (found := _NAME.match(site.source.code, word.at)):
             continue
@@ -69,7 +72,7 @@ def swallowed_by_not(subject: Subject) -> Iterator[Diagnostic]:
 
 def swallowed_by_names(subject: Subject) -> Iterator[Diagnostic]:
     """``A=BANDC`` reads one variable."""
-    assigned = _assigned(subject)
+    assigned = subject.assigned
     for name, (site, word) in subject.variables.items():
         if name in assigned:
             continue
@@ -81,15 +84,6 @@ def swallowed_by_names(subject: Subject) -> Iterator[Diagnostic]:
                 cause = f"{name} is one variable, and is never given a value; was {meant} meant?"
                 yield site.finding(word.at, cause, warning=True)
                 break
-
-
-def _assigned(subject: Subject) -> set[str]:
-    return {
-        word.name
-        for site, index, word in subject.words()
-        if word.name
-        and (site.keyword in _READERS or (not index and site.keyword in ("LET", "FOR")))
-    }
 
 
 def untypable(subject: Subject) -> Iterator[Diagnostic]:

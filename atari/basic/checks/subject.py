@@ -18,6 +18,7 @@ from atari.listing import Diagnostic, SourceLine
 _NAME = re.compile(rb"[A-Z][A-Z0-9]*\$?")
 _KEYWORDS = {token: word for token, (word, _) in enumerate(grammar.STATEMENTS)}
 _KEYWORDS[grammar.IMPLIED_LET] = "LET"
+_READERS = ("INPUT", "READ", "GET", "LOCATE", "STATUS", "NOTE", "DIM", "COM")
 
 
 class Word(NamedTuple):
@@ -87,6 +88,16 @@ class Subject:
             if word.name:
                 found.setdefault(word.name, (site, word))
         return found
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        """The names that some statement gives a value or a size."""
+        return {
+            word.name
+            for site, index, word in self.words()
+            if word.name
+            and (site.keyword in _READERS or (not index and site.keyword in ("LET", "FOR")))
+        }
 
     def words(self) -> Iterator[tuple[Site, int, Word]]:
         """Every operand, with its index in its statement."""

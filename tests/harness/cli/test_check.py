@@ -67,3 +67,8 @@ def test_the_machine_stops_with_the_error_that_check_names(cli, line, code):
     Path("a.bas").write_text(f"10 {line}\n")
     assert f"(error {code})" in cli("check", "a.bas").stdout
     assert f"BASIC error {code} at line 10" in cli("run", "a.bas").stderr
+
+
+def test_check_and_pack_know_the_plus_category(cli):
+    assert cli("check", "poker", "--category", "plus").output.endswith("fits PLUS\n")
+    assert "fits PLUS" in cli("pack", "nim", "--category", "PLUS").output

@@ -1,0 +1,212 @@
+"""Reads a statement's operands from left to right, and works out the values that are known."""
+
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from atari.basic import grammar, numbers
+from atari.basic.checks.dryrun import arithmetic
+from atari.basic.checks.dryrun.arithmetic import POSITIVE, WORD, Number
+from atari.basic.checks.dryrun.knowledge import Failure, Knowledge
+from atari.basic.checks.subject import Site, Word
+
+_NOT, _OPEN, _MINUS, _SUBSTRING, _INNER_COMMA = 0x28, 0x2B, 0x36, 0x37, 0x3C
+_STRING_COMPARISONS = range(0x2F, 0x35)
+_STRING_FUNCTIONS, _FIRST_NUMERIC_FUNCTION = (0x3D, 0x3E), 0x3F
+_RANKS = {0x29: 1, 0x2A: 2, **dict.fromkeys(range(0x1D, 0x23), 3)}
+_RANKS |= {0x25: 4, 0x26: 4, 0x24: 5, 0x27: 5, 0x23: 6}
+"""How tightly each operator binds: OR; AND; comparisons; + and -; * and /; ^."""
+_END = Word(0x16, b"", 0)
+
+
+class Text(NamedTuple):
+    """What is known of a string."""
+
+    length: int | None = None
+    content: bytes | None = None
+
+
+@lru_cache(maxsize=4096)
+def _constant(value: bytes) -> Number:
+    return arithmetic.exact(Decimal(numbers.listed(value)))
+
+
+def leading_number(text: bytes) -> tuple[bool, Number]:
+    """Whether `text` starts with a number, and its value if that is all of the text."""
+    text = text.lstrip(b" ")
+    found = numbers.CONSTANT.match(text)
+    if not found:
+        return False, None
+    return True, arithmetic.exact(Decimal(text.decode())) if found[0] == text else None
+
+
+class Operands:
+    def __init__(self, site: Site, known: Knowledge, limits: dict[str, tuple[int | None, ...]]):
+        """`limits` has the size of each array and string that only one DIM can have given."""
+        self.site, self._known, self._limits = site, known, limits
+        self._index = 0
+
+    @property
+    def next(self) -> Word:
+        words = self.site.words
+        return words[self._index] if self._index < len(words) else _END
+
+    @property
+    def left(self) -> bool:
+        return self.next is not _END
+
+    @property
+    def at_string(self) -> bool:
+        word = self.next
+        return word.token in (grammar.STRING, *_STRING_FUNCTIONS) or word.name.endswith("$")
+
+    def take(self) -> Word:
+        word = self.next
+        self._index += 1
+        return word
+
+    def whole(self, what: str, most: int = WORD) -> int | None:
+        """The next argument as a whole number. Passes over the comma that follows."""
+        at = self.next.at
+        value = arithmetic.whole(self.number(), at, what, most)
+        self.take()
+        return value
+
+    def number(self, least_rank: int = 1, first: Text | None = None) -> Number:
+        """`first` is a string that has been read already, and starts a comparison."""
+        value = self._comparison() if first else self._term()
+        while (rank := _RANKS.get(self.next.token, 0)) >= least_rank:
+            sign = self.take()
+            right = self.number(rank + 1)
+            value = arithmetic.binary(grammar.OPERATORS[sign.token], value, right, sign.at)
+        return value
+
+    def item(self) -> Text:
+        """An item of PRINT. Of a number, all that matters is that it prints a digit."""
+        text = self.string() if self.at_string else None
+        if text and self.next.token not in _STRING_COMPARISONS:
+            return text
+        self.number(first=text)
+        return Text(1, b"0")
+
+    def _comparison(self) -> Number:
+        self.take()
+        self.string()
+        return None
+
+    def _term(self) -> Number:
+        if self.at_string:
+            self.string()
+            return self._comparison()
+        word = self.take()
+        if word.token == grammar.NUMBER:
+            return _constant(word.value)
+        if word.name.endswith("("):
+            self.element(word)
+            return None
+        if word.name:
+            return self._known.numbers.get(word.name)
+        if word.token in grammar.UNARY:
+            value = self._term()
+            if value is not None and word.token == _NOT:
+                return Decimal(not value)
+            return -value if value and word.token == _MINUS else value
+        if word.token == _OPEN:
+            value = self.number()
+            self.take()
+            return value
+        # Anything else means that a damaged file has the wrong type for a variable.
+        return self._call(word) if word.token >= _FIRST_NUMERIC_FUNCTION else None
+
+    def _call(self, function: Word) -> Number:
+        name = grammar.OPERATORS[function.token]
+        self.take()
+        at = self.next.at
+        if name == "USR":
+            for place, value in self._list():
+                arithmetic.whole(value, place, "an argument of USR")
+            return None
+        if name not in ("ASC", "VAL", "LEN", "ADR"):
+            value = self.number()
+            self.take()
+            return arithmetic.function(name, value, at)
+        length, content = self.string()
+        self.take()
+        if name == "LEN" and length is not None:
+            return Decimal(length)
+        if name == "ASC" and content:
+            return Decimal(content[0])
+        if name == "VAL" and content is not None:
+            found, value = leading_number(content)
+            if not found:
+                raise Failure(18, at, "VAL's string does not start with a number")
+            return value
+        return None
+
+    def _list(self) -> list[tuple[int, Number]]:
+        """Places and values up to the closing parenthesis."""
+        values = [(self.next.at, self.number())]
+        while self.take().token == _INNER_COMMA:
+            values.append((self.next.at, self.number()))
+        return values
+
+    def subscripts(self, variable: Word) -> list[int | None]:
+        self.take()
+        what = f"a subscript of {variable.name.rstrip('(')}"
+        values = [arithmetic.whole(value, at, what) for at, value in self._list()]
+        if any(value and value > POSITIVE for value in values):
+            code = (
+                5 if variable.name.endswith("$") and self.site.keyword not in ("DIM", "COM") else 9
+            )
+            raise Failure(code, variable.at, f"{what} is above {POSITIVE}")
+        return values
+
+    def limits(self, variable: Word, code: int = 9) -> tuple[int | None, ...]:
+        name = variable.name
+        if name in self._known.undimensioned:
+            raise Failure(code, variable.at, f"{name.rstrip('(')} is used before its DIM has run")
+        size = self._known.sizes.get(name)
+        return size.limits if size else self._limits.get(name, (None, None))
+
+    def element(self, array: Word) -> None:
+        subscripts = self.subscripts(array)
+        limits = (*self.limits(array), 0)
+        for subscript, limit in zip(subscripts, limits, strict=False):
+            if subscript is not None and limit is not None and subscript > limit:
+                cause = f"the subscript of {array.name[:-1]} is {subscript}, and its DIM allows"
+                raise Failure(9, array.at, f"{cause} at most {limit}")
+
+    def string(self) -> Text:
+        word = self.take()
+        if word.token == grammar.STRING:
+            return Text(len(word.value), word.value)
+        if word.token in _STRING_FUNCTIONS:
+            self.take()
+            if grammar.OPERATORS[word.token] == "CHR$":
+                self.whole("the code for CHR$")
+                return Text(1)
+            self._list()
+            return Text()
+        length = self._known.lengths.get(word.name)
+        if self.next.token != _SUBSTRING:
+            self.limits(word)
+            return Text(length)
+        first, last = self.substring(word, length)
+        return Text(None if first is None or last is None else last - first + 1)
+
+    def substring(self, string: Word, length: int | None) -> tuple[int | None, int | None]:
+        """The first and last position. For a string that is written to, give no `length`."""
+        positions = self.subscripts(string)
+        size = self.limits(string, 5)[0]
+        for position in positions:
+            cause = f"{string.name} has no position {position}"
+            if position == 0:
+                raise Failure(5, string.at, f"{cause}: a string starts at 1")
+            if position is not None and size is not None and position > size:
+                raise Failure(5, string.at, f"{cause}: its DIM is {size}")
+            if position is not None and length is not None and position > length:
+                raise Failure(5, string.at, f"{cause}: its length is {length} here")
+        first, last = (*positions, length)[:2]
+        if first is not None and last is not None and last < first:
+            raise Failure(5, string.at, f"{string.name}({first},{last}) ends before it starts")
+        return first, last

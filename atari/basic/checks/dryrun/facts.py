@@ -1,0 +1,96 @@
+"""What holds wherever in the program one is."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+from atari.basic import grammar
+from atari.basic.checks.dryrun.expressions import Operands
+from atari.basic.checks.dryrun.knowledge import CLOSED, Channel, Failure, Knowledge
+from atari.basic.checks.portability import peeked
+from atari.basic.checks.subject import Site, Subject
+from atari.basic.jumps import targets
+
+USR = 0x3F
+DINDEX = 87
+"""The address of the graphics mode that the OS goes by."""
+_TABLES = range(130, 140)
+"""BASIC's pointers to the variables and the lines."""
+_EDITOR_MODE = 842
+
+
+class Facts:
+    def __init__(self, subject: Subject) -> None:
+        self._subject = subject
+        self.keywords = {site.keyword for site in subject.sites}
+        self.changes_itself = "ENTER" in self.keywords or any(
+            peeked(site, index) in _TABLES or word.number == _EDITOR_MODE
+            for site, index, word in subject.words()
+        )
+        """If so, nothing is known of its lines, its DATA or its variables."""
+        self.items = [
+            (site.line, item)
+            for site in self._sites("DATA")
+            for item in site.statement.text.split(b",")
+        ]
+        """Each item of DATA, with its line."""
+        self.counters = {site.words[0].name for site in self._sites("FOR")}
+        self.has_trap = any(map(sets_trap, self._sites("TRAP")))
+        self._calls_code = any(word.token == USR for _, _, word in subject.words())
+        sizes = self._sizes()
+        self.dimensioned = frozenset(sizes)
+        self.limits = {
+            name: found[0]
+            for name, found in sizes.items()
+            if len(found) == 1 and not self.changes_itself
+        }
+        self._modes, self._channels = self._all_modes(), self._unused_channels()
+
+    def _sites(self, *keywords: str) -> list[Site]:
+        return [site for site in self._subject.sites if site.keyword in keywords]
+
+    def anywhere(self) -> Knowledge:
+        trapped = None if self.has_trap else False
+        return Knowledge(modes=self._modes, channels=dict(self._channels), trapped=trapped)
+
+    def _sizes(self) -> dict[str, list[tuple[int | None, ...]]]:
+        sizes = defaultdict(list)
+        for site in self._sites("DIM", "COM"):
+            operands = Operands(site, Knowledge(), {})
+            with suppress(Failure):
+                while operands.left:
+                    word = operands.take()
+                    sizes[word.name].append(tuple(operands.subscripts(word)))
+                    operands.take()
+        return {name: found for name, found in sizes.items() if found}
+
+    def _all_modes(self) -> frozenset[int] | None:
+        if self.changes_itself or self._calls_code:
+            return None
+        if any(word.number == DINDEX for _, _, word in self._subject.words()):
+            return None
+        for site in self._sites("OPEN"):
+            if site.words[-1].token != grammar.STRING or site.words[-1].value[:1] in (b"S", b"E"):
+                return None
+        modes = [_first_argument(site) for site in self._sites("GRAPHICS")]
+        known = [mode for mode in modes if mode is not None]
+        return frozenset((0, *known)) if len(known) == len(modes) else None
+
+    def _unused_channels(self) -> dict[int, Channel]:
+        """Those that nothing opens. BASIC itself opens 6 and 7."""
+        if self.changes_itself or self._calls_code or "XIO" in self.keywords:
+            return {}
+        opened = {_first_argument(site, skip=1) for site in self._sites("OPEN")}
+        if not opened <= set(range(8)):
+            return {}
+        return {number: CLOSED for number in range(1, 6) if number not in opened}
+
+
+def _first_argument(site: Site, skip: int = 0) -> int | None:
+    with suppress(Failure):
+        return Operands(site._replace(words=site.words[skip:]), Knowledge(), {}).whole("")
+    return None
+
+
+def sets_trap(site: Site) -> bool:
+    """Whether this TRAP may name a line, rather than turn trapping off."""
+    return (targets(site.statement)[0].line or 0) <= grammar.MAX_LINE_NUMBER

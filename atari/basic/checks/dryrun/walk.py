@@ -1,0 +1,283 @@
+"""Follows a program from statement to statement, for as long as the way is certain."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import NamedTuple
+
+from atari.basic import grammar
+from atari.basic.checks.dryrun import arithmetic, effects
+from atari.basic.checks.dryrun.arithmetic import BYTE, Number
+from atari.basic.checks.dryrun.expressions import Operands
+from atari.basic.checks.dryrun.facts import USR, Facts, sets_trap
+from atari.basic.checks.dryrun.knowledge import UNUSED, Failure, Knowledge, Size
+from atari.basic.checks.subject import Site, Subject
+from atari.basic.jumps import targets
+from atari.basic.statements import ERROR
+from atari.listing import Diagnostic
+
+_FIRST_STEPS, _LATER_STEPS, _ALL_STEPS = 10_000, 1_000, 30_000
+"""How many statements the first dry run follows, each later one, and all before they stop early."""
+_ENDS = ("END", "STOP", "NEW", "BYE", "DOS", "RUN", "LOAD", "CLOAD", "ENTER", "CONT")
+_JUMPS = ("GOTO", "GO TO", "GOSUB")
+_LEAVES_THE_LINE = (*_ENDS, *_JUMPS, "ON", "RETURN", "POP", "FOR", "NEXT")
+
+
+class _Frame(NamedTuple):
+    """An entry of BASIC's stack: a FOR, or with no `counter` a GOSUB."""
+
+    back: int
+    counter: str = ""
+    limit: Number = None
+    step: Number = None
+
+
+def failures(subject: Subject) -> Iterator[Diagnostic]:
+    course = _Course(subject)
+    facts = course.facts
+    start = facts.anywhere()
+    if not facts.changes_itself:
+        # A variable that nothing assigns is left unknown: its use is the fault, not its value.
+        start.numbers = dict.fromkeys(subject.assigned, Decimal(0))
+        start.undimensioned, start.next_item = facts.dimensioned, 0
+        start.channels = dict.fromkeys(range(1, 8), UNUSED)
+    start.modes, start.trapped = frozenset({0}), False
+    first = _Walk(course, start, None)
+    first.follow(0, _FIRST_STEPS)
+
+    def follow_from(index: int, line: int) -> None:
+        later = _Walk(course, facts.anywhere(), line)
+        later.known.sizes = dict(first.lasting_sizes)
+        later.follow(index, _LATER_STEPS if course.steps < _ALL_STEPS else 1)
+
+    for index, site in enumerate(course.sites):
+        if index not in course.visited:
+            follow_from(index, site.line)
+    for index, line in list(course.branches.items()):
+        follow_from(index, line)
+    yield from course.findings.values()
+
+
+class _Course:
+    """The program's statements by index, and what all dry runs have found."""
+
+    def __init__(self, subject: Subject) -> None:
+        self.sites, self.facts = subject.sites, Facts(subject)
+        self.starts: dict[int, int] = {}
+        self.next_line: list[int] = []
+        self.below_trap: list[bool] = []
+        """Whether the last TRAP above each statement may set one."""
+        trapped = False
+        for index, site in enumerate(self.sites):
+            if site.line not in self.starts:
+                self.starts[site.line] = index
+                self.next_line += [index] * (index - len(self.next_line))
+            self.below_trap.append(trapped)
+            trapped = sets_trap(site) if site.keyword == "TRAP" else trapped
+        self.next_line += [len(self.sites)] * (len(self.sites) - len(self.next_line))
+        self.visited: set[int] = set()
+        self.branches: dict[int, int] = {}
+        """Where jumps lead that may or may not be taken, each with a line that has such a jump."""
+        self.findings: dict[int, Diagnostic] = {}
+        self.steps = 0
+
+    def report(
+        self, index: int, failure: Failure, trapped: bool | None, origin: int | None
+    ) -> None:
+        caught = self.below_trap[index] if trapped is None else trapped
+        way = "" if origin is None else f", when this is reached from line {origin}"
+        cause = f"{failure.cause}{way} (error {failure.code})"
+        if caught:
+            cause += ", which a TRAP may be meant to catch"
+        finding = self.sites[index].finding(failure.at, cause, warning=caught)
+        if index not in self.findings or (self.findings[index].warning and not caught):
+            self.findings[index] = finding
+
+
+class _Walk:
+    """One dry run. A method that returns an index gives the next statement, or None if unknown."""
+
+    def __init__(self, course: _Course, known: Knowledge, origin: int | None) -> None:
+        """`origin` is the line that it starts from, or None if it starts as RUN does."""
+        self.course, self.facts, self.known = course, course.facts, known
+        self.origin, self.from_the_top = origin, origin is None
+        self.stack: list[_Frame] = []
+        self.lasting_sizes: dict[str, Size] = {}
+        """What has surely been dimensioned by the time this dry run ends, and stays so."""
+        self._surely_here = origin is None and "CLR" not in self.facts.keywords
+
+    def follow(self, start: int, most_steps: int) -> None:
+        course, seen = self.course, set[int]()
+        index: int | None = start
+        for _ in range(most_steps):
+            if index is None:
+                return
+            if index == len(course.sites):
+                self.lasting_sizes = {}  # what it did not come to never runs
+                return
+            if self.known.trapped is not False:
+                self._surely_here = False
+                if index in seen:  # a trapped error, such as the end of a file, may end the loop
+                    return
+            seen.add(index)
+            passed_before = index in course.visited
+            course.visited.add(index)
+            course.steps += 1
+            try:
+                following = self._step(index)
+            except Failure as failure:
+                is_elsewhere = course.sites[index].line != self.origin
+                origin = self.origin if passed_before and is_elsewhere else None
+                course.report(index, failure, self.known.trapped, origin)
+                return
+            index = following
+            if self.facts.changes_itself:
+                self.known = Knowledge(trapped=self.known.trapped)
+            elif self._surely_here:
+                self.lasting_sizes = dict(self.known.sizes)
+
+    def _step(self, index: int) -> int | None:
+        site = self.course.sites[index]
+        operands = Operands(site, self.known, self.facts.limits)
+        keyword = site.keyword
+        if keyword == "IF":
+            following = self._if(index, operands)
+        elif keyword in _JUMPS:
+            following = self._jump(index, operands, calls=keyword == "GOSUB")
+        elif keyword == "ON":
+            following = self._on(index, operands)
+        elif keyword == "FOR":
+            following = self._for(index, operands)
+        elif keyword == "NEXT":
+            following = self._next(index, site)
+        elif keyword == "RETURN":
+            following = self._return(site)
+        elif keyword in _ENDS or site.statement.token == ERROR:
+            effects.apply(operands, self.known, self.facts)
+            following = len(self.course.sites) if keyword == "END" else None
+        else:
+            if keyword == "POP":
+                del self.stack[-1:]
+            effects.apply(operands, self.known, self.facts)
+            following = index + 1
+        return None if _calls_code(site) else following
+
+    def _if(self, index: int, operands: Operands) -> int | None:
+        condition = operands.number()
+        operands.take()
+        next_line = self.course.next_line[index]
+        if condition is None:
+            self._note_branches(operands.site)
+            return self._either_way(index, next_line)
+        if not condition:
+            return next_line
+        return self._jump(index, operands) if operands.left else index + 1
+
+    def _note_branches(self, site: Site) -> None:
+        for *_, line in targets(site.statement):
+            if line is not None and line in self.course.starts:
+                self.course.branches.setdefault(self.course.starts[line], site.line)
+
+    def _either_way(self, index: int, next_line: int) -> int | None:
+        """Go past an IF whose condition is unknown, if both ways lead to the next line."""
+        sites = self.course.sites[index:next_line]
+        if any(map(_may_leave, sites)):
+            return None
+        taken = self.known.copy()
+        for site in sites[1:]:
+            try:
+                effects.apply(Operands(site, taken, self.facts.limits), taken, self.facts)
+            except Failure:
+                return None  # the condition may well guard against just these values
+            self.known = self.known.shared_with(taken)
+        # What the IF governs is looked at with only the knowledge that holds every time.
+        if sites[1:] and index + 1 not in self.course.visited:
+            branch = _Walk(self.course, self.facts.anywhere(), sites[0].line)
+            branch.known.sizes = dict(self.lasting_sizes)
+            branch.follow(index + 1, len(sites) - 1)
+            self.course.visited.update(range(index, next_line))
+        return next_line
+
+    def _jump(self, index: int, operands: Operands, *, calls: bool = False) -> int | None:
+        at = operands.next.at
+        constants = {target.line for target in targets(operands.site.statement)} - {None}
+        if not constants <= self.course.starts.keys():
+            return None  # `faults.missing_lines` reports a constant
+        line = effects.line_number(operands)
+        if line is None or self.facts.changes_itself:
+            return None
+        if line not in self.course.starts:
+            raise Failure(12, at, f"there is no line {line} to jump to")
+        if calls:
+            self.stack.append(_Frame(index + 1))
+        return None if self.course.starts[line] == index else self.course.starts[line]
+
+    def _on(self, index: int, operands: Operands) -> int | None:
+        at = operands.next.at
+        choice = arithmetic.whole(operands.number(), at, "ON's value", BYTE)
+        calls = grammar.OPERATORS.get(operands.take().token) == "GOSUB"
+        if choice is None:
+            self._note_branches(operands.site)
+            return None
+        if not 0 < choice <= len(targets(operands.site.statement)):
+            return index + 1
+        for _ in range(choice - 1):
+            operands.number()
+            operands.take()
+        return self._jump(index, operands, calls=calls)
+
+    def _for(self, index: int, operands: Operands) -> int:
+        counter = operands.take().name
+        operands.take()
+        effects.assign(self.known, counter, operands.number())
+        operands.take()
+        limit = operands.number()
+        operands.take()
+        step = operands.number() if operands.left else Decimal(1)
+        if (earlier := self._loop(counter)) is not None:
+            del self.stack[earlier:]
+        self.stack.append(_Frame(index + 1, counter, limit, step))
+        return index + 1
+
+    def _loop(self, counter: str) -> int | None:
+        """The place of its FOR on the stack. BASIC does not look below a GOSUB."""
+        for place in reversed(range(len(self.stack))):
+            if self.stack[place].counter in (counter, ""):
+                return place if self.stack[place].counter else None
+        return None
+
+    def _next(self, index: int, site: Site) -> int | None:
+        word = site.words[0]
+        place = self._loop(word.name)
+        if place is None:
+            in_subroutine = any(not frame.counter for frame in self.stack)
+            never = word.name not in self.facts.counters and not self.facts.changes_itself
+            if self.from_the_top or in_subroutine or never:
+                raise Failure(13, word.at, f"NEXT {word.name} comes with no FOR {word.name} open")
+            return None
+        back, counter, limit, step = self.stack[place]
+        value = arithmetic.binary("+", self.known.numbers.get(counter), step, word.at)
+        if value is None or limit is None or step is None:
+            return None
+        if back == index and step:  # a delay, which is not worth following
+            value = None
+        effects.assign(self.known, counter, value)
+        done = value is None or (value < limit if step < 0 else value > limit)
+        del self.stack[place if done else place + 1 :]
+        return index + 1 if done else back
+
+    def _return(self, site: Site) -> int | None:
+        while self.stack:
+            if not (frame := self.stack.pop()).counter:
+                return frame.back
+        if self.from_the_top:
+            raise Failure(16, site.at, "RETURN is reached with no GOSUB to go back to")
+        return None
+
+
+def _calls_code(site: Site) -> bool:
+    return any(word.token == USR for word in site.words)
+
+
+def _may_leave(site: Site) -> bool:
+    jumps = site.keyword == "IF" and not site.statement.leads_on
+    return jumps or site.keyword in _LEAVES_THE_LINE or _calls_code(site)
