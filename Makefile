@@ -4,11 +4,15 @@ PYATARI := $(BIN)/pyatari
 GAMES := poker nim three-card blackjack holdem
 
 # A user's paths reach the shell through the environment, where no character in them is special.
-unexport README PUBLISHED
+unexport README PUBLISHED ROMS
+export ROMS_PATH := $(value ROMS)
 export README_PATH := $(value README)
 export PUBLISHED_PATH := $(value PUBLISHED)
 # $(call path,NAME) sets $file to that variable, with a leading ~ expanded: not all shells do it.
 path = file=$$$(1); case $$file in "~/"*) file=$$HOME/$${file\#??};; esac
+# $(roms) exports PYATARI_ROMS as the whole path of ROMS=dir, since tests change their folder.
+roms = $(call path,ROMS_PATH); file=$${file:-$$PYATARI_ROMS}; \
+	if [ -n "$$file" ]; then PYATARI_ROMS=$$(CDPATH= cd -- "$$file" && pwd) || exit 2; export PYATARI_ROMS; fi
 
 .PHONY: help run disk proof published entry test lint mutants bench boot clean env dev-env bench-env tools dev-tools readme
 .NOTPARALLEL:
@@ -24,10 +28,16 @@ disk: env ## Build build/games.atr: all five games and a menu
 	set -e; for game in $(GAMES); do $(PYATARI) tokenize $$game -o build/games/$$game.bas; done
 	$(PYATARI) build basic_src/disk/menu.bas $(GAMES:%=build/games/%.bas) -o build/games.atr
 
-proof: tools ## Play all 2,598,960 poker hands and renew proofs/poker.json; it can be resumed
-	$(PYATARI) verify poker --hands all --record build/proof.json
-	$(PYATARI) merge build/proof.json -o proofs/poker.json
-	rm build/proof.json
+proof: tools ## Renew proofs/ on the built-in ROMs, and with ROMS=dir on Atari's too; it can be resumed
+	$(PYATARI) verify poker --hands all --roms '' --record build/proof/poker.json
+	$(PYATARI) verify poker --hands orders --roms '' --record build/proof/poker-orders.json
+	@$(roms); if [ -z "$$PYATARI_ROMS" ]; then \
+	    echo "Without ROMS=dir, proofs/poker-atari-roms.json is not renewed."; \
+	else \
+	    $(PYATARI) verify poker --hands all --record build/proof/poker-atari-roms.json; \
+	fi
+	set -e; for record in build/proof/*.json; do $(PYATARI) merge $$record -o proofs/$${record##*/}; done
+	rm -r build/proof
 
 published: readme tools ## README=path: restore, build and verify the published game
 	@$(call path,README_PATH); $(PYATARI) poker restore -o build/published.lst -- "$$file"
@@ -46,8 +56,8 @@ entry: tools ## Make build/poker.zip, our poker's entry for the ten-liner contes
 	$(PYATARI) entry poker -o build/poker.zip --category EXTREME-256 \
 	    --keys '++++{ENTER}13' --keys '{ENTER}'
 
-test: dev-tools ## Run the tests
-	$(BIN)/pytest -n auto
+test: dev-tools ## Run the tests; with ROMS=dir, on Atari's own ROMs
+	@$(roms); if [ -n "$$PYATARI_ROMS" ]; then $(PYATARI) doctor || exit; fi; $(BIN)/pytest -n auto
 
 lint: dev-env ## Check style, types and the import contracts
 	$(BIN)/ruff check .

@@ -13,7 +13,7 @@ from atari import FormatError, atascii
 from atari.basic import Line, Program, Tokenized, is_tokenized, lister
 from atari.basic.statements import DATA, KEYWORDS, split
 from atari.disk import Disk
-from harness import coverage_report, roms
+from harness import coverage_report, resident, roms
 from harness.coverage_report import Listing, Tally
 from harness.errors import EmulatorError
 from harness.machine import Machine, Observer
@@ -23,7 +23,7 @@ from harness.programs import Loaded
 from harness.session import Atari, observe
 
 _VERSION = 1
-_NAMES, _NAMES_END, _VALUES, _LINES, _CURRENT_LINE = 0x82, 0x84, 0x86, 0x88, 0x8A
+_LINES, _CURRENT_LINE = 0x88, 0x8A
 _DIRECT = 32768
 """The number of the line that holds a direct command."""
 
@@ -150,7 +150,7 @@ class _Follower:
 
     @property
     def is_on(self) -> bool:
-        return self._machine.monitor.close.alive
+        return self._machine.is_on
 
     def statement(self) -> None:
         self._charge()
@@ -183,7 +183,7 @@ class _Follower:
             self._running.cycles += passed
 
     def _recognize(self) -> None:
-        program = _in_memory(self._machine)
+        program = resident.program(self._machine.monitor.memory)
         code = _code(program)
         if code in self._known:
             self._tallies = self._known[code]
@@ -216,21 +216,11 @@ def _code(program: Program) -> bytes:
     return b"".join(line.tokens for line in program.lines)
 
 
-def _in_memory(machine: Machine) -> Program:
-    memory, at, lines = machine.monitor.memory, machine.word(_LINES), []
-    while at < 0xFF00 and machine.word(at) < _DIRECT and memory[at + 2]:
-        lines.append(Line(machine.word(at), bytes(memory[at : at + memory[at + 2]])))
-        at += memory[at + 2]
-    names = memory[machine.word(_NAMES) : machine.word(_NAMES_END)]
-    types = memory[machine.word(_VALUES) : machine.word(_LINES) : 8]
-    return Program(bytes(names), bytes(kind & 0xC0 for kind in types), tuple(lines))
-
-
 def _tallies(program: Program, source: Tokenized | None) -> Iterator[tuple[int, Tally]]:
     """A blank tally for each statement, with its offset in the program."""
     names, start = program.names, 0
     for line in program.lines:
-        for index, at in enumerate(_offsets(line)):
+        for index, at in enumerate(resident.offsets(line)):
             token, end = line.tokens[at + 1], line.tokens[at]
             alone = Line(line.number, b"\0\0\0" + bytes([end - at + 3]) + line.tokens[at + 1 : end])
             try:
@@ -244,11 +234,3 @@ def _tallies(program: Program, source: Tokenized | None) -> Iterator[tuple[int, 
             text = text if passive else text.rstrip()
             yield start + at, Tally(line.number, index, text, place, passive)
         start += len(line.tokens)
-
-
-def _offsets(line: Line) -> Iterator[int]:
-    """Where its statements begin, as far as they make sense: a program can overwrite itself."""
-    at = 3
-    while at < len(line.tokens) and at + 1 < line.tokens[at] <= len(line.tokens):
-        yield at
-        at = line.tokens[at]

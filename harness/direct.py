@@ -47,7 +47,8 @@ def _assignment(expression: str) -> tuple[str, bytes]:
 def evaluate(driver: Driver, expression: str) -> Any:
     name, statement = _assignment(expression)
     machine = driver.machine
-    before, typing = machine.image(), driver.typing
+    before, locks = machine.image(), driver.locks
+    driver.raise_fault()
     room = min(machine.word(_FREE_UP_TO) - machine.word(_USED_UP_TO) - 256, 32767)
     setup = "T.4E4:" + f"DIM {name}({max(room, 1)}):" * name.endswith("$")
     try:
@@ -55,8 +56,8 @@ def evaluate(driver: Driver, expression: str) -> Any:
         driver.wait(watched=frozenset())
         return Variables(machine)[name]
     finally:
-        machine.restore(before, afresh=False)
-        driver.typing = typing
+        machine.restore(before)
+        driver.locks = locks
 
 
 def call(driver: Driver, line: int, values: Mapping[str, Any]) -> None:

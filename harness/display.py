@@ -1,13 +1,12 @@
 """What the OS has put on the screen, read from memory: text, or pixels."""
 
-import re
 from typing import Any
 
 from atari import Screen
 from atari.screen import COLUMNS
 
-_MARGINS, _CURSOR_ROW, _MODE, _SCREEN = 0x52, 0x54, 0x57, 0x58
-_WINDOW_ROW, _WINDOW, _TEXT_ROWS, _FONT = 0x290, 0x294, 0x2BF, 0x2F4
+_MARGINS, _MODE, _SCREEN = 0x52, 0x57, 0x58
+_WINDOW, _TEXT_ROWS, _FONT = 0x294, 0x2BF, 0x2F4
 _WINDOW_HEIGHT = 4
 
 _TEXT = {0: (40, 24), 1: (20, 24), 2: (20, 12), 12: (40, 24), 13: (40, 12)}
@@ -18,8 +17,6 @@ _PIXELS = {
     14: (160, 192, 1), 15: (160, 192, 2),
 }  # fmt: skip
 """The same, and the bits of a pixel."""
-
-_ERROR = re.compile(r"ERROR- *(\d+) *(?:AT *LINE *(\d+))? *$", re.IGNORECASE)
 
 
 def _at(memory: bytearray, pointer: int, count: int) -> bytes:
@@ -61,20 +58,6 @@ def pixels(memory: bytearray) -> Any:
     height = height * 5 // 6 if _windowed(memory) else height
     bits = np.unpackbits(np.frombuffer(_at(memory, _SCREEN, width * height * depth // 8), np.uint8))
     return bits.reshape(height, width, depth) @ (1 << np.arange(depth)[::-1])
-
-
-def error_message(memory: bytearray) -> tuple[int, int | None] | None:
-    """The number and line of the error that is reported just above the cursor, if one is."""
-    start, row = (_WINDOW, _WINDOW_ROW) if _windowed(memory) else (_SCREEN, _CURSOR_ROW)
-    above = Screen.from_memory(_at(memory, start, COLUMNS * memory[row])).lines
-    left, right = memory[_MARGINS : _MARGINS + 2]
-    rows = [line[left : max(left, right) + 1] for line in above]
-    written = "".join(rows)
-    found = _ERROR.search(written)
-    # A message that ends at the right margin leaves one empty row under it, and no other does.
-    if not found or len(written) - len(written.rstrip()) > len(rows[-1]):
-        return None
-    return int(found[1]), int(found[2]) if found[2] else None
 
 
 def line_room(memory: bytearray) -> int:

@@ -1,20 +1,25 @@
-"""When to press what. A program asks for input by GET or INPUT, or by polling."""
+"""Decides when to send each key or joystick move.
 
+A program asks for input in one of two ways. GET and INPUT wait in the OS, which the machine shows
+as `asking`. Or it polls, with PEEK(764), STICK or STRIG, which the machine shows as `polled`. The
+driver runs the machine until one of these happens, and only then gives the input, so no key is
+lost and no run depends on the host's speed. It also raises the faults that the machine has seen.
+"""
+
+from contextlib import suppress
 from typing import NamedTuple
 
 from atari import atascii, keys
-from atari.basic.errors import meaning
-from harness import controls, display
-from harness.errors import BasicError, Hang
-from harness.machine import BREAK_KEY, CH, NO_KEY, Machine
+from harness import controls, display, resident
+from harness.errors import BasicError, Crash, Hang
+from harness.machine import BREAK_KEY, CH, NO_KEY, Machine, Mark, OutOfFrames
 from harness.probe import OUTERMOST_CALL, habits
 
 KEYBOARD = frozenset({CH})
 ANY_INPUT = KEYBOARD | controls.ALL
 
-_INTERRUPT_MASK, _CHANNEL, _PROGRAM, _CURRENT_LINE, _PROGRAM_END = 0x10, 0x2E, 0x88, 0x8A, 0x8C
+_INTERRUPT_MASK, _CHANNEL = 0x10, 0x2E
 _INVERSE_LOCK, _CAPS_LOCK = 0x2B6, 0x2BE
-_CALLS_USR = b"\x3f\x3a"
 _EDITING = bytes([*range(0x1B, 0x20), *range(0x7D, 0x80), *range(0x9C, 0xA0), *range(0xFD, 0x100)])
 _ENDS_LINE = {keys.named(name).code for name in ("ENTER", "SHIFT-ENTER", "CTRL-ENTER", "CTRL-3")}
 
@@ -23,40 +28,56 @@ _KEY_LASTS = 30  # a program that polls need not clear 764; after this the key c
 _GRACE = 600  # machine code polls unseen, so after this it gets its key unasked
 _BEFORE_INTERRUPTING = 60
 _TAP, _LONGEST_TAP = 6, 120
+_TO_REPORT = 90  # for BASIC to print an error and its prompt, which a broken screen can prevent
 
 _KEYS_A_PROCESS = 8000
 """atari800's monitor keeps every command, so the process is replaced now and then."""
 
 
-class Typing(NamedTuple):
-    """What the keys so far have left unfinished. It belongs to one moment of the machine."""
+Locks = tuple[tuple[int, int, int], ...]
+"""The address of each lock that is set for the last key, its value, and its value before."""
 
-    locks: tuple[tuple[int, int, int], ...] = ()
-    """The address of each lock that is set for the last key, its value, and its value before."""
-    command: bool = False
-    """Whether a line is under way at the prompt. Any error above it is then an old one."""
+
+class Bookmark(NamedTuple):
+    """A machine's mark, and the input that was under way then."""
+
+    mark: Mark
+    held: frozenset[str]
+    locks: Locks
+    key_age: int
 
 
 class Driver:
-    """The hands at one machine. `limit` is how many frames a program may take to want input."""
+    """Gives one machine its input. `limit` is how many frames a program may take to want some."""
 
     def __init__(self, machine: Machine, limit: int) -> None:
         self.machine, self.limit = machine, limit
         self.held: frozenset[str] = frozenset()
+        self.locks: Locks = ()
         self._last_key = self._keys = 0
         self._unasked = False
-        self.typing = Typing()
 
-    def restored(self, held: frozenset[str], typing: Typing) -> None:
+    def restored(self, held: frozenset[str], locks: Locks) -> None:
         """The machine has gone back to a moment at which things stood so."""
-        self.held, self.typing = held, typing
+        self.held, self.locks = held, locks
         self._last_key = min(self._last_key, self.machine.frames)
+
+    def bookmark(self) -> Bookmark:
+        age = self.machine.frames - self._last_key
+        return Bookmark(self.machine.mark(), self.held, self.locks, age)
+
+    def go_back(self, bookmark: Bookmark) -> None:
+        if self.held != bookmark.held:
+            self.set_held(bookmark.held)
+        self.machine.rewind(bookmark.mark)
+        self.locks, self._last_key = bookmark.locks, self.machine.frames - bookmark.key_age
 
     # Waiting
 
     def arrives(self, limit: int, watched: frozenset[int] = ANY_INPUT) -> bool:
         """Run until the program wants such input, or for `limit` frames. Raises `BasicError`."""
         machine = self.machine
+        self.raise_fault()
         if machine.asking:
             return True
         end = machine.frames + limit
@@ -64,7 +85,8 @@ class Driver:
             if machine.frames >= end:
                 return False
             machine.run(end - machine.frames, watched)
-        self._stopped()
+            self.raise_fault()
+        self._unlock_if_read()
         return True
 
     def wait(self, limit: int | None = None, watched: frozenset[int] = ANY_INPUT) -> None:
@@ -77,18 +99,32 @@ class Driver:
         end = machine.frames + count
         if not machine.asking:
             machine.run(count)
-            self._stopped()
+            self._unlock_if_read()
+        self.raise_fault()
         machine.run(end - machine.frames)
+        self.raise_fault()
+
+    def raise_fault(self) -> None:
+        """Raise what the program has done wrong, once. BASIC may first finish its message."""
+        machine = self.machine
+        if (fault := machine.fault) is None:
+            return
+        if isinstance(fault, BasicError):
+            end = machine.frames + _TO_REPORT
+            with suppress(OutOfFrames, Crash):
+                while machine.reporting and machine.frames < end:
+                    machine.run(end - machine.frames)
+            self._unlock_if_read()
+        machine.fault = None
+        raise fault.with_traceback(None)
 
     def _key_is_new(self) -> bool:
         machine = self.machine
         return machine.monitor.memory[CH] != NO_KEY and machine.frames < self._last_key + _KEY_LASTS
 
-    def _stopped(self) -> None:
-        if self.typing.locks and self.machine.monitor.memory[CH] == NO_KEY:
+    def _unlock_if_read(self) -> None:
+        if self.locks and self.machine.monitor.memory[CH] == NO_KEY:
             self._unlock()
-        if not self.typing.command and (error := self.error()):
-            raise error
 
     def _await(self, watched: frozenset[int]) -> None:
         """Wait for the program to want this input, as far as that can be seen."""
@@ -97,16 +133,14 @@ class Driver:
             self._unasked = False
             return
         memory = machine.monitor.memory
-        calls_usr = memory.find(_CALLS_USR, machine.word(_PROGRAM), machine.word(_PROGRAM_END)) >= 0
-        if machine.hooks.sees_polls(memory) and not calls_usr:
+        if machine.hooks.sees_polls(memory) and not resident.calls_usr(memory):
             self.wait(watched=watched)
         elif not self._unasked:
             self._unasked = not self.arrives(_GRACE, watched)
 
     def place(self) -> str:
-        pointer = self.machine.word(_CURRENT_LINE)
-        line = self.machine.word(pointer) if 0 < pointer < 0xFFFF else 32768
-        return f"; it is at line {line}" if line < 32768 else ""
+        line = self.machine.line()
+        return "" if line is None else f"; it is at line {line}"
 
     def at_prompt(self) -> bool:
         machine = self.machine
@@ -116,11 +150,6 @@ class Driver:
             and machine.word(OUTERMOST_CALL) == habits(machine.setup).prompt_caller
         )
 
-    def error(self) -> BasicError | None:
-        # Revision C keeps an error's number only when it is trapped, so we read the message.
-        found = self.at_prompt() and display.error_message(self.machine.monitor.memory)
-        return BasicError(found[0], meaning(found[0]), found[1]) if found else None
-
     # Input
 
     def perform(self, step: keys.Step) -> None:
@@ -129,7 +158,7 @@ class Driver:
             case keys.Key():
                 if self._keys >= _KEYS_A_PROCESS:
                     self._keys = 0
-                    self.machine.restore(self.machine.image(), afresh=True)
+                    self.machine.renew()
                 self._await(KEYBOARD)
             case keys.Interrupt():
                 idle = self.machine.frames - self._last_key
@@ -143,7 +172,6 @@ class Driver:
             case keys.Key():
                 self._offer(step)
             case keys.Interrupt("RESET"):
-                self.typing = self.typing._replace(command=False)
                 self.machine.reset()
             case keys.Interrupt():
                 if self.machine.monitor.memory[_INTERRUPT_MASK] & 0x80:
@@ -160,8 +188,8 @@ class Driver:
         machine, monitor = self.machine, self.machine.monitor
         self._unlock()
         self._last_key, self._keys, machine.polled = machine.frames, self._keys + 1, None
-        command = key.code not in _ENDS_LINE and (self.typing.command or self.at_prompt())
-        self.typing = Typing((), command)
+        if key.code in _ENDS_LINE:
+            machine.error = None
         monitor.write(CH, bytes([key.code]))
         if key.silent and machine.asking:
             machine.run(3)
@@ -170,13 +198,11 @@ class Driver:
         # Lower case and inverse are locks, not keys: they are held only until the OS has read.
         for wanted, lock, value in ((key.lower, _CAPS_LOCK, 0), (key.inverse, _INVERSE_LOCK, 0x80)):
             if wanted:
-                self.typing = Typing(
-                    (*self.typing.locks, (lock, value, monitor.memory[lock])), command
-                )
+                self.locks = (*self.locks, (lock, value, monitor.memory[lock]))
                 monitor.write(lock, bytes([value]))
 
     def _unlock(self) -> None:
-        locks, self.typing = self.typing.locks, Typing((), self.typing.command)
+        locks, self.locks = self.locks, ()
         for lock, value, before in locks:
             if self.machine.monitor.memory[lock] == value:
                 self.machine.monitor.write(lock, bytes([before]))
@@ -205,14 +231,37 @@ class Driver:
             self.run_frames(step.frames or 0)
             return
         before, machine = self.held, self.machine
+        about_to_read = machine.polled
         self.set_held(before | step.controls)
         try:
             if step.frames is None:
-                # A tap lasts until the program has looked, however slow its loop is.
-                places = frozenset().union(*map(controls.addresses, step.controls))
-                self.run_frames(_TAP)
-                self.arrives(_LONGEST_TAP, places)
-            self.run_frames(1 if step.frames is None else step.frames)
+                self._tap(step.controls, about_to_read, released=before)
+            else:
+                self.run_frames(step.frames)
         finally:
-            if machine.monitor.close.alive:
+            if machine.is_on:
                 self.set_held(before)
+
+    def _tap(
+        self, pressed: frozenset[str], about_to_read: int | None, released: frozenset[str]
+    ) -> None:
+        """Hold `pressed` for a few frames, and then until the program looks, however slow it is.
+
+        If it has looked and gone on to other work, it must not find the same tap at its next look.
+        """
+        machine, looks = self.machine, []
+        places = machine.noting = frozenset().union(*map(controls.addresses, pressed))
+        machine.looked = about_to_read in places
+        try:
+            for frame in range(_TAP):
+                self.run_frames(1)
+                if machine.looked:
+                    looks.append(frame)
+                machine.looked = False
+        finally:
+            machine.noting = frozenset()
+        # One pass of a program can reach into the next frame.
+        if looks and looks[-1] - looks[0] <= 1 and looks[-1] < _TAP - 1:
+            self.set_held(released)
+        self.arrives(_LONGEST_TAP, places)
+        self.run_frames(1)

@@ -1,14 +1,16 @@
 """A program and its model, given the same keys and compared after each."""
 
+import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from atari import Screen, keys
+from harness import blame, openings
+from harness.driver import Bookmark
 from harness.errors import Divergence, ProgramError
-from harness.machine import Mark
-from harness.session import Atari, machine_of
+from harness.session import Atari, driver_of, machine_of
 
 S = TypeVar("S")
 
@@ -17,7 +19,7 @@ Move = str | Mapping[str, Any]
 
 
 class Position(NamedTuple, Generic[S]):
-    mark: Mark
+    bookmark: Bookmark
     state: S
     moves: list[Move]
 
@@ -71,10 +73,13 @@ class Lockstep(Generic[S]):
         try:
             self.state = game.start(atari)
         except ValueError as error:
+            if not blame.is_refusal(error):
+                raise
             raise ProgramError(f"the program starts against the rules: {error}") from None
         self._compare()
         self._positions: dict[str, Position[S]] = {}
         self._positions[""] = self._position()
+        self._opening: openings.Opening | None = openings.Opening.of(atari)
 
     def type(self, text: str) -> None:
         """Press each key of `text`, which may hold names such as ``{ENTER}``."""
@@ -92,8 +97,13 @@ class Lockstep(Generic[S]):
             if press:
                 self.atari.press(key)
             chance = self.game.chance(self.atari, self.state, key)
+        except (ProgramError, ValueError) as error:
+            raise self.divergence(str(error)) from error
+        try:
             self.state = self.game.step(self.state, key, chance)
         except (ProgramError, ValueError) as error:
+            if isinstance(error, ValueError) and not blame.is_refusal(error):
+                raise
             raise self.divergence(str(error)) from error
         self._compare()
 
@@ -108,8 +118,16 @@ class Lockstep(Generic[S]):
     def restart(self, opening: str = "") -> None:
         """Go to where the keys of `opening`, one character each, lead from the start.
 
-        They are played and compared the first time. After that, memory is simply put back.
+        They are played and compared the first time. After that, the machine and its disk are put
+        back. So what chance decided before the first key stays, and a warning says if there is any.
         """
+        start, self._opening = self._opening, None
+        if start and start.depends_on_chance():
+            warnings.warn(
+                f"{self.atari.program} uses chance before its first key, and restart() goes back"
+                " to that same deal. For another, make a new Lockstep with another seed",
+                stacklevel=2,
+            )
         if opening in self._positions:
             self._go_to(self._positions[opening])
         else:
@@ -124,9 +142,14 @@ class Lockstep(Generic[S]):
         for position, name in presses:
             step = keys.step(name)
             # In bulk the machine gets a key code and nothing else.
-            if isinstance(step, keys.Key) and not (step.lower or step.inverse or step.silent):
+            mark = position.bookmark.mark
+            if (
+                isinstance(step, keys.Key)
+                and not (step.lower or step.inverse or step.silent)
+                and mark.progress.asking
+            ):
                 plain.append((position, step.name))
-                starts.append((position.mark, step.code))
+                starts.append((mark, step.code))
             else:
                 slow.append((position, name))
         answers = machine.answer_each(starts) if starts else ()
@@ -147,16 +170,18 @@ class Lockstep(Generic[S]):
         return screens
 
     def _position(self) -> Position[S]:
-        return Position(machine_of(self.atari).mark(), self.state, self.moves.copy())
+        return Position(driver_of(self.atari).bookmark(), self.state, self.moves.copy())
 
     def _go_to(self, position: Position[S]) -> None:
-        machine_of(self.atari).rewind(position.mark)
+        driver_of(self.atari).go_back(position.bookmark)
         self.state, self.moves = position.state, position.moves.copy()
 
     def _compare(self) -> None:
         shown, expected = self.atari.screen, self.game.view(self.state)
         self.shown = shown
         if shown != expected:
+            if (size := _size(shown)) != _size(expected):
+                raise self.divergence(f"the screen is {size}, and the model's {_size(expected)}")
             count = sum(a != b for a, b in zip(shown.cells, expected.cells, strict=False))
             raise self.divergence(f"{count} of {len(expected.cells)} cells differ")
         self.compared += 1
@@ -172,3 +197,7 @@ class Lockstep(Generic[S]):
         )
         found.moves = self.moves.copy()
         return found
+
+
+def _size(screen: Screen) -> str:
+    return f"{screen.width} by {screen.height}"

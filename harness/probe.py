@@ -1,10 +1,12 @@
 """What differs from one BASIC ROM to another, found out by trying rather than from a list."""
 
 import functools
+from dataclasses import replace
 from typing import NamedTuple
 
 from atari.basic import tokenize
 from atari.disk import boot_disk
+from harness import roms
 from harness.errors import EmulatorError, ProgramError
 from harness.machine import Machine
 from harness.process import Setup
@@ -21,6 +23,19 @@ class Habits(NamedTuple):
     """Where BASIC reads its commands from, which tells its prompt from an INPUT."""
     rows_first: bool
     """Whether an array is stored row after row."""
+
+
+def require_working_roms(setup: Setup) -> None:
+    """Try any ROM that we do not know, and name it if it fails: that is not the program's fault."""
+    if all(path is None or roms.is_ataris(path) for path in (setup.os_rom, setup.basic_rom)):
+        return
+    try:
+        habits(setup)
+    except EmulatorError as error:
+        if not (setup.os_rom and setup.basic_rom) or str(error).startswith(f"{setup.basic_rom}:"):
+            raise
+        habits(replace(setup, basic_rom=None))  # raises if the OS is the one
+        raise EmulatorError(f"{setup.basic_rom}: the Atari does not start with this ROM") from None
 
 
 @functools.cache

@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 import weakref
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from harness import files
@@ -70,6 +70,8 @@ class Setup:
     """Without drawing, screen memory is the same, but collisions and exact timing are lost."""
     strict: bool = False
     """Whether the built-in ROMs are made to act as Atari's."""
+    folder: Path | None = field(default=None, compare=False)
+    """Where the ROMs were looked for, if they were not all named one by one."""
 
     def __post_init__(self) -> None:
         if self.machine not in MACHINES:
@@ -174,6 +176,7 @@ class Process:
         try:
             (self.folder / name).unlink(missing_ok=True)
             (self.folder / name).write_bytes(data)
+            os.utime(self.folder / name, (0, 0))  # so that any later write shows
         except OSError as error:
             self.close()
             place = f"{self.folder.parent}: cannot write to the temporary folder"

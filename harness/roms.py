@@ -20,6 +20,7 @@ _ATARI = {
     0xC1B3BB02: "Atari 400/800 OS revision A (NTSC)",
     0x72B3FED4: "Atari 400/800 OS revision A (PAL)",
     0x0E86D61D: "Atari 400/800 OS revision B",
+    0x3E28A1FE: "Atari 400/800 OS revision B (variant)",
     0xC5C11546: "Atari 1200XL OS revision 10",
     0x1A1D7B1B: "Atari 1200XL OS revision 11",
     0x643BCC98: "Atari XL OS revision 1",
@@ -35,7 +36,7 @@ _ATARI = {
     0xF0202FB3: "Atari BASIC revision B",
     0x7D684184: REVISION_C,
 }
-"""By CRC-32, as atari800 knows them."""
+"""By CRC-32."""
 
 _BANNERS = {
     "Altirra BASIC": re.compile(rb"Altirra 8K BASIC (\d\.\d+)"),
@@ -54,6 +55,20 @@ def name(image: bytes) -> str:
         if found := banner.search(image + image.translate(_FROM_SCREEN)):
             return f"{title} {found[1].decode()}"
     return f"unknown (CRC-32 {crc:08X})"
+
+
+def is_ataris(path: Path) -> bool:
+    """Whether this file is one of Atari's own ROMs."""
+    return checksum_of(path) in _ATARI
+
+
+def checksum_of(path: Path) -> int | None:
+    """The CRC-32 of a file that has the size of a ROM."""
+    try:
+        is_sized = path.is_file() and path.stat().st_size in (0x2000, 0x2800, 0x4000)
+        return zlib.crc32(path.read_bytes()) if is_sized else None
+    except OSError:
+        return None
 
 
 def in_use(setup: Setup) -> dict[str, str]:
@@ -93,6 +108,12 @@ def as_run(setup: Setup) -> tuple[strict.Patched, strict.Patched]:
     return _strict(system, 0x10000 - len(system), setup.os_rom), _strict(
         basic, 0xA000, setup.basic_rom
     )
+
+
+def can_be_strict(setup: Setup) -> bool:
+    """Whether each ROM is Atari's, or one that we have patches for."""
+    images = os_image(setup), basic_image(setup)
+    return all(zlib.crc32(image) in _ATARI or strict.has_patch(image) for image in images)
 
 
 def _strict(image: bytes, start: int, path: Path | None) -> strict.Patched:

@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from atari import Screen, atascii, keys
 from atari.disk import Disk, boot_disk, dos_name
-from harness import direct, display, programs
-from harness.driver import Driver, Typing
+from harness import direct, display, programs, rom_folder
+from harness.driver import Driver, Locks
 from harness.errors import BasicError, Hang
 from harness.hooks import PAGES, SIGNAL
 from harness.machine import Image, Machine, Observer
-from harness.probe import habits
+from harness.probe import require_working_roms
 from harness.process import Setup
 from harness.variables import Variables
 
@@ -50,7 +50,7 @@ class Snapshot:
     _image: Image
     _program: programs.Loaded | None = field(repr=False)
     _held: frozenset[str]
-    _typing: Typing = field(repr=False)
+    _locks: Locks = field(repr=False)
     _log: tuple[str, ...] = field(repr=False)
 
 
@@ -59,6 +59,9 @@ class Atari:
 
     With a `seed`, RND gives the same numbers in every run. `limit` is how many frames a program
     may take to ask for input before it counts as hung.
+
+    `roms` is a folder with Atari's own ROMs, by default the one that PYATARI_ROMS names; ``""``
+    means none. With `strict`, the built-in ROMs act as Atari's do.
     """
 
     def __init__(
@@ -70,10 +73,13 @@ class Atari:
         os_rom: str | PathLike[str] | None = None,
         basic_rom: str | PathLike[str] | None = None,
         limit: int = FRAME_LIMIT,
+        roms: str | PathLike[str] | None = None,
         strict: bool = False,
     ) -> None:
         os_path, basic_path = (Path(rom) if rom else None for rom in (os_rom, basic_rom))
-        self._setup = Setup(machine, pal, os_path, basic_path, strict=strict)
+        self._setup = rom_folder.complete(
+            Setup(machine, pal, os_path, basic_path, strict=strict), roms
+        )
         self.seed, self.limit = seed, limit
         self._program: programs.Loaded | None = None
         self._on: Driver | None = None
@@ -114,8 +120,7 @@ class Atari:
 
     def _switch_on(self, start: bytes | Image, program: programs.Loaded | None) -> None:
         self.close()
-        if self._setup.os_rom or self._setup.basic_rom:
-            habits(self._setup)  # a ROM that does not work is not the program's fault
+        require_working_roms(self._setup)
         machine = Machine(self._setup, start, self.seed)
         self._on, self._vars = Driver(machine, self.limit), Variables(machine)
         self._program, self._log = program, []
@@ -149,7 +154,8 @@ class Atari:
         """Finish this frame, and save the machine and its disk."""
         driver = self._driver
         image = driver.machine.image()
-        saved = Snapshot(image, self._program, driver.held, driver.typing, tuple(self._log))
+        driver.raise_fault()
+        saved = Snapshot(image, self._program, driver.held, driver.locks, tuple(self._log))
         if self.seed is not None:
             self.restore(saved)  # so that RND goes on from here as it will after each restore
         return saved
@@ -160,10 +166,10 @@ class Atari:
             raise ValueError("that snapshot is of another machine, or has other ROMs")
         fast = self.seed is None if fast is None else fast
         if fast and self._on and self._program is snapshot._program:
-            self._machine.restore(snapshot._image, afresh=False)
+            self._machine.restore(snapshot._image)
         else:
             self._switch_on(snapshot._image, snapshot._program)
-        self._driver.restored(snapshot._held, snapshot._typing)
+        self._driver.restored(snapshot._held, snapshot._locks)
         self._log = list(snapshot._log)
 
     # Time
@@ -275,31 +281,33 @@ class Atari:
     def state(self) -> State:
         """``waiting`` for input, ``ready`` at the prompt, there with an ``error``, ``running``."""
         driver = self._driver
+        if self.error:
+            return "error"
         if driver.at_prompt() or driver.machine.polled == SIGNAL:
-            return "error" if self.error else "ready"
+            return "ready"
         return "waiting" if driver.machine.asking or driver.machine.polled else "running"
 
     @property
     def error(self) -> BasicError | None:
         """The error that BASIC has just stopped with, if any."""
-        return self._driver.error()
+        return self._machine.error
 
     # What the machine shows
 
     @property
     def screen(self) -> Screen:
         """All the text in view: GRAPHICS 0, 1, 2, 12 or 13, with any text window below it."""
-        return display.text(self._machine.monitor.memory)
+        return display.text(self._machine.display_memory())
 
     @property
     def text_window(self) -> Screen:
         """The four rows under a graphics mode, or no rows."""
-        return display.text_window(self._machine.monitor.memory)
+        return display.text_window(self._machine.display_memory())
 
     @property
     def pixels(self) -> Any:
         """The COLOR of each pixel, as a numpy array indexed ``[y, x]``."""
-        return display.pixels(self._machine.monitor.memory)
+        return display.pixels(self._machine.display_memory())
 
     def pixel(self, x: int, y: int) -> int:
         """What LOCATE would give."""
@@ -339,7 +347,7 @@ class Atari:
     def poke(self, address: int, value: int) -> None:
         data = bytes([value])
         if address in _CHIPS:
-            self._machine.monitor.write_register(address, value)
+            self._machine.write_register(address, value)
         else:
             self._machine.monitor.write(address, data)
 
@@ -350,7 +358,9 @@ class Atari:
 
     def file(self, name: str) -> bytes:
         """A file on that disk, such as one that the program wrote."""
-        return Disk.from_bytes(self.disk, self.program or "the disk").read(name.removeprefix("D:"))
+        return Disk.from_bytes(self.disk, self.program or "the disk", partial=True).read(
+            name.removeprefix("D:")
+        )
 
 
 def _load(program: Source) -> programs.Loaded:
@@ -366,7 +376,7 @@ def _load(program: Source) -> programs.Loaded:
 
 def atari_with(setup: Setup, seed: int | None) -> Atari:
     """For the rest of the harness: a session on a machine that is already described."""
-    atari = Atari(seed=seed)
+    atari = Atari(seed=seed, roms="")
     atari._setup = setup
     return atari
 

@@ -39,10 +39,14 @@ class Variables(Mapping[str, Any]):
         return self._index
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._names())
+        """The names that have a value. A string or an array has none before its DIM."""
+        memory, values = self._machine.monitor.memory, self._machine.word(_VALUES)
+        for name, index in self._names().items():
+            if not name.endswith(("$", ")")) or memory[values + 8 * index] & _DIMENSIONED:
+                yield name
 
     def __len__(self) -> int:
-        return len(self._names())
+        return sum(1 for _ in self)
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and self._spelling(name) is not None
@@ -58,7 +62,7 @@ class Variables(Mapping[str, Any]):
         """The variable's name as listed, and the address of its entry in the value table."""
         known = self._spelling(name)
         if known is None:
-            others = ", ".join(self) or "none"
+            others = ", ".join(self._names()) or "none"
             raise VariableError(f"the program has no variable {name}; it has {others}")
         return known, self._machine.word(_VALUES) + 8 * self._index[known]
 
@@ -124,7 +128,7 @@ class Variables(Mapping[str, Any]):
             write(entry + 2, _bcd(name, value))
 
     def __repr__(self) -> str:
-        return f"<Variables {' '.join(self)}>"
+        return f"<Variables {' '.join(self._names())}>"
 
 
 def _string(name: str, value: object) -> bytes:

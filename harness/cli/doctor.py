@@ -5,20 +5,26 @@ import platform
 import shlex
 import shutil
 import sys
+from contextlib import suppress
 from importlib.metadata import version
 
 import click
 
-from harness import packages, roms
+from harness import packages, rom_folder
+from harness.cli.machine import roms_option
 from harness.errors import EmulatorError
 from harness.install import VARIABLE, emulator_version, find_emulator, own_command
+from harness.monitor import Monitor
+from harness.probe import habits
 from harness.process import Setup
+from harness.roms import can_be_strict, in_use
 
 
 @click.command("doctor")
 @click.option("--install", is_flag=True, help="Install what is missing, after saying what.")
 @click.option("--dev", is_flag=True, help="Also require ca65, which pyatari's own tests use.")
-def command(install: bool, dev: bool) -> None:
+@roms_option
+def command(install: bool, dev: bool, roms: str | None) -> None:
     """Report what is installed, what is missing, and how to get it.
 
     Exits with status 3 unless there is a working atari800: the one that ATARI800 names, or else
@@ -43,11 +49,15 @@ def command(install: bool, dev: bool) -> None:
         faults.append(str(error))
     else:
         try:
-            built_in = roms.in_use(Setup())
-            _row("OS", "built in", built_in["os"])
-            _row("BASIC", "built in", built_in["basic"])
+            Monitor(*Setup().prepare()).close()
+            habits(Setup())
         except EmulatorError as error:
             faults.append(f"{emulator} cannot be driven through its monitor: {error}")
+        else:
+            try:
+                _show_roms(roms)
+            except EmulatorError as error:
+                faults.append(str(error))
     if assembler := shutil.which("ca65"):
         _row("ca65", "found", assembler)
     elif dev:
@@ -56,6 +66,24 @@ def command(install: bool, dev: bool) -> None:
         faults.append(f"The ca65 assembler is not on PATH. Install cc65 with:\n    {advice}")
     if faults:
         raise EmulatorError("\n".join(faults))
+
+
+def _show_roms(folder: str | None) -> None:
+    """The ROMs of the XL, and the OS of the 800 if that is the user's."""
+    setup = rom_folder.complete(Setup(), folder)
+    names = in_use(setup)
+    for title, name, path in (
+        ("OS", names["os"], setup.os_rom),
+        ("BASIC", names["basic"], setup.basic_rom),
+    ):
+        _row(title, "yours" if path else "built in", f"{name}, {path}" if path else name)
+    with suppress(EmulatorError):
+        if path := (older := rom_folder.on_machine(setup, "800", pal=False)).os_rom:
+            _row("800 OS", "yours", f"{in_use(older)['os']}, {path}")
+    if can_be_strict(setup):
+        _row("--strict", "works", "with these ROMs")
+    else:
+        _row("--strict", "missing", "pyatari has no patches for these ROMs")
 
 
 def _missing(dev: bool) -> list[str]:

@@ -1,5 +1,6 @@
 """``pyatari entry``: the ZIP for the ten-liner contest."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -7,7 +8,7 @@ import click
 from atari import FormatError, keys
 from atari.basic import checks
 from atari.basic.contest import CATEGORIES, Category
-from harness import files, programs
+from harness import files, programs, roms
 from harness.cli import common, machine
 from harness.errors import Hang, ProgramError
 from harness.process import Setup
@@ -27,6 +28,17 @@ def _admit(subject: checks.Subject, category: Category) -> None:
         raise FormatError(f"{subject.name}: the program has no lines")
     if not all(breach.warning for breach in checks.breaches(subject, category)):
         raise ProgramError(f"{subject.name}: it breaks the rules of {category.name}; no ZIP made")
+
+
+def _strict_if_possible(setup: Setup) -> Setup:
+    """The judges run an entry on Atari's ROMs, so it must not pass only on the built-in ones."""
+    strict = replace(setup, strict=True)
+    if setup.strict or roms.can_be_strict(setup):
+        return strict
+    common.notify(
+        "warning: these ROMs cannot be made strict, so the program may still stop on a real Atari"
+    )
+    return setup
 
 
 def _description(program: str, path: Path | None) -> dict[str, bytes]:
@@ -99,7 +111,7 @@ def command(
     subject = checks.Subject(loaded.program, loaded.name, loaded.listing)
     rules = CATEGORIES[category] if category else checks.tightest(subject)
     _admit(subject, rules)
-    entry = Entry(subject, loaded.stem, rules, setup)
+    entry = Entry(subject, loaded.stem, rules, _strict_if_possible(setup))
     try:
         contents = entry.files(takes, frames, seed)
     except ProgramError as error:

@@ -1,8 +1,11 @@
 """What the subcommands that start the machine share."""
 
 import functools
+import os
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +13,17 @@ import click
 
 from atari import Screen
 from atari.compare import framed
+from harness import rom_folder
+from harness.errors import EmulatorError
 from harness.process import MACHINES, Setup
 
 _ROM = click.Path(path_type=Path)
+
+roms_option = click.option(
+    "--roms",
+    metavar="DIR",
+    help="Use the Atari ROMs in this folder; '' for the built-in ones.  [default: $PYATARI_ROMS]",
+)
 
 
 def options(command: Callable[..., None]) -> Callable[..., None]:
@@ -20,6 +31,7 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
 
     @click.option("--machine", type=click.Choice(list(MACHINES), False), default="xl")
     @click.option("--pal", is_flag=True, help="A PAL machine, not NTSC.")
+    @roms_option
     @click.option("--os-rom", type=_ROM, help="Your own OS ROM, not the built-in AltirraOS.")
     @click.option("--basic-rom", type=_ROM, help="Your own BASIC ROM, not Altirra BASIC.")
     @click.option("--strict", is_flag=True, help="Make the built-in ROMs act as Atari's do.")
@@ -27,22 +39,34 @@ def options(command: Callable[..., None]) -> Callable[..., None]:
     def with_setup(
         machine: str,
         pal: bool,
-        strict: bool,
+        roms: str | None,
         os_rom: Path | None,
         basic_rom: Path | None,
+        strict: bool,
         **rest: Any,
     ) -> None:
-        command(setup=Setup(machine, pal, os_rom, basic_rom, strict=strict), **rest)
+        setup = rom_folder.complete(Setup(machine, pal, os_rom, basic_rom, strict=strict), roms)
+        if note := rom_folder.stand_in(setup):
+            click.echo(note, err=True)
+        command(setup=setup, **rest)
 
     return with_setup
 
 
 def arguments(setup: Setup) -> list[str]:
-    """The options that give this setup."""
-    words = ["--machine", setup.machine] * (setup.machine != "xl") + ["--pal"] * setup.pal
-    words += ["--strict"] if setup.strict else []
-    for option, rom in (("--os-rom", setup.os_rom), ("--basic-rom", setup.basic_rom)):
-        words += [option, str(rom)] if rom else []
+    """The options that give this setup, as long as PYATARI_ROMS stays as it is."""
+    words = [] if setup.machine == "xl" else ["--machine", setup.machine]
+    words += [flag for flag, on in (("--pal", setup.pal), ("--strict", setup.strict)) if on]
+    folder, usual = str(setup.folder or ""), os.environ.get(rom_folder.VARIABLE)
+    if folder != (str(Path(usual).expanduser()) if usual else ""):
+        words += ["--roms", folder]
+    bare = replace(setup, os_rom=None, basic_rom=None)
+    with suppress(EmulatorError):
+        bare = rom_folder.complete(bare, folder)
+    if setup.os_rom != bare.os_rom:
+        words += ["--os-rom", str(setup.os_rom)]
+    if setup.basic_rom != bare.basic_rom:
+        words += ["--basic-rom", str(setup.basic_rom)]
     return words
 
 

@@ -86,7 +86,8 @@ def command(
     if emulator:
         outcome = window.hand_over(emulator, disk)
     # A seed comes from a recording, and while atari800 plays one its window takes no keys.
-    elif terminal or seed is not None or not window.has_display():
+    # The strict patches need the monitor.
+    elif terminal or seed is not None or setup.strict or not window.has_display():
         from harness.play.terminal import play
 
         outcome = play(setup, seed, loaded)
@@ -98,7 +99,7 @@ def command(
         if save:  # the program may have been half-way through a write
             common.notify(f"{path}: left as it was, since play did not end in good order")
     elif outcome.disk != disk and save:
-        Disk.from_bytes(outcome.disk, f"the played copy of {path}")
+        Disk.from_bytes(outcome.disk, f"the played copy of {path}", partial=True)
         _keep(path, original, outcome.disk)
     elif outcome.disk != disk:
         common.notify(

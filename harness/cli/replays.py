@@ -3,14 +3,14 @@
 import hashlib
 import shlex
 import sys
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NoReturn
 
 import click
 
 from atari import AtariError, FormatError
-from harness import files, games
+from harness import files, games, rom_folder
 from harness.cli import FINDING, common, machine
 from harness.cli.merge import show_verdict
 from harness.errors import Divergence
@@ -46,7 +46,7 @@ class Check:
             raise FormatError(f"{path}: it is a replay of {other}, not of {self.game}")
         if replay.rules not in self.model.rule_sets:
             raise FormatError(f"{path}: {self.game} has no rules {replay.rules!r}")
-        setup = replace(self.setup, machine=replay.machine, pal=replay.pal)
+        setup = rom_folder.on_machine(self.setup, replay.machine, replay.pal)
         try:
             play = replay.play(type(self.model)(replay.rules), self.program, setup)
         except FormatError as error:

@@ -10,12 +10,13 @@ _SETTINGS = {
     # name: what it takes, its default, and its help
     "seed": ("N", "1", "the seed of RND, or 'random' for a new one in each test (default: 1)"),
     "machine": ("NAME", "xl", "'xl' (the default) or '800'"),
+    "roms": ("DIR", "", "a folder with Atari's own ROMs (default: $PYATARI_ROMS)"),
     "os_rom": ("FILE", "", "an OS ROM, in place of the built-in one"),
     "basic_rom": ("FILE", "", "a BASIC ROM, in place of the built-in one"),
     "failures": ("DIR", "atari-failures", "where failing tests leave their screens and keys"),
 }
-_MARKED = ("seed", "machine", "pal", "os_rom", "basic_rom", "limit")
-_ROMS = ("os_rom", "basic_rom")
+_MARKED = ("seed", "machine", "pal", "os_rom", "basic_rom", "limit", "roms", "strict")
+_ROMS = ("roms", "os_rom", "basic_rom")
 
 MARKER_HELP = f"atari({', '.join(_MARKED)}): settings of the atari fixture for this test."
 
@@ -28,6 +29,9 @@ def declare(parser: pytest.Parser) -> None:
     parser.addini("atari_pal", "a PAL machine", type="bool", default=False)
     add("--atari-pal", action="store_const", const=True, help="a PAL machine")
     add("--atari-ntsc", action="store_const", const=False, dest="atari_pal", help="an NTSC machine")
+    strict = "make the built-in ROMs act as Atari's do"
+    parser.addini("atari_strict", strict, type="bool", default=False)
+    add("--atari-strict", action="store_const", const=True, help=strict)
     add("--atari-update", action="store_true", help="write golden screens that are new or differ")
     add("--atari-cov", action="store_true", help="show which BASIC statements the tests ran")
 
@@ -61,9 +65,12 @@ def _checked(settings: dict[str, Any]) -> dict[str, Any]:
 
 def of_run(config: pytest.Config) -> dict[str, Any]:
     """The arguments of `Atari` for a test without a marker."""
-    settings = {name: _setting(config, name) for name in ("seed", "machine", "pal")}
+    settings = {name: _setting(config, name) for name in ("seed", "machine", "pal", "strict")}
+    settings |= {name: path(config, name) for name in _ROMS}
+    if config.getoption("atari_roms") == "":
+        settings["roms"] = ""  # the built-in ROMs, whatever PYATARI_ROMS says
     try:
-        return _checked(settings | {name: path(config, name) for name in _ROMS})
+        return _checked(settings)
     except ValueError as error:
         raise pytest.UsageError(str(error)) from None
 

@@ -26,13 +26,20 @@ class Patched(NamedTuple):
     beside: dict[int, bytes]
 
 
+def _patch_file(image: bytes) -> Path:
+    return PATCHES / f"{zlib.crc32(image):08x}.bin"
+
+
+def has_patch(image: bytes) -> bool:
+    return _patch_file(image).is_file()
+
+
 def patch(image: bytes, start: int) -> Patched | None:
     """The strict form of the built-in ROM that begins at `start`, or None if we have none."""
-    path = PATCHES / f"{zlib.crc32(image):08x}.bin"
-    if not path.is_file():
+    if not has_patch(image):
         return None
     patched, beside = bytearray(image), {}
-    for address, code in _segments(path.read_bytes()):
+    for address, code in _segments(_patch_file(image).read_bytes()):
         is_chip_page = 0xD000 <= address < 0xD800  # in an XL's image, this is the self-test
         if start <= address < start + len(image) and not is_chip_page:
             patched[address - start : address - start + len(code)] = code

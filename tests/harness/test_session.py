@@ -1,7 +1,7 @@
 import pytest
 
 from atari import keys
-from harness import Atari, BasicError, Crash, EmulatorError, Hang
+from harness import Atari, BasicError, EmulatorError, Hang
 
 ECHO = '10 OPEN #1,4,0,"K:"\n20 GET #1,K:N=N+1:GOTO 20'
 
@@ -95,11 +95,6 @@ def test_frames_agree_with_the_atari_clock(atari, listing):
     assert (atari.frames - frames, (atari.peek(20) - clock) % 256) == (100, 100)
     atari.press("A")
     assert atari.vars["K"] == 65
-
-
-def test_running_into_empty_memory_is_a_crash(atari, listing):
-    with pytest.raises(Crash, match=r"BRK instruction at \$0600"):
-        atari.run(listing("10 A=USR(1536)"))
 
 
 def test_a_seed_decides_rnd(listing):

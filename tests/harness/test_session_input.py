@@ -126,3 +126,26 @@ def test_the_log_of_keys_plays_again(atari):
     atari.run("poker")
     atari.type(keys)
     assert atari.screen == screen
+
+
+@pytest.mark.parametrize("loop", [250, 1500])
+@pytest.mark.parametrize(
+    ("control", "idle"),
+    [("FIRE", "STRIG(0)"), ("FIRE", "STICK(0)*STRIG(0)"), ("START", "PEEK(53279)=7")],
+)
+def test_a_tap_is_seen_once(atari, control, idle, loop):
+    atari.run(f"20 IF {idle} THEN 20\n30 N=N+1:FOR I=1 TO {loop}:NEXT I:GOTO 20")
+    atari.press(control)
+    atari.run_frames(400)
+    assert atari.vars["N"] == 1
+
+
+@pytest.mark.parametrize("text", ['? "NAME?:"', "REM ?:", "DATA ?:"])
+def test_text_is_not_taken_for_machine_code(atari, text):
+    atari.run(
+        f"10 {text}\n20 POKE 19,0\n30 IF PEEK(19)<4 THEN 30\n"
+        '40 POKE 764,255:OPEN #1,4,0,"K:":GET #1,K',
+        wait=False,
+    )
+    atari.type("A")
+    assert atari.vars["K"] == 65

@@ -118,6 +118,7 @@ def test_a_jammed_cpu_is_a_crash_and_a_snapshot_brings_it_back(atari):
 
 
 def test_a_loop_without_the_vertical_blank_is_a_hang(atari):
+    atari.limit = 900
     with pytest.raises(Hang, match="at line 20"):
         atari.run("10 POKE 54286,0\n20 GOTO 20")
 
@@ -191,3 +192,36 @@ def test_break_does_not_wait_for_a_key_that_a_restore_undid(atari):
     start = atari.frames
     atari.press("BREAK")
     assert atari.frames - start < 70
+
+
+def test_every_address_can_be_poked(atari):
+    atari.run("10 INPUT A")
+    atari.poke(0, 7)
+    atari.poke(65535, atari.peek(65535))
+    atari.poke(65535, 9)
+    atari.sound  # noqa: B018 (asks the emulator, and so fetches memory anew)
+    assert (atari.peek(0), atari.peek(65535)) == (7, 9)
+
+
+def test_variables_without_a_value_are_left_out_of_a_dict(atari):
+    atari.run("10 DIM S$(1):N=1:END :DIM T$(1),V(1)")
+    assert (dict(atari.vars), len(atari.vars)) == ({"S$": "", "N": 1}, 2)
+
+
+def test_a_poke_just_before_a_snapshot_is_in_it(atari):
+    atari.run("10 INPUT A")
+    atari.run_frames(1)
+    atari.poke(1536, 7)
+    atari.restore(atari.snapshot())
+    assert atari.peek(1536) == 7
+
+
+@pytest.mark.parametrize("machine", ["xl", "800"])
+def test_a_split_screen_is_read_right_in_the_middle_of_printing(machine):
+    with Atari(machine=machine) as atari:
+        atari.run('10 GRAPHICS 2:? #6;"BIG":POKE 752,1:INPUT A\n20 POKE 656,0:? "SMALL":GOTO 20')
+        assert "BIG" in atari.screen
+        atari.type("1\n{WAIT 20}")
+        for _ in range(300):
+            atari.run_frames(1)
+            assert (atari.screen.lines[0].strip(), "SMALL" in atari.text_window) == ("BIG", True)

@@ -1,0 +1,54 @@
+"""A count of atari800's frames that no Atari program can disturb.
+
+The monitor cannot tell how many frames have passed. But atari800 can log POKEY's registers once a
+frame, whatever the emulated CPU does, and we count the lines of that log. It goes to a
+pseudo-terminal, because the C library holds back what is written to a file or a pipe, and hands a
+terminal each line at once. That costs less than 2% of the emulator's time.
+"""
+
+import os
+import tty
+from contextlib import suppress
+
+from harness.errors import EmulatorError
+
+BLANK_LINE = 248
+"""The scan line on which the vertical blank begins, and with it a new frame."""
+
+
+def scan_lines(pal: bool) -> int:
+    """How many scan lines a frame has."""
+    return 312 if pal else 262
+
+
+class FrameClock:
+    """Counts the frames of one atari800 process, which must be started with `options`."""
+
+    def __init__(self, pal: bool) -> None:
+        try:
+            self.descriptor, self._terminal = os.openpty()
+        except OSError as error:
+            raise EmulatorError(f"cannot open a pseudo-terminal: {error.strerror}") from None
+        tty.setraw(self._terminal)
+        os.set_blocking(self.descriptor, False)
+        self._lines = scan_lines(pal)
+        self.options = [
+            *("-pokeyrec", "-pokeyrec-ascii", "-pokeyrec-interval", str(self._lines)),
+            *("-pokeyrec-file", os.ttyname(self._terminal)),
+        ]
+        self.ticks = 0
+        """How often the beam had reached the last scan line, at the last `read`."""
+
+    def read(self) -> None:
+        """Bring `ticks` up to date."""
+        with suppress(BlockingIOError):
+            while log := os.read(self.descriptor, 1 << 16):
+                self.ticks += log.count(b"\n")
+
+    def times_at(self, line: int, beam: int) -> int:
+        """How often the beam has reached `line`, if it now stands on the line `beam`."""
+        return self.ticks + (line <= beam < self._lines - 1)
+
+    def close(self) -> None:
+        os.close(self.descriptor)
+        os.close(self._terminal)
