@@ -101,6 +101,8 @@ class Subject:
         """As far as both can tell. A checksum goes before a ROM's name, which may be reworded."""
         mine, theirs = asdict(self), asdict(other)
         names = ("os", "basic") if self.version == other.version == 2 else ()
+        for subject in (mine, theirs):
+            subject["os"] = roms.FORMER_NAMES.get(subject["os"], subject["os"])
         for key in mine:
             if key in names or None in (mine[key], theirs[key]) or mine[key] == theirs[key]:
                 continue

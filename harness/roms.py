@@ -38,6 +38,9 @@ _ATARI = {
 }
 """By CRC-32."""
 
+FORMER_NAMES = {"unknown (CRC-32 3E28A1FE)": _ATARI[0x3E28A1FE]}
+"""How records of version 1 name the ROMs that we did not know then."""
+
 _BANNERS = {
     "Altirra BASIC": re.compile(rb"Altirra 8K BASIC (\d\.\d+)"),
     "AltirraOS": re.compile(rb"AltirraOS [ -~]{0,20}?(\d\.\d+)"),

@@ -13,8 +13,9 @@ from harness.session import machine_of
 
 def machine_code(code, then="GOTO 30"):
     data = bytes.fromhex(code)
+    numbers = ",".join(map(str, data))
     return (
-        f"10 FOR I=0 TO {len(data) - 1}:READ B:POKE 1536+I,B:NEXT I:DATA {','.join(map(str, data))}\n"
+        f"10 FOR I=0 TO {len(data) - 1}:READ B:POKE 1536+I,B:NEXT I:DATA {numbers}\n"
         f"20 X=USR(1536)\n30 {then}\n"
     )
 
