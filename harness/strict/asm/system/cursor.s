@@ -2,7 +2,7 @@
 ;
 ; A logical line is up to three rows. LOGCOL counts along it as characters are printed, and is
 ; worked out afresh only when the cursor changes row or a control character moves it. POSITION does
-; neither, so LOGCOL can be stale, and it still decides whether printing past the margin inserts a row.
+; neither, so LOGCOL can be stale. It still decides whether printing past the margin inserts a row.
 
 LAST_COLUMN = 39
 THIRD_ROW   = 81                ; from this LOGCOL on, a logical line cannot grow

@@ -23,9 +23,8 @@ mode_doublings: .byte    3,  2,  2,  1,  1,  2,   2,   3,   3,   3,   3,   3,  3
 mode_packing:   .byte    0,  0,  0,  3,  7,  3,   7,   3,   7,   1,   1,   1,  0,  0,   7,   3
 
 ; How far below RAMTOP the screen starts.
-.define SIZES 960, 640, 400, 400, 640, 1120, 2080, 4000, 7856, 7856, 7856, 7856, 1120, 640, 4000, 7856
+BIG  = 4000                     ; from this size on, the display list ends at a page's end
+HUGE = 7856                     ; this size crosses a 4 KiB boundary
+.define SIZES 960, 640, 400, 400, 640, 1120, 2080, BIG, HUGE, HUGE, HUGE, HUGE, 1120, 640, BIG, HUGE
 mode_size_low:  .lobytes SIZES
 mode_size_high: .hibytes SIZES
-
-LARGE_SCREEN = >4000            ; from this size on, the display list ends at a page's end
-HUGE_SCREEN  = >7856            ; this size crosses a 4 KiB boundary

@@ -83,7 +83,6 @@ TXTROW  = $0290                 ; twelve bytes, laid out as those from ROWCRS on
 TXTCOL  = $0291
 TINDEX  = $0293
 TXTMSC  = $0294
-HOLD3   = $029D
 DMASK   = $02A0
 ESCFLG  = $02A2
 TABMAP  = $02A3

@@ -167,7 +167,7 @@ write_display_list:
         sta ADRESS+1
         lda SAVMSC
         ldy mode_size_high,x
-        cpy #LARGE_SCREEN
+        cpy #>BIG
         bcc @end
         lda #0
 @end:   sta ADRESS
@@ -242,7 +242,7 @@ prepend_rows:
         bne @plain
 .endif
 @row:   lda mode_size_high,x
-        cmp #HUGE_SCREEN
+        cmp #>HUGE
         bne @same
         lda COUNTR
         cmp #SECOND_HALF

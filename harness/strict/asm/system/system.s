@@ -2,7 +2,7 @@
 ;
 ; They follow what Atari's XL OS (XL = 1) or OS B (XL = 0) can be seen to do, faults included, and
 ; keep their state in the same variables, since programs PEEK and POKE those. Start-up, interrupts,
-; the serial bus and the font stay Altirra's.
+; SIO and the font stay Altirra's.
 ;
 ; A file in roms/ sets XL, and says where that ROM has:
 ;   SCREEN_INIT_CALL  the JSR that sets up the screen handler at power-on

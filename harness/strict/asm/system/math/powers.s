@@ -1,7 +1,7 @@
 ; Polynomials, powers and logarithms.
 ;
-; The coefficients are our own fits, so the last digits can differ from Atari's. Revision C makes a
-; whole power exact by rounding it up, so 10 to the power of a logarithm must never come out high.
+; The coefficients are our own fits, so a last digit can differ from Atari's. Revision C makes a
+; whole power exact by rounding it up, which works only because EXP10 comes out a little low.
 
         patch $DD40
 
@@ -226,6 +226,7 @@ root_10:
         patch HALF+MANTISSA+1
 
 ; The logarithm of (1+z)/(1-z), divided by z, as a polynomial in the square of z, for z up to 0.52.
+; It is interpolated at Chebyshev's points.
 log_coefficients:
         .byte $3F, $17, $85, $50, $50, $92    ; 0.1785505092
         .byte $BF, $04, $43, $77, $96, $56    ; -0.0443779656

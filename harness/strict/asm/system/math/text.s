@@ -218,7 +218,7 @@ write_scientific:
 
         patch $DBBB
 
-; Writes the mantissa with a point after A of its bytes. Y is left at the last character that counts.
+; Writes the mantissa with a point after A of its bytes. Leaves Y at the last character that counts.
 write_digits:
         sta ZTEMP4
         ldx #0
