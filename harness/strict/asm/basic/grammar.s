@@ -8,7 +8,6 @@
 .endmacro
 
         blank $A188+FRONT, 4            ; $, for hexadecimal numbers
-        blank $A1D5+FRONT, 12           ; the operators %, ! and &
         blank $A243+FRONT, 5            ; ENDIF
         blank $A294+FRONT, 2            ; IF without THEN
 
@@ -20,9 +19,24 @@
         .byte 0
         endpatch
 
-; A sign is tried before a number, so that -1 is stored as an operator and the constant 1.
+BRANCH              = $05
 BRANCH_IF_CHARACTER = $06
+EMIT                = $07
+END_RULE            = $09
 BRANCH_IF_NUMBER    = $0A
+
+; The operators %, ! and & make way for a rule that allows spaces after a function's name.
+        patch $A1D5+FRONT
+        .byte BRANCH, 10
+rule_function_parenthesis:
+        .byte ' ', '(', EMIT, $3A, END_RULE
+        endpatch
+
+        patch $A07F+FRONT               ; its place in the list of rules
+        .byte <(rule_function_parenthesis - 1)
+        endpatch
+
+; A sign is tried before a number, so that -1 is stored as an operator and the constant 1.
 rule_value    = $A183+FRONT
 rule_operator = $A1B4+FRONT
 
