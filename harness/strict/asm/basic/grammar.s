@@ -9,7 +9,6 @@
 
         blank $A188+FRONT, 4            ; $, for hexadecimal numbers
         blank $A243+FRONT, 5            ; ENDIF
-        blank $A294+FRONT, 2            ; IF without THEN
 
         patch $A3E6+FRONT               ; the list of statements ends after CLOAD
         .byte 0
@@ -24,6 +23,7 @@ BRANCH_IF_CHARACTER = $06
 EMIT                = $07
 END_RULE            = $09
 BRANCH_IF_NUMBER    = $0A
+BRANCH_IF_AT_END    = $15
 
 ; The operators %, ! and & make way for a rule that allows spaces after a function's name.
         patch $A1D5+FRONT
@@ -48,3 +48,15 @@ rule_operator = $A1B4+FRONT
         .byte BRANCH_IF_NUMBER
         .byte <(rule_operator - (* + 1))
         endpatch
+
+; IF needs its THEN, and something after that.
+rule_statement_end = $A27E+FRONT
+rule_failure       = $A28D+FRONT
+
+        patch $A294+FRONT
+        .byte EMIT, $1B, "THEN"
+        .byte BRANCH_IF_NUMBER
+        .byte <(rule_statement_end - (* + 1))
+        .byte BRANCH_IF_AT_END
+        .byte <(rule_failure - (* + 1))
+        endpatch $A29E+FRONT
