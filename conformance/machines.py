@@ -1,27 +1,25 @@
 """The machines of a trial: Atari's ROMs from a folder, the built-in ones, or a mix."""
 
-import zlib
 from pathlib import Path
 
-from harness import files
+from harness import rom_folder
 from harness.errors import EmulatorError
 from harness.process import Setup
-
-_CHECKSUMS = {"xl": (0x1F9CD270,), "800": (0x0E86D61D, 0x3E28A1FE), "basic": (0x7D684184,)}
 
 
 def setup(
     machine: str, system: str, basic: str, folder: Path | None = None, *, strict: bool = False
 ) -> Setup:
     """`system` and `basic` are each ``atari``, ``built-in``, or the path of an image."""
-    os_rom, basic_rom = _image(system, machine, folder), _image(basic, "basic", folder)
+    ataris = rom_folder.complete(Setup(machine), folder or "")
+    os_rom = _image(system, ataris.os_rom, f"Atari's OS for the {machine}")
+    basic_rom = _image(basic, ataris.basic_rom, "Atari BASIC")
     return Setup(machine, os_rom=os_rom, basic_rom=basic_rom, strict=strict)
 
 
-def _image(choice: str, part: str, folder: Path | None) -> Path | None:
+def _image(choice: str, ataris: Path | None, title: str) -> Path | None:
     if choice != "atari":
         return None if choice == "built-in" else Path(choice)
-    for path in sorted(folder.iterdir()) if folder else ():
-        if path.is_file() and zlib.crc32(files.read(path)) in _CHECKSUMS[part]:
-            return path
-    raise EmulatorError(f"{folder}: Atari's {part} ROM is not there")
+    if ataris is None:
+        raise EmulatorError(f"--roms must name a folder that has {title}")
+    return ataris

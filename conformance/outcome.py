@@ -8,6 +8,7 @@ from atari import atascii
 from atari.disk import Disk
 from harness import Atari
 from harness.errors import VariableError
+from harness.session import machine_of
 
 Outcome = dict[str, str]
 """Facts by name, such as ``end``, ``var A$`` and ``row 3``. What is as at power-on is left out."""
@@ -75,7 +76,8 @@ def _value(atari: Atari, name: str) -> str:
 
 
 def _display(atari: Atari) -> Iterator[tuple[str, str]]:
-    mode, windowed = atari.peek(_DINDEX) & 15, bool(atari.text_window.cells)
+    memory = machine_of(atari).display_memory()
+    mode, windowed = memory[_DINDEX] & 15, bool(atari.text_window.cells)
     if mode or windowed:
         yield "graphics", f"{mode} with a text window" if windowed else str(mode)
     for number, row in enumerate(str(atari.screen).split("\n")):
@@ -83,7 +85,7 @@ def _display(atari: Atari) -> Iterator[tuple[str, str]]:
             yield f"row {number}", _MESSAGE.sub(_in_capitals, row)
     if mode in _COLOURED_TEXT:
         size = _COLOURED_TEXT[mode] * 5 // 6 if windowed else _COLOURED_TEXT[mode]
-        start = int.from_bytes(atari.read(_SAVMSC, 2), "little")
+        start = int.from_bytes(memory[_SAVMSC : _SAVMSC + 2], "little")
         yield "characters", _checksum(atari.read(start, size))
     elif mode not in _CHARACTER_MODES and (pixels := atari.pixels).any():
         checksum = zlib.crc32(pixels.astype("uint8").tobytes())

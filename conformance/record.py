@@ -7,7 +7,7 @@ import click
 from conformance import generate, machines, recorded
 from conformance.runner import Runner
 
-_SEED, _COUNT = 0, 2600
+_SEED, _COUNT = 0, 3000
 
 
 @click.command()

@@ -12,7 +12,7 @@ from conformance.outcome import Outcome
 _FACTS_SHOWN = 4
 
 
-class Difference(NamedTuple):
+class Comparison(NamedTuple):
     case: Case
     expected: Outcome
     found: Outcome
@@ -34,11 +34,11 @@ class Difference(NamedTuple):
         return "\n".join(lines)
 
 
-def grouped(found: Iterable[Difference], examples: int) -> Iterator[str]:
+def grouped(found: Iterable[Comparison], examples: int) -> Iterator[str]:
     """A paragraph for each kind, the commonest first."""
     groups = defaultdict(list)
-    for difference in found:
-        groups[difference.kind].append(difference)
+    for comparison in found:
+        groups[comparison.kind].append(comparison)
     for kind, group in sorted(groups.items(), key=lambda item: -len(item[1])):
-        group.sort(key=lambda difference: len(difference.case.listing))
+        group.sort(key=lambda comparison: len(comparison.case.listing))
         yield "\n".join([f"== {len(group)} of {kind}", *map(str, group[:examples])])

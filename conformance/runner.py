@@ -14,7 +14,7 @@ from atari.basic import tokenize
 from atari.disk import boot_disk
 from conformance.cases import Case
 from conformance.outcome import Outcome, observe
-from harness.errors import BasicError, Crash, Hang
+from harness.errors import BasicError, Crash, Hang, ProgramError
 from harness.process import Setup
 from harness.programs import Loaded
 from harness.session import Atari, Snapshot, atari_with
@@ -86,15 +86,6 @@ def _play(atari: Atari, case: Case) -> Outcome:
                 atari.wait()
     except Crash:
         return {"end": "crash"}
-    _swap_back(atari)
+    except ProgramError as error:  # it has left BASIC
+        return {"end": str(error).partition(":")[0]}
     return observe(atari, with_disk='"D' in case.listing)
-
-
-def _swap_back(atari: Atari) -> None:
-    """While the editor waits in a text window, the OS has swapped two blocks of its variables."""
-    if atari.peek(0x7B) and atari.peek(0x2BF) == 4:
-        for main, window in zip(range(0x54, 0x60), range(0x290, 0x29C), strict=True):
-            old = atari.peek(main)
-            atari.poke(main, atari.peek(window))
-            atari.poke(window, old)
-        atari.poke(0x7B, 0)

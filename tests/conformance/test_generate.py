@@ -7,8 +7,6 @@ from atari.basic import grammar, statements, tokenize
 from conformance import generate
 from conformance.cases import Case, read_cases
 
-NOT_GENERATED = {statements.KEYWORDS["BYE"]}
-"""It leaves BASIC for the OS's self-test or memo pad."""
 NO_OPERANDS = {0x13, statements.COLON, statements.END_OF_LINE}
 """BASIC never emits the first, and the others only end a statement."""
 TRIAL = 5000
@@ -20,7 +18,7 @@ def cases():
 
 
 def test_a_trial_has_every_statement_operator_function_and_graphics_mode():
-    keywords = set(range(len(grammar.STATEMENTS))) - NOT_GENERATED
+    keywords = set(range(len(grammar.STATEMENTS)))
     operators = grammar.OPERATORS.keys() - NO_OPERANDS
     modes = set(range(16))
     for case in generate.cases(1, TRIAL):

@@ -27,6 +27,7 @@ def runner():
         (f"10 SOUND 1,50,10,8:{HOLD}", {"end": "waiting", "voice 1": "50,10,8"}),
         ("10 GRAPHICS 7:? 1", {"graphics": "7 with a text window", "row 0": "  1"}),
         ("10 A=STICK(0)", {"end": "ready", "var A": "15"}),
+        ("10 BYE", {"end": "the program left BASIC at line 10"}),
         ("10 GOTO 10", {"end": "running"}),
         ("10 POKE 1536,2:A=USR(1536)", {"end": "crash"}),
     ],
