@@ -72,9 +72,9 @@ def arrange(lines: list[SourceLine], free_form: bool) -> Layout:
     doubts += wraps.comments(all_rows, columns)
     if sign is None:
         doubts += wraps.numbered_pieces(rows[first : last + 1], columns)
-    elif sign is _Sign.SURE:
-        doubts += wraps.after_empty_remarks(rows[first : last + 1])
     else:
+        doubts += wraps.after_empty_remarks(rows[first : last + 1])
+    if sign in (_Sign.LABELS, _Sign.INDENTED):
         doubts += wraps.loose_statements(rows[first : last + 1], columns, sign is _Sign.INDENTED)
     noted = {note.line for note in notes}
     for doubt in doubts:

@@ -14,7 +14,7 @@ something more must speak for a wrap:
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from atari.basic.rows import Row
 from atari.listing import Diagnostic, SourceLine
@@ -23,6 +23,7 @@ _NARROWEST = 30
 """Nothing wraps at fewer columns."""
 _SHORT = 20
 """Nor does a person break a line that is shorter than this."""
+_MOST_PIECES = 8
 _USUAL_STEP = 10
 _WORDS_ONLY = re.compile(rb" *(?:[;#.]+|REM)[\w ]*")
 _SPACED_COMMENT = re.compile(rb" *(?:[;'#]+|//+|REM) +\S")
@@ -40,29 +41,31 @@ def _is_full(above: Row, piece: Row, columns: int) -> bool:
     return len(above.line.text) + 1 + len(first_word) > columns
 
 
-def _joined(above: Row, piece: Row) -> Row:
-    first, second = above.line, piece.line
-    return Row(second._replace(data=first.data + second.data, code=first.code + second.code))
-
-
-def _fits_onto(above: Row, piece: Row) -> bool:
-    return piece.follows(above) and bool(above.body) and _joined(above, piece).parses
+def _fits_onto(above: Row, pieces: Sequence[Row]) -> bool:
+    """Whether the first of `pieces`, alone or with those after it, completes the line above."""
+    whole = above
+    for piece in pieces:
+        if not above.body or not piece.follows(whole):
+            break
+        first, second = whole.line, piece.line
+        whole = Row(second._replace(data=first.data + second.data, code=first.code + second.code))
+        if whole.parses:
+            return True
+    return False
 
 
 def comments(rows: Sequence[Row], columns: int) -> Iterator[Diagnostic]:
     """Warn of each comment that may be the rest of the line above."""
     suspects: list[tuple[Row, Row]] = []
     markers_in_use = set()
-    code: Row | None = None
-    for row in rows:
+    for at, row in enumerate(rows):
         if not row.marker:
-            code = row
             continue
-        if code and _fits_onto(code, row):
-            suspects.append((code, row))
+        block = list(takewhile(lambda each: each.marker, rows[at : at + _MOST_PIECES]))
+        if at and not rows[at - 1].marker and _fits_onto(rows[at - 1], block):
+            suspects.append((rows[at - 1], row))
         else:
             markers_in_use.add(row.marker)
-        code = None
     for above, row in suspects:
         if _is_piece(above, row, columns, row.marker in markers_in_use):
             yield row.line.warning(0, f"skipped as a comment; {_JOIN}")
@@ -74,8 +77,6 @@ def _is_piece(above: Row, comment: Row, columns: int, marker_in_use: bool) -> bo
     if above.is_open and text.count(b'"') % 2:
         return True
     if above.ends_in_text:
-        if above.number is None and not above.is_open and marker_in_use:
-            return False
         if spaced and text.islower() and above.line.data.isupper():
             return False
     else:
@@ -97,7 +98,8 @@ def numbered_pieces(rows: Sequence[Row], columns: int) -> Iterator[Diagnostic]:
         below = rows[at + 2].number if at + 2 < len(rows) else None
         too_high = below is not None and above.number < below < row.number
         misplaced = row.number < above.number or too_high
-        if misplaced and _is_full(above, row, columns) and _fits_onto(above, row):
+        closes = above.is_open and row.line.data.count(b'"') % 2 == 1
+        if misplaced and (closes or _is_full(above, row, columns)) and _fits_onto(above, [row]):
             yield row.line.warning(0, f"read as line {row.number}, which is out of order; {_JOIN}")
 
 

@@ -50,6 +50,8 @@ LONG = "\n90 REM " + "A LINE THAT IS LONGER THAN ALL THE OTHERS " * 2 + "BY FAR"
     [
         ('10 IF M THEN ? "You lose $";M;"."\n;:SOUND 0,200,12,6:GOSUB 150' + LONG, 2, "wrapped"),
         ('10 OPEN #2,8,0,F$:?\n #2;"HOLDEM 1 ";BANK:CLOSE #2' + LONG, 2, "wrapped"),
+        ('10 OPEN #1,8,0,F$:?\n  #1;"A":CLOSE\n  #1:END', 2, "wrapped"),
+        ('20 ? "M I C R O T E X T\n1 . 2"' + LONG, 2, "out of order"),
         ("10 A=1\n.5:B=2\n20 END", 2, "wrapped"),
         ('10 ? "A line that ends in a semicolon"\n;\n20 END', 2, "wrapped"),
         ('10 ? "The dealer\n\'s turn":GOSUB 20\n20 END', 2, "wrapped"),

@@ -98,12 +98,12 @@ def _position(operands: Operands, known: Knowledge) -> None:
 def _draw(operands: Operands, known: Knowledge) -> None:
     site, at = operands.site, operands.next.at
     _position(operands, known)
+    _on_screen(known, at, f"{site.keyword} names")
     if site.keyword == "DRAWTO":
         if known.channels.get(_SCREEN) == UNUSED:
             raise Failure(130, site.at, f"#{_SCREEN} is not open: GRAPHICS opens it")
     else:
         _require(known, _SCREEN, _READ if site.keyword == "LOCATE" else _WRITE, site.at)
-    _on_screen(known, at, f"{site.keyword} names")
     known.cursor = _UNKNOWN
     known.numbers.pop(operands.next.name, None)
 
