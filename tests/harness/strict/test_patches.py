@@ -8,9 +8,14 @@ from harness import hooks, roms, strict
 from harness.process import Setup
 
 SOURCES = strict.PATCHES.with_name("asm")
-BASICS = ["4d7c9a51", "3b7eeadf"]
-SYSTEMS = ["fb12759a", "a33d1240", "7f2360ca", "c6b85b12", "db5d4910", "15cdd333"]
-"""The ROMs of atari800 4.2.0, 5.0.0, 5.2.0 and 7.1.2, by CRC-32."""
+BASICS = sorted(path.stem for path in SOURCES.glob("basic/roms/*.s"))
+SYSTEMS = sorted(path.stem for path in SOURCES.glob("system/roms/*.s"))
+SUPPORTED = {
+    "4.2.0": {"4d7c9a51", "fb12759a", "a33d1240"},
+    "5.0.0": {"4d7c9a51", "7f2360ca", "c6b85b12"},
+    "5.2.0 and 7.1.2": {"3b7eeadf", "db5d4910", "15cdd333"},
+}
+"""The CRC-32 of each atari800's BASIC, XL OS and 800 OS."""
 
 
 def segments(crc):
@@ -31,7 +36,11 @@ def test_the_sources_assemble_to_the_committed_files(tmp_path):
     subprocess.run(["sh", SOURCES / "assemble.sh", tmp_path], check=True)
     made = {path.stem: path.read_bytes() for path in tmp_path.iterdir()}
     assert made == {path.stem: path.read_bytes() for path in strict.PATCHES.iterdir()}
-    assert made.keys() == {*BASICS, *SYSTEMS}
+
+
+@pytest.mark.parametrize("version", SUPPORTED)
+def test_each_rom_of_a_supported_version_has_a_patch(version):
+    assert SUPPORTED[version] <= {*BASICS, *SYSTEMS}
 
 
 @pytest.mark.parametrize("crc", BASICS + SYSTEMS)
