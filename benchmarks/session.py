@@ -2,6 +2,8 @@
 
 import os
 import subprocess
+from contextlib import ExitStack
+from functools import partial
 
 from benchmarks.timing import medians, report
 from harness import Atari, programs
@@ -11,6 +13,13 @@ from harness.session import machine_of
 
 FRAMES = 10_000
 _TIMER, _TIMER_ROUTINE, _EMPTY_PAGE = 0x21A, 0x228, 0x600
+_LOOP = "10 A=A+1:POKE 1700,7:GOTO 10"
+_WAYS = {
+    # what is timed: its program, whether it is strict, and the goal
+    "": (_LOOP, False, "<= 1.2"),
+    ", strict": (_LOOP, True, "<= 1.5"),
+    ", the slow way": (f"5 POKE 54286,0\n{_LOOP}", False, "<= 4"),
+}
 
 
 def restore() -> None:
@@ -30,7 +39,7 @@ def restore() -> None:
 
 
 def frames() -> None:
-    program = programs.from_text("10 A=A+1:GOTO 10", print)
+    program = programs.from_text(_LOOP, print)
     options, contents = Setup().prepare()
     # Unpatched, and stopped just once: by the OS's own timer, which leads to a BRK.
     bare = Monitor([*options, "disk.atr"], contents | {"disk.atr": program.disk()})
@@ -41,19 +50,21 @@ def frames() -> None:
     def run_bare() -> None:
         bare.write(_EMPTY_PAGE, b"\x00\x60")
         bare.write(_TIMER_ROUTINE, _EMPTY_PAGE.to_bytes(2, "little"))
-        for _ in range(2):  # in halves, to stay within the monitor's patience
-            bare.write(_TIMER, (FRAMES // 2).to_bytes(2, "little"))
+        for _ in range(FRAMES // 1000):
+            bare.write(_TIMER, (1000).to_bytes(2, "little"))
             bare.resume()
-            while bare.registers.pc != _EMPTY_PAGE + 1:
-                bare.resume()
 
-    with Atari() as atari:
-        atari.run(program, wait=False)
-        ours, alone = medians(
-            {"ours": lambda: atari.run_frames(FRAMES), "bare": run_bare}, 3
-        ).values()
+    with ExitStack() as stack:
+        runs = {"bare": run_bare}
+        for name, (text, strict, _) in _WAYS.items():
+            atari = stack.enter_context(Atari(roms="", strict=strict))
+            atari.run(text, wait=False)
+            runs[name] = partial(atari.run_frames, FRAMES)
+        times = medians(runs, 3)
     bare.close()
-    report("10,000 frames / bare atari800", ours / alone, "<= 1.2", f"{ours:.2f} s, {alone:.2f} s")
+    for name, (_, _, goal) in _WAYS.items():
+        detail = f"{times[name]:.2f} s, {times['bare']:.2f} s"
+        report(f"10,000 frames{name} / bare atari800", times[name] / times["bare"], goal, detail)
 
 
 def memory() -> None:

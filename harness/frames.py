@@ -5,7 +5,12 @@ the OS's vertical blank, so a program can silence it: by switching that interrup
 RAM in the ROM's place, or just by switching banks. The emulator's own frame clock then shows that
 the run has gone too far. We take that run back, and go on the slow way, in which the monitor stops
 at a scan line once a frame. Those stops take no emulated time, so both ways give the same run.
+
+Most of a stop's cost is the round trip. So when nothing but scan lines has stopped the CPU for a
+while, we ask for many frames at once, and take that back too if a hook turns out to have fired.
 """
+
+from contextlib import suppress
 
 from harness import hooks
 from harness.clock import BLANK_LINE
@@ -15,6 +20,8 @@ from harness.monitor import Monitor
 LONGEST_RUN = 255
 
 _AFTER_THE_HOOK, _LAST_BLANK_LINE, _ABOVE_THE_PICTURE = BLANK_LINE + 2, 261, 7
+_STRIDE = 32
+"""How many scan-line stops go into one exchange."""
 _TRIAL = 600
 """The fewest frames for which the hook must work again before we rely on it."""
 
@@ -33,6 +40,7 @@ class FrameCounter:
         self.may_overshoot = False
         """Whether to keep to the fast way even though a run cannot be taken back."""
         self._slow_until = 0
+        self._quiet_stops, self._quiet_needed = 0, _STRIDE
 
     @property
     def is_slow(self) -> bool:
@@ -44,6 +52,9 @@ class FrameCounter:
 
         Without `use_hook`, the clock hook's BRK is never reached.
         """
+        is_quiet = self._quiet_stops >= self._quiet_needed and self._monitor.can_take_back_next
+        if self.is_slow and use_hook and is_quiet and frames > 2:
+            return self._stride(min(frames - 1, _STRIDE))
         if self.is_slow or not use_hook:
             return self._run_slowly(is_last=frames == 1, use_hook=use_hook)
         monitor, frames = self._monitor, min(frames, LONGEST_RUN)
@@ -73,7 +84,21 @@ class FrameCounter:
         monitor.write(hooks.COUNTER, bytes([started_at]))
         monitor.resume(3)
         self.line_stop = monitor.beam[0] == line or monitor.interrupted
+        self._quiet_stops = self._quiet_stops + 1 if self.line_stop else 0
         return self._count(started_at)
+
+    def _stride(self, stops: int) -> int:
+        monitor, lines = self._monitor, [self._monitor.beam[0]]
+        for _ in range(stops):
+            lines.append(_next_line(lines[-1], is_last=False))
+        monitor.write(hooks.COUNTER, b"\0")
+        with suppress(Crash):
+            if monitor.resume_through(lines[1:]):
+                self.line_stop = True
+                return self._count(started_at=0)
+        monitor.take_back()
+        self._quiet_stops, self._quiet_needed = 0, 2 * self._quiet_needed
+        return self._run_slowly(is_last=False, use_hook=True)
 
     def skip(self) -> None:
         """Leave out the frames that have passed outside `run`."""

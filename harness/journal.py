@@ -37,7 +37,8 @@ class Journal:
         if self.is_full:
             self.abandon()
         if self.is_whole:
-            entry.changes.files.update(self._shared(entry.changes.files))
+            if files := entry.changes.files:
+                files.update(self._shared(files))
             self.entries.append(entry)
 
     @property

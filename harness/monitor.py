@@ -162,6 +162,18 @@ class Monitor:
         """Run to the next stop. Some time after `frames`, the run is `interrupted`."""
         self._exchange("CONT", frames)
 
+    def resume_through(self, lines: Sequence[int]) -> bool:
+        """Run to each of these scan lines in turn, in one exchange.
+
+        Returns whether nothing else stopped the CPU. If something did, it has run on regardless,
+        and the exchange must be taken back.
+        """
+        commands = "\n".join(f"BLINE {line}\nCONT" for line in lines)
+        self._settings.pop("BLINE", None)
+        stops = _stops(self._exchange(commands, len(lines) + 2))
+        breakpoint_ = self._settings.get("BPC", "").encode()
+        return [int(line) for line, *_, pc in stops if pc != breakpoint_] == list(lines)
+
     def reset(self, frames: int) -> None:
         """Press RESET, and run as `resume` does."""
         self._exchange("WARMSTART", frames)

@@ -8,13 +8,11 @@ from pathlib import Path
 import click
 
 from atari import keys as keyboard
-from atari.picture import png as encode
 from harness import files, roms
 from harness.cli import common, machine
 from harness.coverage import Coverage
 from harness.errors import BasicError, Hang, ProgramError
 from harness.machine import OutOfFrames
-from harness.pictures import Recorder
 from harness.process import Setup
 from harness.session import Atari, atari_with, driver_of, machine_of, observe
 
@@ -77,9 +75,11 @@ def command(
     for picture in (png, gif):
         common.protect(picture, program)
     with atari_with(setup, seed) as atari:
-        recorder, measure = Recorder(), Coverage()
+        measure = Coverage()
         if gif:
-            observe(atari, recorder)
+            from harness.pictures import Recorder  # numpy and Pillow are slow to import
+
+            observe(atari, recorder := Recorder())
         if coverage or profile:
             measure.watch(atari)
         atari.run(loaded, wait=False)
@@ -95,6 +95,8 @@ def command(
         else:
             machine.show(atari.screen)
         if png:
+            from atari.picture import png as encode
+
             files.write(png, encode(atari.screenshot()))
         if gif:
             files.write(gif, recorder.gif())

@@ -82,6 +82,17 @@ def test_the_slow_way_gives_the_same_run(monkeypatch):
     assert play() == fast
 
 
+def test_a_key_request_after_a_long_quiet_time_is_seen_at_its_frame(atari):
+    atari.run("10 POKE 54286,0:FOR I=1 TO 9000:NEXT I:INPUT A", wait=False)
+    start = atari.snapshot()
+    atari.wait()
+    in_strides = atari.frames
+    atari.restore(start)
+    while atari.state == "running":
+        atari.run_frames(1)
+    assert atari.frames - 1 == in_strides > 100
+
+
 def test_a_key_is_given_although_its_hook_was_wiped(atari):
     wipe = "68" + NO_BLANK + ROM_OFF + ROM_ON + BLANK + "58 60"
     atari.run(machine_code(wipe, 'CLOSE #1:OPEN #1,4,0,"K:":X=USR(1536):GET #1,K:T=T+K:GOTO 30'))
