@@ -20,6 +20,7 @@ class Cpu(NamedTuple):
     x: int
     s: int
     pc: int
+    y: int = 0
 
 
 def at_rest(memory: bytearray, cpu: Cpu, swap: Swap | None) -> bytearray:
@@ -32,10 +33,9 @@ def at_rest(memory: bytearray, cpu: Cpu, swap: Swap | None) -> bytearray:
     memory = memory.copy()
     if 0 <= offset < swap.end:
         _exchange(memory, cpu.x if offset == swap.byte_done else (cpu.x + 1) % 256)
-        if offset == swap.byte_in_a:
-            memory[_ROWCRS + cpu.x] = cpu.a
-        elif offset == swap.byte_on_stack:
-            memory[_ROWCRS + cpu.x] = memory[_STACK + (cpu.s + 1) % 256]
+        if offset in swap.torn and cpu.x < _SIZE:
+            holders = {"a": cpu.a, "y": cpu.y, "stack": memory[_STACK + (cpu.s + 1) % 256]}
+            memory[_ROWCRS + cpu.x] = holders[swap.torn[offset]]
     if memory[_SWPFLG]:
         _exchange(memory, 0)
     return memory

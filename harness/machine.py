@@ -231,12 +231,12 @@ class Machine:
 
     def display_memory(self) -> bytearray:
         """The memory, with the OS's description of the screen as it is between two characters."""
-        memory, (a, x, _, s, _, pc) = self.monitor.memory, self.monitor.registers
+        memory, (a, x, y, s, _, pc) = self.monitor.memory, self.monitor.registers
         if pc == hooks.TIME_UP:
             # The OS has pushed A, X and Y after the interrupt's address and flags.
-            _, x, a, _, low, high = (memory[_STACK + (s + n) % 256] for n in range(1, 7))
+            y, x, a, _, low, high = (memory[_STACK + (s + n) % 256] for n in range(1, 7))
             s, pc = (s + 6) % 256, low | high << 8
-        return cursors.at_rest(memory, cursors.Cpu(a, x, s, pc), self.hooks.system.swap)
+        return cursors.at_rest(memory, cursors.Cpu(a, x, s, pc, y), self.hooks.system.swap)
 
     def line(self) -> int | None:
         """The number of the line that BASIC is at, or None if it runs no program."""

@@ -3,7 +3,7 @@
 A place is found by the bytes of its code, so that one description fits all versions of a ROM.
 """
 
-from harness.firmware import altirra_basic, altirra_os, atari_basic, atari_os
+from harness.firmware import altirra_basic, altirra_os, atari_basic, atari_os, strict_os
 from harness.firmware.places import Basic, System, find_blank
 
 __all__ = ["Basic", "System", "basic", "find_blank", "system"]
@@ -11,7 +11,7 @@ __all__ = ["Basic", "System", "basic", "find_blank", "system"]
 
 def system(memory: bytes | bytearray) -> System:
     """The OS in this memory. Raises `ValueError` if we cannot drive it."""
-    return atari_os.recognize(memory) or altirra_os.describe(memory)
+    return atari_os.recognize(memory) or strict_os.recognize(memory) or altirra_os.describe(memory)
 
 
 def basic(memory: bytes | bytearray) -> Basic:

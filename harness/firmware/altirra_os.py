@@ -8,5 +8,5 @@ _SWAP = rb"\xb5\x54\xbc\x90\x02"  # LDA ROWCRS,X; LDY TXTROW,X
 def describe(memory: Memory) -> System:
     swap = None
     if found := find_one(_SWAP, memory, OS_ROM):
-        swap = Swap(found.start(), byte_on_stack=None, byte_in_a=7, byte_done=10, end=18)
+        swap = Swap(found.start(), torn={7: "a"}, byte_done=10, end=18)
     return describe_system(memory, swap, keyboard_forces_read=False)

@@ -8,5 +8,5 @@ _SWAP = rb"\xb5\x54\x48\xbd\x90\x02"  # LDA ROWCRS,X; PHA; LDA TXTROW,X
 def recognize(memory: Memory) -> System | None:
     if not (found := find_one(_SWAP, memory, OS_ROM)):
         return None
-    swap = Swap(found.start(), byte_on_stack=8, byte_in_a=9, byte_done=12, end=21)
+    swap = Swap(found.start(), torn={8: "stack", 9: "a"}, byte_done=12, end=21)
     return describe_system(memory, swap, keyboard_forces_read=True)

@@ -1,7 +1,7 @@
 """What the driver must know of an OS and of a BASIC, and the parts that all of them share."""
 
 import re
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from harness.firmware.polls import Poll
 
@@ -22,10 +22,8 @@ class Swap(NamedTuple):
     """
 
     start: int
-    byte_on_stack: int | None
-    """Here the byte at X has gone to one side, and the other is on the stack."""
-    byte_in_a: int
-    """Here the other is in A."""
+    torn: dict[int, Literal["a", "y", "stack"]]
+    """Where the byte at ROWCRS,X has been overwritten but not yet stored, and what holds it."""
     byte_done: int
     """Here both have arrived, and X is yet to go down."""
     end: int

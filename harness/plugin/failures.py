@@ -52,6 +52,7 @@ def record(item: pytest.Item, atari: Atari, report: pytest.TestReport) -> None:
     else:
         setup, keys = atari._setup, atari.keys_pressed
         roms = [str(rom) for rom in (setup.os_rom, setup.basic_rom) if rom]
+        roms += ["strict"] if setup.strict else []
         facts = [
             f"program: {atari.program or '(none)'}",
             f"machine: {', '.join([setup.machine, 'PAL' if setup.pal else 'NTSC', *roms])}",

@@ -98,7 +98,7 @@ def exchanging(memory):
 def test_the_cursors_are_put_to_rest_from_any_point_of_their_exchange():
     graphics, window = bytes(range(1, 13)), bytes(range(21, 33))
     memory = memory_with({ROWCRS: graphics.hex(), TXTROW: window.hex(), 0x2BF: "04"})
-    swap = Swap(0, byte_on_stack=8, byte_in_a=9, byte_done=12, end=21)
+    swap = Swap(0, torn={8: "stack", 9: "a"}, byte_done=12, end=21)
     for _ in ("there", "and back"):
         for cpu in exchanging(memory):
             rested = cursors.at_rest(memory, cpu, swap)
