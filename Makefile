@@ -14,11 +14,11 @@ path = file=$$$(1); case $$file in "~/"*) file=$$HOME/$${file\#??};; esac
 roms = $(call path,ROMS_PATH); file=$${file:-$$PYATARI_ROMS}; \
 	if [ -n "$$file" ]; then PYATARI_ROMS=$$(CDPATH= cd -- "$$file" && pwd) || exit 2; export PYATARI_ROMS; fi
 
-.PHONY: help run disk proof published entry test lint mutants bench boot clean env dev-env bench-env tools dev-tools readme
+.PHONY: help run disk proof published entry test lint mutants conformance bench boot clean env dev-env bench-env tools dev-tools readme
 .NOTPARALLEL:
 
 help: ## Show this list
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' Makefile
 
 run: tools ## Build build/poker.atr, play it on atari800 and check it against the model
 	$(PYATARI) build poker -o build/poker.atr
@@ -67,6 +67,9 @@ lint: dev-env ## Check style, types and the import contracts
 
 mutants: tools ## Change the poker one token at a time, and check that verify notices
 	$(BIN)/python -m mutants
+
+conformance: tools ## Hold --strict to Atari's recorded outcomes; with ROMS=dir, to 6,000 other programs
+	@$(roms); $(BIN)/python -m conformance $${file:+--roms "$$PYATARI_ROMS" --seed 1001 --count 6000}
 
 bench: bench-env tools ## Run the benchmarks; PUBLISHED=listing adds the published game
 	@$(call path,PUBLISHED_PATH); beside=../shared/published/video-poker.lst; \

@@ -88,6 +88,8 @@ def main(
         click.echo(paragraph)
     counts = ", ".join(f"{len(group)} {verdict}" for verdict, group in verdicts.items())
     click.echo(f"{sum(map(len, verdicts.values()))} programs: {counts}")
+    if ends := sum(one.expected["end"] != one.found["end"] for one in verdicts["different"]):
+        click.echo(f"{ends} of those that differ stop in another way, or at another line")
     sys.exit(1 if verdicts["different"] else 0)
 
 

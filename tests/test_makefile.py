@@ -52,6 +52,7 @@ def test_the_default_is_a_list_of_targets(checkout):
         "test",
         "lint",
         "mutants",
+        "conformance",
         "bench",
         "boot",
         "clean",
