@@ -226,17 +226,17 @@ root_10:
         patch HALF+MANTISSA+1
 
 ; The logarithm of (1+z)/(1-z), divided by z, as a polynomial in the square of z, for z up to 0.52.
-; It is interpolated at Chebyshev's points.
+; This too is fitted to recorded results.
 log_coefficients:
-        .byte $3F, $17, $85, $50, $50, $92    ; 0.1785505092
-        .byte $BF, $04, $43, $77, $96, $56    ; -0.0443779656
-        .byte $3F, $09, $17, $48, $36, $64    ; 0.0917483664
-        .byte $3F, $05, $98, $83, $81, $34    ; 0.0598838134
-        .byte $3F, $07, $98, $21, $10, $99    ; 0.0798211099
-        .byte $3F, $09, $64, $46, $03, $85    ; 0.0964460385
-        .byte $3F, $12, $40, $86, $83, $97    ; 0.1240868397
-        .byte $3F, $17, $37, $17, $73, $51    ; 0.1737177351
-        .byte $3F, $28, $95, $29, $65, $51    ; 0.2895296551
+        .byte $40, $01, $22, $38, $92, $88    ; 1.22389288
+        .byte $C0, $01, $45, $25, $20, $50    ; -1.4525205
+        .byte $3F, $89, $65, $77, $40, $54    ; 0.8965774054
+        .byte $BF, $19, $33, $44, $87, $95    ; -0.1933448795
+        .byte $3F, $12, $73, $63, $01, $17    ; 0.1273630117
+        .byte $3F, $09, $10, $57, $41, $17    ; 0.0910574117
+        .byte $3F, $12, $44, $41, $44, $09    ; 0.1244414409
+        .byte $3F, $17, $37, $05, $55, $69    ; 0.1737055569
+        .byte $3F, $28, $95, $29, $82, $14    ; 0.2895298214
         .byte $3F, $86, $85, $88, $96, $38    ; 0.8685889638
 LOG_TERMS = (* - log_coefficients) / (MANTISSA+1)
 
@@ -244,7 +244,7 @@ LOG_TERMS = (* - log_coefficients) / (MANTISSA+1)
 
         patch $DFAE
 
-; For BASIC: ATN(x) divided by x, as a polynomial in the square of x, for x up to 1. This too is
+; For BASIC: ATN(x) divided by x, as a polynomial in the square of x, for x up to 1, likewise
 ; fitted to recorded results. BASIC uses the last coefficient for 1 when it reduces x.
 atn_coefficients:
         .byte $3E, $16, $05, $66, $43, $75    ; 0.001605664375
