@@ -154,11 +154,7 @@ def test_the_editor_reads_back_a_line_that_was_corrected(xl):
 
 
 def test_a_forced_read_takes_a_line_from_the_screen(xl):
-    xl.run(
-        '10 POSITION 2,4:? "A=42":? "CONT":POSITION 0,0:POKE 842,13:STOP\n20 POKE 842,12\n',
-        wait=False,
-    )
-    xl.run_frames(100)
+    xl.run('10 POSITION 2,4:? "A=42:CONT":POSITION 0,0:POKE 842,13:STOP\n20 POKE 842,12\n')
     assert xl.vars["A"] == 42
 
 
@@ -167,3 +163,13 @@ def test_the_keyboard_gives_inverse_letters_but_plain_control_characters(xl):
     reads = ":".join(f"POKE 764,{code}:GET #1,{name}" for name, code in keys.items())
     xl.run(f'10 OPEN #1,4,0,"K:":POKE 694,128:{reads}\n')
     assert [xl.vars[name] for name in keys] == [193, 28, 28]
+
+
+def test_a_forced_read_of_the_keyboard_is_no_wait_for_a_key(xl):
+    xl.run('10 OPEN #1,13,0,"K:":GET #1,A\n')
+    assert (xl.state, xl.vars["A"]) == ("ready", 155)
+
+
+def test_a_split_screen_is_read_while_the_editor_waits_in_its_window(xl):
+    xl.run('10 GRAPHICS 3:COLOR 2:PLOT 1,0:? "HOW MANY";:INPUT A\n')
+    assert (drawn(xl, 3, 1), xl.text_window.lines[0].strip()) == ([".2."], "HOW MANY?")

@@ -43,19 +43,21 @@ give_up:
         jmp finish
 
 ; With a text window, E: exchanges the cursor's variables for the window's while it works.
+; The driver may stop inside this loop, and knows it by its shape: see harness/firmware/atari_os.py.
 swap_window:
         lda BOTSCR
         cmp #TEXT_ROWS
         beq @done
         ldx #OLDADR+1-ROWCRS
-@swap:  lda TXTROW,x
-        ldy ROWCRS,x
+@swap:  lda ROWCRS,x
+        pha
+        lda TXTROW,x
         sta ROWCRS,x
-        tya
+        pla
         sta TXTROW,x
         dex
         bpl @swap
-        txa
-        eor SWPFLG
+        lda SWPFLG
+        eor #$FF
         sta SWPFLG
 @done:  jmp finish
