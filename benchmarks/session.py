@@ -7,9 +7,8 @@ from functools import partial
 
 from benchmarks.timing import medians, report
 from harness import Atari, programs
-from harness.monitor import Monitor
-from harness.process import Setup
-from harness.session import machine_of
+from harness.emulator.monitor import Monitor
+from harness.emulator.setup import Setup
 
 FRAMES = 10_000
 _TIMER, _TIMER_ROUTINE, _EMPTY_PAGE = 0x21A, 0x228, 0x600
@@ -69,7 +68,7 @@ def frames() -> None:
 
 def memory() -> None:
     def resident(atari: Atari) -> float:
-        ids = f"{os.getpid()},{machine_of(atari).monitor.process.child.pid}"
+        ids = f"{os.getpid()},{atari.engine.machine.monitor.process.child.pid}"
         return (
             sum(map(int, subprocess.check_output(["ps", "-o", "rss=", "-p", ids]).split())) / 1024
         )

@@ -4,9 +4,10 @@ import os
 import time
 
 from benchmarks.timing import report
-from harness import programs, sweep
+from harness import programs
+from harness.emulator.setup import Setup
 from harness.games.poker import Poker
-from harness.process import Setup
+from harness.verify import sweep
 
 
 def _job(chosen: sweep.Sweep) -> sweep.Job:

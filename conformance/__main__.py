@@ -15,8 +15,8 @@ from conformance.outcome import Outcome
 from conformance.report import grouped
 from conformance.runner import Runner, run_from_power_on
 from conformance.trial import trial
+from harness.emulator.setup import Setup
 from harness.errors import EmulatorError
-from harness.process import Setup
 
 _ROM = "atari, built-in, or an image."
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)

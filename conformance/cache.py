@@ -7,8 +7,9 @@ from pathlib import Path
 
 from conformance.cases import Case
 from conformance.outcome import Outcome
-from harness import files, roms
-from harness.process import Setup
+from harness import files
+from harness.emulator import roms
+from harness.emulator.setup import Setup
 
 _FOLDER = Path("build/conformance")
 _ROOT = Path(__file__).parent.parent

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from harness import rom_folder
+from harness.emulator import rom_folder
+from harness.emulator.setup import Setup
 from harness.errors import EmulatorError
-from harness.process import Setup
 
 
 def setup(

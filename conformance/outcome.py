@@ -8,7 +8,6 @@ from atari import atascii
 from atari.disk import Disk
 from harness import Atari
 from harness.errors import VariableError
-from harness.session import machine_of
 
 Outcome = dict[str, str]
 """Facts by name, such as ``end``, ``var A$`` and ``row 3``. What is as at power-on is left out."""
@@ -76,7 +75,7 @@ def _value(atari: Atari, name: str) -> str:
 
 
 def _display(atari: Atari) -> Iterator[tuple[str, str]]:
-    memory = machine_of(atari).display_memory()
+    memory = atari.engine.machine.display_memory()
     mode, windowed = memory[_DINDEX] & 15, bool(atari.text_window.cells)
     if mode or windowed:
         yield "graphics", f"{mode} with a text window" if windowed else str(mode)

@@ -14,8 +14,8 @@ from atari.basic import tokenize
 from atari.disk import boot_disk
 from conformance.cases import Case
 from conformance.outcome import Outcome, observe
+from harness.emulator.setup import Setup
 from harness.errors import BasicError, Crash, Hang, ProgramError
-from harness.process import Setup
 from harness.programs import Loaded
 from harness.session import Atari, Snapshot, atari_with
 

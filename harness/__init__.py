@@ -4,10 +4,26 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from harness.coverage import Coverage
-    from harness.errors import BasicError, Crash, Divergence, EmulatorError, Hang, ProgramError
-    from harness.lockstep import Game, Lockstep
-    from harness.session import Atari
+    from harness.errors import (
+        BasicError,
+        Crash,
+        Divergence,
+        EmulatorError,
+        Hang,
+        ProgramError,
+        VariableError,
+    )
+    from harness.observe.coverage import Coverage, Missed
+    from harness.session import Atari, Snapshot, Variables, Voice
+    from harness.verify.lockstep import Game, Lockstep
+
+_HOMES = {
+    **dict.fromkeys(("Atari", "Snapshot", "Variables", "Voice"), "session"),
+    "Coverage": "observe.coverage",
+    "Missed": "observe.coverage",
+    "Game": "verify.lockstep",
+    "Lockstep": "verify.lockstep",
+}
 
 __all__ = [
     "Atari",
@@ -19,10 +35,13 @@ __all__ = [
     "Game",
     "Hang",
     "Lockstep",
+    "Missed",
     "ProgramError",
+    "Snapshot",
+    "VariableError",
+    "Variables",
+    "Voice",
 ]
-
-_HOMES = {"Atari": "session", "Coverage": "coverage", "Game": "lockstep", "Lockstep": "lockstep"}
 
 
 def __getattr__(name: str) -> Any:

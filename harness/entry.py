@@ -11,11 +11,11 @@ from atari.basic.checks import Subject
 from atari.basic.contest import Category
 from atari.disk import boot_disk, dos_name
 from atari.picture import FONT_SIZE, Colours, draw_text, gif, png
+from harness.emulator.setup import Setup
 from harness.errors import Hang
-from harness.pictures import Recorder, screenshot
-from harness.process import Setup
+from harness.observe.pictures import Recorder
 from harness.programs import Loaded
-from harness.session import Atari, atari_with, observe
+from harness.session import Atari, atari_with
 
 _OS_FONT = 0xE000
 _NO_DATE = (1980, 1, 1, 0, 0, 0)
@@ -60,7 +60,7 @@ class Entry:
         listing = b"".join(text + bytes([atascii.EOL]) for text in self.subject.typed.values())
         disk = boot_disk(saved, self.saved_name, {self.listed_name: listing})
         with atari_with(self.setup, seed) as atari:
-            observe(atari, recorder := Recorder())
+            atari.engine.observe(recorder := Recorder())
             atari.run(Loaded(self.subject.name, self.stem, saved, disk), wait=False)
             font = atari.read(_OS_FONT, FONT_SIZE)
             shots = list(_screenshots(atari, takes, frames))
@@ -133,14 +133,14 @@ def _screenshots(atari: Atari, takes: Sequence[str], frames: int) -> Iterator[by
     atari.limit = frames
     with suppress(Hang):
         atari.wait()
-    yield png(screenshot(atari))
+    yield png(atari.screenshot())
     for take in takes:
         for step in keys.parse(take):
             if isinstance(step, keys.Key):
                 atari.wait()  # a key that nobody asks for is a mistake
             with suppress(Hang):
                 atari.type(str(step))
-        yield png(screenshot(atari))
+        yield png(atari.screenshot())
 
 
 def archive(files: Mapping[str, bytes]) -> bytes:

@@ -5,12 +5,12 @@ from random import Random
 from typing import Any
 
 from atari.basic import Program
+from harness.emulator.setup import Setup
 from harness.errors import ProgramError
 from harness.games.poker import Poker
-from harness.lockstep import Lockstep
-from harness.process import Setup
 from harness.programs import Loaded
-from harness.sweep import BatchDivergence, Job, LastKey
+from harness.verify.lockstep import Lockstep
+from harness.verify.sweep import BatchDivergence, Job, LastKey
 
 STAGES: dict[str, Container[int]] = {
     "tour": range(10),

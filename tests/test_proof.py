@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from harness import fingerprint, games, programs
-from harness.record import Record, merge
+from harness import games, programs
+from harness.verify import fingerprint
+from harness.verify.record import Record, merge
 
 PROOFS = Path(__file__).parents[1] / "proofs"
 

@@ -10,14 +10,13 @@ from importlib.metadata import version
 
 import click
 
-from harness import packages, rom_folder
 from harness.cli.machine import roms_option
+from harness.emulator import rom_folder
+from harness.emulator.probe import habits
+from harness.emulator.roms import can_be_strict, in_use
+from harness.emulator.setup import Setup
 from harness.errors import EmulatorError
-from harness.install import VARIABLE, emulator_version, find_emulator, own_command
-from harness.monitor import Monitor
-from harness.probe import habits
-from harness.process import Setup
-from harness.roms import can_be_strict, in_use
+from harness.install import VARIABLE, emulator_version, find_emulator, own_command, packages
 
 
 @click.command("doctor")
@@ -49,7 +48,7 @@ def command(install: bool, dev: bool, roms: str | None) -> None:
         faults.append(str(error))
     else:
         try:
-            Monitor(*Setup().prepare()).close()
+            in_use(Setup())
             habits(Setup())
         except EmulatorError as error:
             faults.append(f"{emulator} cannot be driven through its monitor: {error}")

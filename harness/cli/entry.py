@@ -8,10 +8,11 @@ import click
 from atari import FormatError, keys
 from atari.basic import checks
 from atari.basic.contest import CATEGORIES, Category
-from harness import files, programs, roms
+from harness import files, programs
 from harness.cli import common, machine
+from harness.emulator import roms
+from harness.emulator.setup import Setup
 from harness.errors import Hang, ProgramError
-from harness.process import Setup
 
 _PATH = click.Path(path_type=Path)
 _DOCUMENTS = (".html", ".md", ".pdf")

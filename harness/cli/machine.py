@@ -13,9 +13,9 @@ import click
 
 from atari import Screen
 from atari.compare import framed
-from harness import rom_folder
+from harness.emulator import rom_folder
+from harness.emulator.setup import MACHINES, Setup
 from harness.errors import EmulatorError
-from harness.process import MACHINES, Setup
 
 _ROM = click.Path(path_type=Path)
 

@@ -7,8 +7,9 @@ from pathlib import Path
 import click
 
 from atari import FormatError
-from harness import fingerprint, games, programs
-from harness.record import Record, Subject, as_text, merge
+from harness import games, programs
+from harness.verify import fingerprint
+from harness.verify.record import Record, Subject, as_text, merge
 
 _PATH = click.Path(path_type=Path)
 

@@ -9,9 +9,9 @@ import click
 from atari.disk import Disk, is_disk
 from harness import files
 from harness.cli import common, machine
+from harness.emulator.setup import Setup
 from harness.errors import ProgramError
 from harness.play import window
-from harness.process import Setup
 
 _ATR_MAGIC = b"\x96\x02"
 _WINDOW_KEYS = (

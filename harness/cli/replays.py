@@ -10,14 +10,15 @@ from typing import Any, NoReturn
 import click
 
 from atari import AtariError, FormatError
-from harness import files, games, rom_folder
+from harness import files, games
 from harness.cli import FINDING, common, machine
 from harness.cli.merge import show_verdict
+from harness.emulator import rom_folder
+from harness.emulator.setup import Setup
 from harness.errors import Divergence
-from harness.process import Setup
 from harness.programs import Loaded
-from harness.record import as_text
-from harness.replay import Replay
+from harness.verify.record import as_text
+from harness.verify.replay import Replay
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Check:
     words: list[str]
 
     def sequences(self, seed: int) -> None:
-        from harness.sequences import Search  # Hypothesis is slow to import
+        from harness.verify.sequences import Search  # Hypothesis is slow to import
 
         found = Search(self.model, self.program, self.setup, seed).run()
         if found.divergence:

@@ -8,13 +8,14 @@ from pathlib import Path
 import click
 
 from atari import keys as keyboard
-from harness import files, roms
+from harness import files
 from harness.cli import common, machine
-from harness.coverage import Coverage
+from harness.emulator import roms
+from harness.emulator.machine import OutOfFrames
+from harness.emulator.setup import Setup
 from harness.errors import BasicError, Hang, ProgramError
-from harness.machine import OutOfFrames
-from harness.process import Setup
-from harness.session import Atari, atari_with, driver_of, machine_of, observe
+from harness.observe.coverage import Coverage
+from harness.session import Atari, atari_with
 
 
 def _play(atari: Atari, keys: str, frames: int | None) -> None:
@@ -22,10 +23,10 @@ def _play(atari: Atari, keys: str, frames: int | None) -> None:
     if frames is None:
         atari.type(keys)
         return
-    machine_of(atari).deadline, atari.limit = frames, frames + 1
+    atari.engine.machine.deadline, atari.limit = frames, frames + 1
     with contextlib.suppress(OutOfFrames):
         atari.type(keys, wait=False)
-        driver_of(atari).wait(watched=frozenset())
+        atari.engine.driver.wait(watched=frozenset())
 
 
 def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
@@ -77,9 +78,9 @@ def command(
     with atari_with(setup, seed) as atari:
         measure = Coverage()
         if gif:
-            from harness.pictures import Recorder  # numpy and Pillow are slow to import
+            from harness.observe.pictures import Recorder  # numpy and Pillow are slow to import
 
-            observe(atari, recorder := Recorder())
+            atari.engine.observe(recorder := Recorder())
         if coverage or profile:
             measure.watch(atari)
         atari.run(loaded, wait=False)

@@ -14,13 +14,14 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from atari import FormatError, Screen
-from harness import games, programs, sweep
+from harness import games, programs
 from harness.cli import common, machine
 from harness.cli.merge import show_tally, show_verdict
 from harness.cli.replays import Check
+from harness.emulator.setup import Setup
 from harness.errors import ProgramError
-from harness.process import Setup
-from harness.record import Record, Subject, as_text
+from harness.verify import sweep
+from harness.verify.record import Record, Subject, as_text
 
 _LONG_SWEEPS = ("all", "orders")
 """These keep a record without being asked."""

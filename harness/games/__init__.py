@@ -8,8 +8,8 @@ from random import Random
 from typing import Any, ClassVar
 
 from atari import Screen
-from harness.lockstep import Game, S
-from harness.sweep import Sweep
+from harness.verify.lockstep import Game, S
+from harness.verify.sweep import Sweep
 
 
 class Binding(Game[S]):

@@ -3,8 +3,8 @@
 from collections import deque
 
 from atari import keys
-from harness.machine import CH, NO_KEY
-from harness.session import Atari, machine_of
+from harness.emulator.machine import CH, NO_KEY
+from harness.session import Atari
 
 # fmt: off
 _STICK = {
@@ -40,7 +40,7 @@ class Controls:
     def press(self, name: str) -> None:
         atari = self._atari
         # While the OS reads the keyboard, the arrows and Tab are more use as themselves.
-        typing = machine_of(atari).asking or bool(self._typed and atari.peek(CH) == NO_KEY)
+        typing = atari.engine.machine.asking or bool(self._typed and atari.peek(CH) == NO_KEY)
         if name in _INTERRUPTS:
             self._typed.clear()
             atari.press(_INTERRUPTS[name], wait=False)
@@ -73,9 +73,9 @@ class Controls:
         """Some games read 764 and never clear it. To wait for that would lock the player out."""
         if self._untaken < _PATIENCE:
             return False
-        machine = machine_of(self._atari)
+        machine = self._atari.engine.machine
         start, end = machine.word(_STATEMENTS), machine.word(_STATEMENTS_END)
-        return _CONSTANT_764 in machine.monitor.memory[start:end]
+        return _CONSTANT_764 in machine.memory[start:end]
 
 
 def _exists(name: str) -> bool:

@@ -5,13 +5,13 @@ import time
 from contextlib import suppress
 
 from atari import AtariError
+from harness.emulator.setup import Setup
 from harness.errors import BasicError
 from harness.play import drawing, signals, view
 from harness.play.controls import Controls
 from harness.play.keyboard import Keyboard
 from harness.play.outcome import Outcome
 from harness.play.tty import CLEAR, Terminal
-from harness.process import Setup
 from harness.programs import Loaded
 from harness.session import Atari, atari_with
 

@@ -9,8 +9,7 @@ from PIL import Image
 from atari import atascii
 from atari.picture.palette import palette
 from atari.screen import COLUMNS, ROWS
-from harness.pictures import screenshot
-from harness.session import Atari, machine_of
+from harness.session import Atari
 
 _DMA, _DISPLAY_LIST = 0x22F, 0x230
 _PLAYFIELD, _CHACT, _CHBAS = 0x2C4, 0x2F3, 0x2F4
@@ -57,7 +56,7 @@ def text(atari: Atari) -> list[Row]:
 
 def picture(atari: Atari, columns: int, rows: int) -> list[Row]:
     """Any screen in half blocks, two pixels a cell, with the text window as text below it."""
-    image, below = screenshot(atari).convert("RGB"), _window(atari)
+    image, below = atari.screenshot().convert("RGB"), _window(atari)
     zoom = max(image.width // _WIDTH, 1)
     left, top = (image.width - zoom * _WIDTH) // 2, (image.height - zoom * _HEIGHT) // 2
     lines = _HEIGHT - 8 * len(below)
@@ -74,7 +73,7 @@ def picture(atari: Atari, columns: int, rows: int) -> list[Row]:
 
 
 def _display_list(atari: Atari) -> bytes:
-    return atari.read(machine_of(atari).word(_DISPLAY_LIST), 256)
+    return atari.read(atari.engine.machine.word(_DISPLAY_LIST), 256)
 
 
 def _rgb(atari: Atari, colour: int) -> bytes:

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from harness.emulator.process import Process
+from harness.emulator.setup import Setup
 from harness.errors import EmulatorError
 from harness.play import signals
 from harness.play.outcome import Outcome
-from harness.process import Process, Setup
 
 _DISK = "disk.atr"
 _GLANCE, _GRACE = 0.05, 2.0

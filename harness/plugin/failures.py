@@ -47,10 +47,10 @@ def forget(item: pytest.Item) -> None:
 
 def record(item: pytest.Item, atari: Atari, report: pytest.TestReport) -> None:
     """Save the evidence, and say in `report` where it is."""
-    if atari._on is None:  # a look at the screen would switch it on
+    if not atari.engine.was_switched_on:  # a look at the screen would switch it on
         lines = [f"seed:    {atari.seed}", "The machine was never switched on."]
     else:
-        setup, keys = atari._setup, atari.keys_pressed
+        setup, keys = atari.engine.setup, atari.keys_pressed
         roms = [str(rom) for rom in (setup.os_rom, setup.basic_rom) if rom]
         roms += ["strict"] if setup.strict else []
         facts = [

@@ -5,7 +5,7 @@ from typing import Any
 
 import pytest
 
-from harness.coverage import Coverage
+from harness.observe.coverage import Coverage
 from harness.session import Atari
 
 _KEY = "atari_coverage"

@@ -6,8 +6,8 @@ from atari import Screen
 from atari.basic import tokenize
 from atari.disk import Disk, boot_disk
 from harness import Atari
-from harness.machine import Machine
-from harness.process import Setup
+from harness.emulator.machine import Machine
+from harness.emulator.setup import Setup
 
 MACHINES = [("xl", False), ("xl", True), ("800", False), ("800", True)]
 HATABS, MEMLO, WARM_START = 0x31A, 0x2E7, 0xE474

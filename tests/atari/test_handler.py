@@ -7,8 +7,8 @@ import pytest
 from atari.basic import tokenize
 from atari.disk import Disk, boot_disk, check
 from harness import Atari
-from harness.machine import Observer
-from harness.session import machine_of
+from harness.emulator.machine import Observer
+from tests.support import machine_of
 
 DATA, RESULTS, ERRORS = 26_000, 35_000, 1600
 """Free memory: the bytes that programs write, those that they read, and their error numbers."""

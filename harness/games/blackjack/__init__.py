@@ -9,7 +9,7 @@ from atari import Screen, keys
 from harness.games import Binding
 from harness.games.blackjack import examples, openings, rounds, tour
 from harness.session import Atari
-from harness.sweep import Sweep
+from harness.verify.sweep import Sweep
 from pyatari import blackjack, cards
 from pyatari.blackjack import Phase, State
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations_with_replacement, product
 
 from atari import Screen
-from harness.fingerprint import KEYS, Dice
+from harness.verify.fingerprint import KEYS, Dice
 from pyatari import blackjack
 from pyatari.blackjack import Hand, State, rules
 

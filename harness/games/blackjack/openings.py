@@ -6,7 +6,7 @@ from random import Random
 from typing import NamedTuple
 
 from harness.games.blackjack.rounds import Play, any_decisions, keys_to_bet, play_round, stacked
-from harness.sweep import Sweep
+from harness.verify.sweep import Sweep
 from pyatari import cards
 from pyatari.blackjack import Hand, rules
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from random import Random
 
 from harness.games.blackjack import ledger
-from harness.lockstep import Lockstep
 from harness.session import Atari
+from harness.verify.lockstep import Lockstep
 from pyatari import cards
 from pyatari.blackjack import Phase, State, allowed
 from pyatari.blackjack.rules import BETS

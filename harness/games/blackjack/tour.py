@@ -4,10 +4,10 @@ from random import Random
 from typing import NamedTuple
 
 from atari import keys
-from harness import shuffling
 from harness.games.blackjack import rounds
 from harness.games.blackjack.rounds import Play
-from harness.sweep import Sweep
+from harness.verify import shuffling
+from harness.verify.sweep import Sweep
 from pyatari import cards
 from pyatari.blackjack import Phase
 from pyatari.blackjack.rules import CUT_OFF, PURSE

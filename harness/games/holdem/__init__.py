@@ -15,7 +15,7 @@ from harness import programs
 from harness.games import Binding
 from harness.games.holdem import examples, hands, tour
 from harness.session import Atari
-from harness.sweep import Sweep
+from harness.verify.sweep import Sweep
 from pyatari import cards, holdem
 from pyatari.holdem import Chance, State
 from pyatari.holdem.bankroll import FILE

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, combinations_with_replacement, product
 
 from atari import Screen
-from harness.fingerprint import KEYS, Dice
+from harness.verify.fingerprint import KEYS, Dice
 from pyatari import holdem
 from pyatari.holdem import Chance, State, hand, opponents, showdown
 from pyatari.holdem.game import NAMES

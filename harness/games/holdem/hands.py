@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import product
 from random import Random
 
-from harness.lockstep import Lockstep
-from harness.sweep import Sweep
+from harness.verify.lockstep import Lockstep
+from harness.verify.sweep import Sweep
 from pyatari import cards
 from pyatari.holdem import State, showdown
 from pyatari.holdem.game import STACK

@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from random import Random
 
-from harness import shuffling
 from harness.games.holdem.hands import (
     Play,
     current,
@@ -15,7 +14,8 @@ from harness.games.holdem.hands import (
     sit_down,
     stacked,
 )
-from harness.sweep import Sweep
+from harness.verify import shuffling
+from harness.verify.sweep import Sweep
 from pyatari import cards
 from pyatari.holdem import bankroll
 

@@ -10,9 +10,9 @@ from typing import Any
 from atari import Screen, atascii
 from harness.games import Binding
 from harness.games.nim import examples
-from harness.lockstep import Lockstep
-from harness.session import Atari, machine_of
-from harness.sweep import LastKey, Sweep
+from harness.session import Atari
+from harness.verify.lockstep import Lockstep
+from harness.verify.sweep import LastKey, Sweep
 from pyatari import nim
 from pyatari.nim import Move, Player, State
 from pyatari.nim.display import REPLY_ROW, SIZE_ROW
@@ -74,8 +74,8 @@ class Nim(Binding[State]):
         atari.vars["P("] = [0, *piles] + [0] * (LEVELS[-1] - len(piles))
         atari.vars["M"] = sum(piles)
         # A move redraws only the pile that it changes, so the screen is part of the position.
-        machine, cells = machine_of(atari), nim.view(state).cells
-        machine.monitor.write(machine.word(_SCREEN_ADDRESS), cells.translate(atascii.TO_SCREEN))
+        machine, cells = atari.engine.machine, nim.view(state).cells
+        machine.write(machine.word(_SCREEN_ADDRESS), cells.translate(atascii.TO_SCREEN))
         return state
 
     def offer(self, state: State, random: Random) -> Mapping[str, Any] | None:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from atari import Screen
-from harness.fingerprint import KEYS, Dice
+from harness.verify.fingerprint import KEYS, Dice
 from pyatari import nim
 from pyatari.nim import Move, State
 from pyatari.nim.rules import Piles

@@ -9,7 +9,7 @@ from atari import Screen
 from harness.games import Binding
 from harness.games.poker import examples, hands, orders, shuffle, tour, unseen
 from harness.session import Atari
-from harness.sweep import Sweep
+from harness.verify.sweep import Sweep
 from pyatari import cards, poker, ranking
 from pyatari.poker import State
 

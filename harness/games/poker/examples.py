@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import combinations_with_replacement, permutations, product
 
 from atari import Screen
-from harness.fingerprint import KEYS, Dice
-from harness.lockstep import Game
+from harness.verify.fingerprint import KEYS, Dice
+from harness.verify.lockstep import Game
 from pyatari import cards
 from pyatari.poker import State
 

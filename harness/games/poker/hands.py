@@ -7,8 +7,8 @@ from random import Random
 from typing import Any
 
 from atari import Screen
-from harness.lockstep import Lockstep
-from harness.sweep import LastKey
+from harness.verify.lockstep import Lockstep
+from harness.verify.sweep import LastKey
 from pyatari import cards, poker, ranking
 from pyatari.poker import State
 from pyatari.poker.rules import BETS, PURSE

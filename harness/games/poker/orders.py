@@ -10,7 +10,7 @@ from math import perm
 from random import Random
 
 from harness.games.poker.hands import Play, from_the_hold_prompt
-from harness.sweep import LastKey, Sweep
+from harness.verify.sweep import LastKey, Sweep
 
 _RANKS, _SUITS = range(13), range(4)
 _SEQUENCES = len(_RANKS) ** 5 - len(_RANKS)

@@ -13,7 +13,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from harness.games.poker.hands import PATTERNS, Play, deal, spend_down
-from harness.sweep import Sweep
+from harness.verify.sweep import Sweep
 from pyatari import cards
 
 DEALS = 300

@@ -6,9 +6,9 @@ from itertools import combinations, product
 from random import Random
 from typing import NamedTuple
 
-from harness import shuffling
 from harness.games.poker.hands import LOSER, PATTERNS, Play, deal, draw, parse, safe_bet, spend_down
-from harness.sweep import Sweep
+from harness.verify import shuffling
+from harness.verify.sweep import Sweep
 from pyatari import cards, poker
 from pyatari.poker.rules import BETS
 

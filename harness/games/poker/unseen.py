@@ -7,12 +7,12 @@ from random import Random
 from typing import NamedTuple
 
 from atari import Screen
-from harness.coverage import fetch_address
+from harness.emulator.machine import Machine, Observer
 from harness.games.poker.hands import LOSER, Play, deal, draw, parse, safe_bet
-from harness.machine import Machine, Observer
+from harness.observe.coverage import fetch_address
 from harness.programs import Loaded
-from harness.session import Atari, Voice, machine_of
-from harness.sweep import Sweep
+from harness.session import Atari, Voice
+from harness.verify.sweep import Sweep
 from pyatari import poker
 
 _TEXT, _BACKGROUND, _BORDER, _NO_CURSOR = 709, 710, 712, 752
@@ -103,7 +103,7 @@ def _require_rings(play: Play, senses: _Senses, screens: Sequence[Screen]) -> No
 
 def _watched_hand(play: Play, number: int, random: Random) -> str:
     hand, bet = _HANDS[number]
-    senses, machine = _Senses(play.atari), machine_of(play.atari)
+    senses, machine = _Senses(play.atari), play.atari.engine.machine
     machine.observe(senses, None)
     try:
         deal(play, safe_bet(play, hand, bet), random.choice("12345"))

@@ -8,7 +8,7 @@ from atari import Screen
 from harness.games import Binding
 from harness.games.three_card import examples, hands, shuffle, tour
 from harness.session import Atari
-from harness.sweep import Sweep
+from harness.verify.sweep import Sweep
 from pyatari import cards, three_card
 from pyatari.three_card import State
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from atari import Screen
-from harness.fingerprint import KEYS, Dice
+from harness.verify.fingerprint import KEYS, Dice
 from pyatari import three_card
 from pyatari.three_card import State
 

@@ -6,8 +6,8 @@ from math import comb
 from random import Random
 
 from atari import Screen
-from harness.lockstep import Lockstep
-from harness.sweep import LastKey, Sweep
+from harness.verify.lockstep import Lockstep
+from harness.verify.sweep import LastKey, Sweep
 from pyatari.cards import DECK
 from pyatari.three_card import State
 from pyatari.three_card.display import RESULT_ROW

@@ -5,7 +5,7 @@ from math import comb, perm
 from random import Random
 
 from harness.games.three_card.hands import Play, own_hand
-from harness.sweep import Sweep
+from harness.verify.sweep import Sweep
 from pyatari import cards
 
 DEALS = 400

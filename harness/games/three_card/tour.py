@@ -7,9 +7,9 @@ from random import Random
 from typing import Any
 
 from atari import keys
-from harness import shuffling
 from harness.games.three_card.hands import Play, category_on
-from harness.sweep import Sweep
+from harness.verify import shuffling
+from harness.verify.sweep import Sweep
 from pyatari import cards
 from pyatari.three_card.game import COUNT_LIMIT
 

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import apt
-from harness.install import find_emulator
+from harness.install import apt, find_emulator
 
 ENTRY = "deb http://mirror.example/debian stable main"
 

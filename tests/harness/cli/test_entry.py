@@ -11,8 +11,8 @@ from atari.basic.checks import Subject
 from atari.basic.contest import CATEGORIES
 from atari.disk import Disk
 from harness import programs
+from harness.emulator.setup import Setup
 from harness.entry import Entry
-from harness.process import Setup
 
 
 def unzipped(path):

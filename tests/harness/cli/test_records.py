@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from harness import roms
-from harness.process import Setup
-from harness.record import Record
+from harness.emulator import roms
+from harness.emulator.setup import Setup
+from harness.verify.record import Record
 from pyatari.three_card import display
 
 RELEASED = Path(__file__).parents[1] / "data" / "records"

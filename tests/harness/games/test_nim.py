@@ -5,7 +5,7 @@ import pytest
 
 from harness import Coverage, programs
 from harness.games.nim import Nim
-from harness.lockstep import Lockstep
+from harness.verify.lockstep import Lockstep
 from pyatari import nim
 
 LISTING = programs.bundled()["nim"].read_text(encoding="utf-8")

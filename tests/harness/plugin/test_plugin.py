@@ -37,7 +37,7 @@ def test_it():
 def test_a_marker_overrides_an_option_and_that_the_ini_file(run, pytester):
     pytester.makeini("[pytest]\natari_seed=5\natari_pal=yes\natari_machine=800")
     source = """
-from harness.session import machine_of
+from tests.support import machine_of
 def test_options(atari):
     assert (atari.seed, atari.pal, machine_of(atari).setup.machine) == (6, False, "800")
 @pytest.mark.atari(seed=7, pal=True)
@@ -121,7 +121,7 @@ def test_a_failure_is_reported_whatever_became_of_the_machine(run, pytester):
     (pytester.path / "atari-failures").mkdir()
     (pytester.path / "atari-failures" / "test_it").write_text("in the way")
     source = """
-from harness.session import machine_of
+from tests.support import machine_of
 def test_never_started(atari): assert False
 def test_crashed(atari): atari.enter("POKE 1536,2:X=USR(1536)")
 def test_killed(atari):

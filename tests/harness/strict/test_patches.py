@@ -4,8 +4,9 @@ from itertools import pairwise, product
 
 import pytest
 
-from harness import hooks, roms, strict
-from harness.process import Setup
+from harness import strict
+from harness.emulator import hooks, roms
+from harness.emulator.setup import Setup
 
 SOURCES = strict.PATCHES.with_name("asm")
 BASICS = sorted(path.stem for path in SOURCES.glob("basic/roms/*.s"))

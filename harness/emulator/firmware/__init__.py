@@ -1,0 +1,21 @@
+"""The places in an OS or a BASIC that the driver needs. Each family of ROMs has one module.
+
+A place is found by the bytes of its code, so that one description fits all versions of a ROM.
+"""
+
+from harness.emulator.firmware import altirra_basic, altirra_os, atari_basic, atari_os, strict_os
+from harness.emulator.firmware.places import Basic, System, find_blank
+
+__all__ = ["Basic", "System", "basic", "find_blank", "system"]
+
+
+def system(memory: bytes | bytearray) -> System:
+    """The OS in this memory. Raises `ValueError` if we cannot drive it."""
+    return atari_os.recognize(memory) or strict_os.recognize(memory) or altirra_os.describe(memory)
+
+
+def basic(memory: bytes | bytearray) -> Basic:
+    """The BASIC in this memory. Raises `ValueError` if we cannot drive it."""
+    if found := atari_basic.recognize(memory) or altirra_basic.recognize(memory):
+        return found
+    raise ValueError("this ROM is not a BASIC that pyatari knows")

@@ -1,0 +1,86 @@
+"""What the driver must know of an OS and of a BASIC, and the parts that all of them share."""
+
+import re
+from typing import Literal, NamedTuple
+
+from harness.emulator.firmware.polls import Poll
+
+Memory = bytes | bytearray
+
+BASIC_ROM, OS_ROM = (0xA000, 0xC000), (0xD800, 0x10000)
+
+_KEYBOARD_GET, _BLKBDV, _NMI_VECTOR = 0xE424, 0xE471, 0xFFFA
+_LENGTHS = dict.fromkeys(b"\xa0\xa2\xa4\xa5\xa6\xa9", 2) | dict.fromkeys(b"\x20\x4c\xac\xad\xae", 3)
+"""The instructions that we know how to move out of a BRK's way, and their lengths."""
+_WHILE_NO_KEY = bytes.fromhex("AD FC 02  C9 FF  F0")  # LDA CH; CMP #$FF; BEQ back
+
+
+class Swap(NamedTuple):
+    """The loop in which the OS exchanges the graphics cursor and that of the text window.
+
+    It counts X down from 11, and flips SWPFLG at the end. All but `start` are offsets in the loop.
+    """
+
+    start: int
+    torn: dict[int, Literal["a", "y", "stack"]]
+    """Where the byte at ROWCRS,X has been overwritten but not yet stored, and what holds it."""
+    byte_done: int
+    """Here both have arrived, and X is yet to go down."""
+    end: int
+
+
+class System(NamedTuple):
+    """The places in an OS."""
+
+    blank: int
+    """Where it enters every vertical blank, by JMP (VVBLKI)."""
+    key_entry: int
+    """Where the K: handler begins to get a byte."""
+    key_second: int
+    """The instruction after that one."""
+    key_loop: range
+    """The code that it runs while it waits for a key."""
+    exit: int
+    """Where BYE leads, and DOS on a disk without one: the self-test, or the memo pad."""
+    swap: Swap | None
+    keyboard_forces_read: bool
+    """Whether K: itself answers RETURN, without a key, to a channel in forced-read mode."""
+
+
+class Basic(NamedTuple):
+    """The places in a BASIC."""
+
+    error: int
+    """Where it begins to report an error that no TRAP has caught."""
+    error_number: int
+    """The address that holds the error's number then."""
+    polls: tuple[Poll, ...]
+    """Where it reads memory for the program. PEEK comes first."""
+
+
+def word(memory: Memory, address: int) -> int:
+    return memory[address] | memory[address + 1] << 8
+
+
+def find_one(pattern: bytes, memory: Memory, within: tuple[int, int]) -> re.Match[bytes] | None:
+    """The match of a regular expression, if there is exactly one."""
+    found = list(re.compile(pattern, re.DOTALL).finditer(bytes(memory), *within))
+    return found[0] if len(found) == 1 else None
+
+
+def find_blank(memory: Memory) -> int | None:
+    """See `System.blank`."""
+    handler = word(memory, _NMI_VECTOR)
+    found = memory.find(b"\x6c\x22\x02", handler, handler + 64)
+    return found if found >= 0 else None
+
+
+def describe_system(memory: Memory, swap: Swap | None, *, keyboard_forces_read: bool) -> System:
+    """Adds the places that the OS's vectors lead to. Raises `ValueError` if they are missing."""
+    blank, entry = find_blank(memory), word(memory, _KEYBOARD_GET) + 1
+    if blank is None or entry > 0xFFF0 or memory[entry] not in _LENGTHS:
+        raise ValueError("its keyboard handler is not one that pyatari knows")
+    test = memory.find(_WHILE_NO_KEY, entry, entry + 32)
+    loop = range(entry, test + len(_WHILE_NO_KEY) if test >= 0 else entry)
+    second, exit_ = entry + _LENGTHS[memory[entry]], word(memory, _BLKBDV + 1)
+    return System(blank, entry, second, loop, exit_, swap, keyboard_forces_read)

@@ -1,0 +1,330 @@
+"""atari800's monitor. No other module knows its commands.
+
+The CPU is stopped between calls, and `Monitor.memory` is a copy of all 64 KB. Changes are made to
+the copy and sent with the next `resume`, which fetches a new copy at the next stop. A key press
+is therefore one round trip, and nothing but numbers and our own file names is ever in a command.
+
+The monitor cannot go backwards, and its state files leave out POKEY's noise, from which RND comes.
+So `take_back` undoes a run the long way: it starts a new process with the same noise, and repeats
+all that the journal holds up to that run.
+"""
+
+import re
+import time
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from harness.emulator.journal import Changes, Entry, Journal
+from harness.emulator.pipes import DUMP, Buffer, Pipes
+from harness.emulator.process import Process, playback
+from harness.errors import EmulatorError
+
+SIZE = 0x10000
+
+_CHIP_REGISTER = re.compile(rb"\b([A-Z][A-Z0-9]{3,})= ?([0-9A-F]{2})\b")
+_REGISTERS = re.compile(rb" A=(\w\w) X=(\w\w) Y=(\w\w) S=(\w\w) P=(\S{8}) PC=(\w{4})")
+_SUM = re.compile(rb"SUM: (\w+)")
+_NO_ADDRESS, _NO_LINE = 0xD000, 999
+"""The monitor's ways to switch a breakpoint off: a place that is never reached."""
+_READ_NOISE, _NOISE_CHECKS = "SUM D20A D20A", 5
+"""The first few answers hold a random number, which tells one seed from the next."""
+_A_MINUTE = 3600
+
+
+class Registers(NamedTuple):
+    a: int
+    x: int
+    y: int
+    s: int
+    flags: str
+    """As the monitor shows them: ``NV*BDIZC``, with a dash for each that is clear."""
+    pc: int
+
+    @property
+    def status(self) -> int:
+        """The flags as the byte that the 6502 pushes."""
+        return sum(0x80 >> bit for bit, flag in enumerate(self.flags) if flag != "-")
+
+
+class Monitor:
+    """A stopped atari800. With a `seed`, POKEY's noise is the same in every run."""
+
+    registers: Registers
+    beam: tuple[int, int]
+    """The scan line, and the cycle in it."""
+
+    def __init__(
+        self, options: Sequence[str], contents: Mapping[str, bytes], seed: int | None = None
+    ) -> None:
+        self._options, self._contents = options, contents
+        self.memory = bytearray(SIZE)
+        self.view = memoryview(self.memory)
+        """The same memory. Slicing a view, or assigning to one, spares a copy."""
+        self._dumps = memoryview(b"")
+        self._chips: dict[str, int] = defaultdict(int)
+        self._settings = {"BBRK": "ON"}
+        self._changes = Changes([], [], {})
+        self._journal = Journal()
+        before = time.time() - 0.1
+        self._start(seed)
+        # Without a seed, atari800 takes the second in which it started.
+        self._seeds = range(int(before), int(time.time()) + 1) if seed is None else [seed]
+
+    def _start(self, seed: int | None) -> None:
+        options, contents = self._options, self._contents
+        if seed is not None:
+            options, contents = (
+                [*options, "-playback", "seed"],
+                {**contents, "seed": playback(seed)},
+            )
+        self._pipes = Pipes(options, contents)
+        self.clock = self._pipes.clock
+        text = self._converse(["BBRK ON", "SHOW"], None)
+        if b"Invalid command" in text:
+            self.close()
+            raise EmulatorError(
+                "this atari800 was built without breakpoints (--disable-monitorbreak),"
+                " and pyatari needs them"
+            )
+
+    @property
+    def process(self) -> Process:
+        return self._pipes.process
+
+    @property
+    def is_on(self) -> bool:
+        return self._pipes.close.alive
+
+    @property
+    def interrupted(self) -> bool:
+        """Whether the last run went past its frames, so that we had to stop it."""
+        return self._pipes.interrupted
+
+    def close(self) -> None:
+        """End the process. The copy of its memory stays."""
+        self._pipes.close()
+
+    # Changes, which wait for the next exchange
+
+    def write(self, address: int, data: bytes | bytearray) -> None:
+        """Change memory, be it RAM or ROM."""
+        end = address + len(data)
+        if not 0 <= address <= end <= SIZE:
+            raise ValueError(f"{len(data)} bytes at {address} do not fit in memory")
+        self.view[address:end] = data
+        self._changes.writes.append((address, bytes(data)))
+
+    def write_register(self, address: int, value: int) -> None:
+        """Store a byte as the CPU would, so that a chip at that address sees it."""
+        self._changes.commands.append(f"C {address:04X} {value:02X}")
+
+    def map(self, first: int, last: int, kind: str) -> None:
+        """Make a range of addresses ``RAM``, ``ROM`` or ``HARDWARE``."""
+        assert kind in ("RAM", "ROM", "HARDWARE")
+        self._changes.commands.append(f"{kind} {first:04X} {last:04X}")
+
+    def break_at(self, address: int | None) -> None:
+        """Move the one breakpoint. It takes no emulated time."""
+        self._set("BPC", f"{_NO_ADDRESS if address is None else address:04X}")
+
+    def break_at_line(self, line: int | None) -> None:
+        """Stop before every instruction on this scan line. That takes no emulated time either."""
+        self._set("BLINE", str(_NO_LINE if line is None else line))
+
+    def break_at_brk(self, on: bool) -> None:
+        """While on, a BRK takes its 7 cycles, does nothing, and stops with PC one past it."""
+        self._set("BBRK", "ON" if on else "OFF")
+
+    def _set(self, setting: str, value: str) -> None:
+        if self._settings.get(setting) != value:
+            self._settings[setting] = value
+            self._changes.commands.append(f"{setting} {value}")
+
+    def set_registers(self, new: Registers) -> None:
+        old, self.registers = self.registers, new
+        if new == old:
+            return
+        for name, was, now in zip(Registers._fields, old, new, strict=True):
+            if now != was and name != "flags":
+                self._changes.commands.append(f"SET{name.upper()} 0{now:X}")
+        for flag, was, now in zip("NV*BDIZC", old.flags, new.flags, strict=True):
+            if now != was and flag not in "*B":
+                self._changes.commands.append(f"SET{flag} {int(now != '-')}")
+
+    def jump(self, address: int) -> None:
+        """Go on from there at the next `resume`."""
+        self.set_registers(self.registers._replace(pc=address))
+
+    # Running
+
+    def resume(self, frames: int = _A_MINUTE) -> None:
+        """Run to the next stop. Some time after `frames`, the run is `interrupted`."""
+        self._exchange("CONT", frames)
+
+    def resume_through(self, lines: Sequence[int]) -> bool:
+        """Run to each of these scan lines in turn, in one exchange.
+
+        Returns whether nothing else stopped the CPU. If something did, it has run on regardless,
+        and the exchange must be taken back.
+        """
+        commands = "\n".join(f"BLINE {line}\nCONT" for line in lines)
+        self._settings.pop("BLINE", None)
+        stops = _stops(self._exchange(commands, len(lines) + 2))
+        breakpoint_ = self._settings.get("BPC", "").encode()
+        return [int(line) for line, *_, pc in stops if pc != breakpoint_] == list(lines)
+
+    def reset(self, frames: int) -> None:
+        """Press RESET, and run as `resume` does."""
+        self._exchange("WARMSTART", frames)
+
+    def resume_each(
+        self, starts: Sequence[Sequence[Buffer]], entry: int, frames: int
+    ) -> Iterator[None]:
+        """Run from `entry` once for each image of memory (in pieces), then visit each stop.
+
+        With all the commands sent at once, each side keeps its caches warm. From then on, nothing
+        can be taken back.
+        """
+        self.sync()
+        self._journal.abandon()
+        commands = []
+        for number, pieces in enumerate(starts):
+            size = self._pipes.store(f"in{number}", pieces)
+            commands += [f"READ in{number} 0000 {size:04X}", f"CONT 0{entry:X}", DUMP]
+        if len(self._dumps) != SIZE * len(starts):
+            self._dumps = memoryview(bytearray(SIZE * len(starts)))
+        stops = _stops(self._pipes.exchange(commands, self._dumps, frames))
+        if len(stops) != len(starts):
+            raise EmulatorError(f"atari800 stopped {len(stops)} times, not {len(starts)}")
+        for number, stop in enumerate(stops):
+            self.view[:] = self._dumps[number * SIZE : (number + 1) * SIZE]
+            self._note(stop)
+            yield
+
+    @property
+    def can_take_back(self) -> bool:
+        """Whether the last run can be taken back."""
+        return self._journal.is_whole
+
+    @property
+    def can_take_back_next(self) -> bool:
+        return self._journal.is_whole and not (self._journal.is_full or self.interrupted)
+
+    def take_back(self) -> None:
+        """Undo the last `resume`, even if the process has ended. The changes before it are kept."""
+        *entries, last = self._journal.entries
+        for seed in self._seeds:
+            self.close()
+            self._start(seed)
+            answers = (hash(self._perform(entry)[1]) for entry in entries)
+            if all(new == old for new, old in zip(answers, self._journal.answers, strict=False)):
+                self._seeds = [seed]
+                del self._journal.entries[-1], self._journal.answers[len(entries) :]
+                self._changes = last.changes
+                self.sync()
+                return
+        self.close()
+        raise EmulatorError("atari800 did not repeat a run, which counting its frames needs")
+
+    # Questions
+
+    def read_register(self, address: int) -> int:
+        """Read a byte as the CPU would, but without side effects."""
+        self._changes.commands.append(f"SUM {address:04X} {address:04X}")
+        return int(_SUM.findall(self._exchange("SHOW"))[0], 16)
+
+    def chips(self) -> dict[str, int]:
+        """The registers of ANTIC, GTIA and POKEY. Once closed, as they were last seen."""
+        if self.is_on:
+            self._changes.commands.extend(["ANTIC", "GTIA", "POKEY"])
+            found = _CHIP_REGISTER.findall(self._exchange("SHOW"))
+            self._chips = {name.decode(): int(value, 16) for name, value in found}
+        return self._chips
+
+    def save_state(self) -> bytes:
+        """Loading it again at once makes atari800 write out the sector that it has buffered."""
+        self._exchange_state("SAVESTATE state\nLOADSTATE state")
+        return self.fetch("state")
+
+    def load_state(self, state: bytes, contents: Mapping[str, bytes]) -> None:
+        """Load what `save_state` gave, after putting these files in the emulator's folder."""
+        self._changes.files.update({"state": state, **contents})
+        self._exchange_state("LOADSTATE state")
+
+    def _exchange_state(self, commands: str) -> None:
+        if b"state: Failed" in self._exchange(f"{commands}\nSHOW"):
+            raise EmulatorError(f"{self.process.folder}: cannot keep a state; is the disk full?")
+
+    def fetch(self, name: str) -> bytes:
+        """A file in the emulator's folder."""
+        return (self.process.folder / name).read_bytes()
+
+    def was_written(self, name: str) -> bool:
+        """Whether the emulator has written to a file of its folder since we put it there."""
+        return (self.process.folder / name).stat().st_mtime != 0
+
+    def sync(self) -> None:
+        """Carry out the waiting changes without running."""
+        self._exchange("SHOW")
+
+    # One round trip
+
+    def _exchange(self, command: str, frames: int | None = None) -> bytes:
+        """Send the waiting changes and `command`, and fetch memory. Returns what was printed."""
+        if not self.is_on:
+            raise EmulatorError("the emulator has been closed")
+        if self.interrupted:  # at a moment of real time
+            self._journal.abandon()
+        if len(self._journal.entries) < _NOISE_CHECKS and self._journal.is_whole:
+            self._changes.commands.append(_READ_NOISE)
+        entry, self._changes = Entry(self._changes, command, frames), Changes([], [], {})
+        self._journal.add(entry)
+        text, answer = self._perform(entry)
+        self._journal.answered(answer)
+        return text
+
+    def _perform(self, entry: Entry) -> tuple[bytes, tuple[object, ...]]:
+        """Returns what was printed, and the part of it that a repeat must print too."""
+        commands, writes, files = entry.changes
+        for name, data in files.items():
+            self.process.put(name, data)
+        text = self._converse([*commands, *self._send(writes), entry.command], entry.frames)
+        noise = _SUM.findall(text) if _READ_NOISE in commands else ()
+        return text, (self.registers, self.beam, *noise)
+
+    def _send(self, writes: Sequence[tuple[int, bytes]]) -> list[str]:
+        """The commands for these writes. One READ of all that they span is the quickest."""
+        if not writes:
+            return []
+        start, end = SIZE, 0
+        for address, data in writes:
+            self.view[address : address + len(data)] = data
+            start, end = min(start, address), max(end, address + len(data))
+        commands = []
+        if end - start == SIZE:  # too many bytes for the monitor, which counts them in 16 bits
+            commands, start = [f"C 0000 {self.memory[0]:02X}"], 1
+        size = self._pipes.store("in", [self.view[start:end]])
+        return [*commands, f"READ in {start:04X} {size:04X}"]
+
+    def _converse(self, commands: list[str], frames: int | None) -> bytes:
+        text = self._pipes.exchange([*commands, DUMP], self.view, frames)
+        if not (stops := _stops(text)):
+            raise EmulatorError(f"atari800's monitor gave an unknown answer: {text[-200:]!r}")
+        self._note(stops[-1])
+        return text
+
+    def _note(self, stop: Sequence[bytes]) -> None:
+        line, cycle, a, x, y, s, flags, pc = stop
+        self.beam = int(line), int(cycle)
+        self.registers = Registers(
+            int(a, 16), int(x, 16), int(y, 16), int(s, 16), flags.decode(), int(pc, 16)
+        )
+
+
+def _stops(text: bytes) -> list[tuple[bytes, ...]]:
+    """The beam's place and the registers, as the monitor prints them at each stop."""
+    return [
+        (*text[found.start() - 7 : found.start()].split()[-2:], *found.groups())
+        for found in _REGISTERS.finditer(text)
+    ]

@@ -1,0 +1,51 @@
+"""The two ways to keep a moment of a machine: a quick `Mark`, and a whole `Image`."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from harness.emulator import hooks
+from harness.emulator.monitor import Registers
+from harness.emulator.setup import Setup
+from harness.errors import BasicError
+
+
+class Progress(NamedTuple):
+    """How far a machine has come, as far as its memory does not say."""
+
+    asking: bool = False
+    polled: int | None = None
+    error: BasicError | None = None
+    reporting: bool = False
+    has_left: bool = False
+
+
+class Surroundings(NamedTuple):
+    """What a program changes outside the RAM."""
+
+    chips: dict[int, int]
+    disk: bytes
+
+
+class Mark(NamedTuple):
+    """A point to `rewind` to. Unlike an `Image` it can be anywhere in a frame, and is quick."""
+
+    ram: bytes
+    registers: Registers
+    progress: Progress
+    surroundings: Surroundings
+
+
+@dataclass(frozen=True)
+class Image:
+    """The whole machine at the end of a frame, and its disk."""
+
+    setup: Setup
+    hooks: hooks.Hooks = field(repr=False)
+    state: bytes = field(repr=False)
+    disk: bytes = field(repr=False)
+    frames: int
+    missed: int
+    """Those of the frames that the clock hook did not see."""
+    line: int | None
+    """The scan line, if the clock hook had stopped the CPU."""
+    progress: Progress

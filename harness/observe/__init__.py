@@ -1,0 +1,1 @@
+"""What watches a run without changing it: coverage, the profile, and films."""

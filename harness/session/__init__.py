@@ -1,0 +1,6 @@
+"""The `Atari` session: a BASIC program with a keyboard, a screen, variables and snapshots."""
+
+from harness.session.api import Atari, Snapshot, State, Voice, atari_with
+from harness.session.variables import Variables
+
+__all__ = ["Atari", "Snapshot", "State", "Variables", "Voice", "atari_with"]

@@ -1,0 +1,269 @@
+"""Decides when to send each key or joystick move.
+
+A program asks for input in one of two ways. GET and INPUT wait in the OS, which the machine shows
+as `asking`. Or it polls, with PEEK(764), STICK or STRIG, which the machine shows as `polled`. The
+driver runs the machine until one of these happens, and only then gives the input, so no key is
+lost and no run depends on the host's speed. It also raises the faults that the machine has seen.
+"""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from atari import atascii, keys
+from harness.emulator import controls
+from harness.emulator.machine import BREAK_KEY, CH, NO_KEY, Machine, OutOfFrames
+from harness.emulator.probe import OUTERMOST_CALL, habits
+from harness.emulator.saved import Mark
+from harness.errors import BasicError, Crash, Hang
+from harness.session import display, resident
+
+KEYBOARD = frozenset({CH})
+ANY_INPUT = KEYBOARD | controls.ALL
+
+_INTERRUPT_MASK, _CHANNEL = 0x10, 0x2E
+_INVERSE_LOCK, _CAPS_LOCK = 0x2B6, 0x2BE
+_EDITING = bytes([*range(0x1B, 0x20), *range(0x7D, 0x80), *range(0x9C, 0xA0), *range(0xFD, 0x100)])
+_ENDS_LINE = {keys.named(name).code for name in ("ENTER", "SHIFT-ENTER", "CTRL-ENTER", "CTRL-3")}
+
+# All in frames.
+_KEY_LASTS = 30  # a program that polls need not clear 764; after this the key counts as seen
+_GRACE = 600  # machine code polls unseen, so after this it gets its key unasked
+_BEFORE_INTERRUPTING = 60
+_TAP, _LONGEST_TAP = 6, 120
+_TO_REPORT = 90  # for BASIC to print an error and its prompt, which a broken screen can prevent
+
+_KEYS_A_PROCESS = 8000
+"""atari800's monitor keeps every command, so the process is replaced now and then."""
+
+
+Locks = tuple[tuple[int, int, int], ...]
+"""The address of each lock that is set for the last key, its value, and its value before."""
+
+
+class Bookmark(NamedTuple):
+    """A machine's mark, and the input that was under way then."""
+
+    mark: Mark
+    held: frozenset[str]
+    locks: Locks
+    key_age: int
+
+
+class Driver:
+    """Gives one machine its input. `limit` is how many frames a program may take to want some."""
+
+    def __init__(self, machine: Machine, limit: int) -> None:
+        self.machine, self.limit = machine, limit
+        self.held: frozenset[str] = frozenset()
+        self.locks: Locks = ()
+        self._last_key = self._keys = 0
+        self._unasked = False
+
+    def restored(self, held: frozenset[str], locks: Locks) -> None:
+        """The machine has gone back to a moment at which things stood so."""
+        self.held, self.locks = held, locks
+        self._last_key = min(self._last_key, self.machine.frames)
+
+    def bookmark(self) -> Bookmark:
+        age = self.machine.frames - self._last_key
+        return Bookmark(self.machine.mark(), self.held, self.locks, age)
+
+    def go_back(self, bookmark: Bookmark) -> None:
+        if self.held != bookmark.held:
+            self.set_held(bookmark.held)
+        self.machine.rewind(bookmark.mark)
+        self.locks, self._last_key = bookmark.locks, self.machine.frames - bookmark.key_age
+
+    # Waiting
+
+    def arrives(self, limit: int, watched: frozenset[int] = ANY_INPUT) -> bool:
+        """Run until the program wants such input, or for `limit` frames. Raises `BasicError`."""
+        machine = self.machine
+        self.raise_fault()
+        if machine.asking:
+            return True
+        end = machine.frames + limit
+        while not (machine.asking or (machine.polled in watched and not self._key_is_new())):
+            if machine.frames >= end:
+                return False
+            machine.run(end - machine.frames, watched)
+            self.raise_fault()
+        self._unlock_if_read()
+        return True
+
+    def wait(self, limit: int | None = None, watched: frozenset[int] = ANY_INPUT) -> None:
+        limit = self.limit if limit is None else limit
+        if not self.arrives(limit, watched):
+            raise Hang(f"the program did not ask for a key within {limit:,} frames{self.place()}")
+
+    def run_frames(self, count: int) -> None:
+        machine = self.machine
+        end = machine.frames + count
+        if not machine.asking:
+            machine.run(count)
+            self._unlock_if_read()
+        self.raise_fault()
+        machine.run(end - machine.frames)
+        self.raise_fault()
+
+    def raise_fault(self) -> None:
+        """Raise what the program has done wrong, once. BASIC may first finish its message."""
+        machine = self.machine
+        if (fault := machine.fault) is None:
+            return
+        if isinstance(fault, BasicError):
+            end = machine.frames + _TO_REPORT
+            with suppress(OutOfFrames, Crash):
+                while machine.reporting and machine.frames < end:
+                    machine.run(end - machine.frames)
+            self._unlock_if_read()
+        machine.fault = None
+        raise fault.with_traceback(None)
+
+    def _key_is_new(self) -> bool:
+        machine = self.machine
+        return machine.memory[CH] != NO_KEY and machine.frames < self._last_key + _KEY_LASTS
+
+    def _unlock_if_read(self) -> None:
+        if self.locks and self.machine.memory[CH] == NO_KEY:
+            self._unlock()
+
+    def _await(self, watched: frozenset[int]) -> None:
+        """Wait for the program to want this input, as far as that can be seen."""
+        machine = self.machine
+        if machine.asking or self.arrives(min(_KEY_LASTS, self.limit), watched):
+            self._unasked = False
+            return
+        memory = machine.memory
+        if machine.hooks.sees_polls(memory) and not resident.calls_usr(memory):
+            self.wait(watched=watched)
+        elif not self._unasked:
+            self._unasked = not self.arrives(_GRACE, watched)
+
+    def place(self) -> str:
+        line = self.machine.line()
+        return "" if line is None else f"; it is at line {line}"
+
+    def at_prompt(self) -> bool:
+        machine = self.machine
+        return (
+            machine.asking
+            and machine.memory[_CHANNEL] == 0
+            and machine.word(OUTERMOST_CALL) == habits(machine.setup).prompt_caller
+        )
+
+    # Input
+
+    def perform(self, step: keys.Step) -> None:
+        """Wait for the right moment, and do it. What follows is not waited for."""
+        match step:
+            case keys.Key():
+                if self._keys >= _KEYS_A_PROCESS:
+                    self._keys = 0
+                    self.machine.renew()
+                self._await(KEYBOARD)
+            case keys.Interrupt():
+                idle = self.machine.frames - self._last_key
+                self.arrives(max(_BEFORE_INTERRUPTING - idle, 0))
+            case keys.Hold() if step.controls:
+                self._await(ANY_INPUT)
+        self.perform_now(step)
+
+    def perform_now(self, step: keys.Step) -> None:
+        match step:
+            case keys.Key():
+                self._offer(step)
+            case keys.Interrupt("RESET"):
+                self.machine.reset()
+            case keys.Interrupt():
+                if self.machine.memory[_INTERRUPT_MASK] & 0x80:
+                    self.interrupt()
+            case keys.Hold():
+                self._hold_for(step)
+
+    def interrupt(self) -> None:
+        """BREAK, even if the program has switched that key off."""
+        self.machine.write(BREAK_KEY, b"\0")
+        self.machine.asking, self.machine.polled = False, None
+
+    def _offer(self, key: keys.Key) -> None:
+        machine = self.machine
+        self._unlock()
+        self._last_key, self._keys, machine.polled = machine.frames, self._keys + 1, None
+        if key.code in _ENDS_LINE:
+            machine.error = None
+        machine.write(CH, bytes([key.code]))
+        if key.silent and machine.asking:
+            machine.run(3)
+            return
+        machine.asking = False
+        # Lower case and inverse are locks, not keys: they are held only until the OS has read.
+        for wanted, lock, value in ((key.lower, _CAPS_LOCK, 0), (key.inverse, _INVERSE_LOCK, 0x80)):
+            if wanted:
+                self.locks = (*self.locks, (lock, value, machine.memory[lock]))
+                machine.write(lock, bytes([value]))
+
+    def _unlock(self) -> None:
+        locks, self.locks = self.locks, ()
+        for lock, value, before in locks:
+            if self.machine.memory[lock] == value:
+                self.machine.write(lock, bytes([before]))
+
+    def type_line(self, line: bytes) -> None:
+        """Give the screen editor exactly these characters, and RETURN."""
+        self._await(KEYBOARD)
+        if len(line) > (room := display.line_room(self.machine.memory)):
+            raise ValueError(f"the screen editor takes {room} characters a line, not {len(line)}")
+        for byte in line + bytes([atascii.EOL]):
+            if byte in _EDITING:
+                self.perform(keys.named("ESC"))
+            locked = self.machine.memory[_CAPS_LOCK] == keys.SHIFT
+            shifted = ord("A") <= byte <= ord("Z") and not locked
+            self.perform(keys.named(f"SHIFT-{chr(byte)}") if shifted else keys.for_byte(byte))
+
+    def set_held(self, held: frozenset[str]) -> None:
+        for control in held:
+            controls.check(self.machine, control)
+        self.held = held
+        controls.apply(self.machine, held)
+        self.machine.polled = None
+
+    def _hold_for(self, step: keys.Hold) -> None:
+        if not step.controls:
+            self.run_frames(step.frames or 0)
+            return
+        before, machine = self.held, self.machine
+        about_to_read = machine.polled
+        self.set_held(before | step.controls)
+        try:
+            if step.frames is None:
+                self._tap(step.controls, about_to_read, released=before)
+            else:
+                self.run_frames(step.frames)
+        finally:
+            if machine.is_on:
+                self.set_held(before)
+
+    def _tap(
+        self, pressed: frozenset[str], about_to_read: int | None, released: frozenset[str]
+    ) -> None:
+        """Hold `pressed` for a few frames, and then until the program looks, however slow it is.
+
+        If it has looked and gone on to other work, it must not find the same tap at its next look.
+        """
+        machine, looks = self.machine, []
+        places = machine.noting = frozenset().union(*map(controls.addresses, pressed))
+        machine.looked = about_to_read in places
+        try:
+            for frame in range(_TAP):
+                self.run_frames(1)
+                if machine.looked:
+                    looks.append(frame)
+                machine.looked = False
+        finally:
+            machine.noting = frozenset()
+        # One pass of a program can reach into the next frame.
+        if looks and looks[-1] - looks[0] <= 1 and looks[-1] < _TAP - 1:
+            self.set_held(released)
+        self.arrives(_LONGEST_TAP, places)
+        self.run_frames(1)

@@ -1,0 +1,56 @@
+"""What runs under an `Atari`: the chosen machine, its program and driver, and who watches it."""
+
+from atari.disk import boot_disk
+from harness.emulator.machine import Machine, Observer
+from harness.emulator.probe import require_working_roms
+from harness.emulator.saved import Image
+from harness.emulator.setup import Setup
+from harness.programs import Loaded
+from harness.session.driver import Driver
+
+
+class Engine:
+    """A session as the rest of the harness sees it. Each `switch_on` makes a new machine."""
+
+    def __init__(self, setup: Setup, seed: int | None, limit: int) -> None:
+        self.setup, self.seed, self.limit = setup, seed, limit
+        self.program: Loaded | None = None
+        self._driver: Driver | None = None
+        self._observers: list[Observer] = []
+
+    @property
+    def was_switched_on(self) -> bool:
+        return self._driver is not None
+
+    def switch_on(self, start: bytes | Image, program: Loaded | None) -> None:
+        """Start a machine with this disk, or from this image. `program` is what it will run."""
+        self.close()
+        require_working_roms(self.setup)
+        machine = Machine(self.setup, start, self.seed)
+        self._driver, self.program = Driver(machine, self.limit), program
+        for observer in self._observers:
+            machine.observe(observer, program)
+
+    def close(self) -> None:
+        if self._driver:
+            self._driver.machine.close()
+
+    @property
+    def driver(self) -> Driver:
+        """The present machine's driver. If there is none yet, one starts at BASIC's prompt."""
+        if self._driver is None:
+            self.switch_on(boot_disk(None), None)
+            self.driver.wait()
+            return self.driver
+        self._driver.limit = self.limit
+        return self._driver
+
+    @property
+    def machine(self) -> Machine:
+        return self.driver.machine
+
+    def observe(self, observer: Observer) -> None:
+        """Let `observer` watch the present machine and all later ones."""
+        self._observers.append(observer)
+        if self._driver:
+            self._driver.machine.observe(observer, self.program)
