@@ -7,3 +7,11 @@ class AtariError(Exception):
 
 class FormatError(AtariError):
     """A file is not what it should be: a bad listing, tokenized program or disk."""
+
+
+class ArgumentError(AtariError, ValueError):
+    """The call is at fault: an argument has a value that cannot be used."""
+
+
+class ArgumentTypeError(AtariError, TypeError):
+    """The call is at fault: an argument is of the wrong type."""
