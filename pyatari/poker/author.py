@@ -1,6 +1,6 @@
 """The five rules of play that D. Scott Williamson suggests in the notes to his game.
 
-The notes are silent on made hands and ties. docs/odds.md gives the reading used here.
+The notes are silent on made hands and ties. docs/games/odds.md gives the reading used here.
 """
 
 from collections.abc import Iterable, Sequence

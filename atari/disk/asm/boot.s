@@ -1,4 +1,4 @@
-; The boot code of a pyatari disk. docs/boot.md says how to assemble it into boot.bin.
+; The boot code of a pyatari disk. CONTRIBUTING.md says how to assemble it into boot.bin.
 ;
 ;   loader.s     the three boot sectors, which find PYATARI.SYS in the directory and load it
 ;

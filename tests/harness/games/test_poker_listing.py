@@ -52,6 +52,6 @@ def test_the_end_of_file_key_does_nothing(game, keys):
 
 
 def test_the_manual_explains_the_lines_as_they_are():
-    manual = (Path(__file__).parents[3] / "docs/poker.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[3] / "docs/games/poker.md").read_text(encoding="utf-8")
     listing = programs.bundled()["poker"].read_text(encoding="utf-8")
     assert [line for line in listing.splitlines() if line not in manual.splitlines()] == []

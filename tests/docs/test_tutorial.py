@@ -1,4 +1,4 @@
-"""docs/tutorial.md, followed as it is written, but for the installation."""
+"""docs/guide/tutorial.md, followed as it is written, but for the installation."""
 
 import os
 import re
@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "tutorial.md"
+PAGE = Path(__file__).resolve().parents[2] / "docs" / "guide" / "tutorial.md"
 BLOCK = re.compile(r"(?:as\s`([^`]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
 
 
