@@ -9,6 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from harness import strict
+from harness.emulator import firmware
 from harness.emulator.monitor import Monitor
 from harness.emulator.setup import Setup
 from harness.errors import EmulatorError
@@ -101,6 +102,17 @@ def basic_image(setup: Setup) -> bytes:
     if setup.basic_rom:
         return setup.prepare()[1]["basic.img"]
     return _built_in(find_emulator(), setup.machine)[1]
+
+
+def statement_fetch(setup: Setup) -> int:
+    """Where this BASIC begins a statement. Raises `EmulatorError` for one that we do not know."""
+    image = basic_image(setup)
+    if address := firmware.statement_fetch(image):
+        return address
+    raise EmulatorError(
+        f"{setup.basic_rom or 'the built-in BASIC'}: coverage and profiles need Altirra BASIC or"
+        f" {REVISION_C}, and this ROM is {name(image)}"
+    )
 
 
 def as_run(setup: Setup) -> tuple[strict.Patched, strict.Patched]:

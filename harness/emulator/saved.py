@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from harness.emulator import hooks
+from harness.emulator.hooks import Hooks
 from harness.emulator.monitor import Registers
 from harness.emulator.setup import Setup
 from harness.errors import BasicError
@@ -40,7 +40,7 @@ class Image:
     """The whole machine at the end of a frame, and its disk."""
 
     setup: Setup
-    hooks: hooks.Hooks = field(repr=False)
+    hooks: Hooks = field(repr=False)
     state: bytes = field(repr=False)
     disk: bytes = field(repr=False)
     frames: int

@@ -6,7 +6,7 @@ A place is found by the bytes of its code, so that one description fits all vers
 from harness.emulator.firmware import altirra_basic, altirra_os, atari_basic, atari_os, strict_os
 from harness.emulator.firmware.places import Basic, System, find_blank
 
-__all__ = ["Basic", "System", "basic", "find_blank", "system"]
+__all__ = ["Basic", "System", "basic", "find_blank", "statement_fetch", "system"]
 
 
 def system(memory: bytes | bytearray) -> System:
@@ -19,3 +19,8 @@ def basic(memory: bytes | bytearray) -> Basic:
     if found := atari_basic.recognize(memory) or altirra_basic.recognize(memory):
         return found
     raise ValueError("this ROM is not a BASIC that pyatari knows")
+
+
+def statement_fetch(image: bytes) -> int | None:
+    """Where the BASIC of this ROM image begins a statement, with its offset in Y, if we know."""
+    return atari_basic.statement_fetch(image) or altirra_basic.statement_fetch(image)

@@ -1,10 +1,18 @@
 """Altirra BASIC, which atari800 has built in."""
 
+from atari.memory_map import BASIC_ROM, ERRSAVE
 from harness.emulator.firmware import polls
-from harness.emulator.firmware.places import BASIC_ROM, Basic, Memory, find_one
+from harness.emulator.firmware.places import Basic, Memory, find_one
 
-_ERRSAVE = 0xC3
 _TRAP_TEST = rb"\x85\xc3\xa5.\x30(.)"  # STA ERRSAVE; LDA trap line + 1; BMI untrapped
+_FETCH = bytes.fromhex("B18A 8593 C8 B18A C8 8492")  # LDA (STMCUR),Y and what follows it
+
+
+def statement_fetch(image: bytes) -> int | None:
+    """The place differs from one version to the next."""
+    if b"Altirra 8K BASIC" in image and image.count(_FETCH) == 1:
+        return BASIC_ROM.start + image.index(_FETCH)
+    return None
 
 
 def recognize(memory: Memory) -> Basic | None:
@@ -14,4 +22,4 @@ def recognize(memory: Memory) -> Basic | None:
     if not test:
         return None
     found = (polls.after_address(memory, read.start()),) if read else ()
-    return Basic(error=test.end() + test[1][0], error_number=_ERRSAVE, polls=found)
+    return Basic(error=test.end() + test[1][0], error_number=ERRSAVE, polls=found)

@@ -1,6 +1,7 @@
 """AltirraOS, which atari800 has built in. An OS that we do not know is taken to be like it."""
 
-from harness.emulator.firmware.places import OS_ROM, Memory, Swap, System, describe_system, find_one
+from atari.memory_map import OS_ROM
+from harness.emulator.firmware.places import Memory, Swap, System, describe_system, find_one
 
 _SWAP = rb"\xb5\x54\xbc\x90\x02"  # LDA ROWCRS,X; LDY TXTROW,X
 

@@ -1,15 +1,22 @@
 """Atari's own BASIC, of which revision C is the one that we have run."""
 
 import re
+import zlib
 
+from atari.memory_map import BASIC_ROM, ERRNUM
 from harness.emulator.firmware import polls
-from harness.emulator.firmware.places import BASIC_ROM, Basic, Memory, find_one, word
+from harness.emulator.firmware.places import Basic, Memory, find_one, word
 
-_ERRNUM = 0xB9
 _TRAP_TEST = rb"\xa5\xbd\x30(.)\x85\xa1"  # LDA TRAPLN+1; BMI untrapped; STA TSLNUM+1
 _PEEK = rb"\x20..\xa0\x00" + polls.PEEK_READ  # JSR get the argument; LDY #0; read
 _CONVERT = bytes.fromhex("20 D2 D9  B0 01  60")
 _STICK = rb"\xbd[\x70\x78]\x02"  # LDA PADDL0,X, which STICK and STRIG share
+_STATEMENT_FETCH = {0x7D684184: 0xA96C}
+"""By the ROM's CRC-32."""
+
+
+def statement_fetch(image: bytes) -> int | None:
+    return _STATEMENT_FETCH.get(zlib.crc32(image))
 
 
 def recognize(memory: Memory) -> Basic | None:
@@ -20,14 +27,16 @@ def recognize(memory: Memory) -> Basic | None:
         found.append(peek)
         if stick := find_one(_STICK, memory, BASIC_ROM):
             found.append(polls.indexed(stick.start(), word(memory, stick.start() + 1)))
-    return Basic(error=test.start(1) + 1 + test[1][0], error_number=_ERRNUM, polls=tuple(found))
+    return Basic(error=test.start(1) + 1 + test[1][0], error_number=ERRNUM, polls=tuple(found))
 
 
 def _peek(memory: Memory) -> polls.Poll | None:
     if read := find_one(polls.PEEK_READ, memory, BASIC_ROM):
         return polls.after_address(memory, read.start())
     # ASC ends in the same bytes. Only PEEK's routine goes on to make an integer of the argument.
-    for found in re.compile(_PEEK, re.DOTALL).finditer(bytes(memory), *BASIC_ROM):
+    for found in re.compile(_PEEK, re.DOTALL).finditer(
+        bytes(memory), BASIC_ROM.start, BASIC_ROM.stop
+    ):
         routine = word(memory, found.start() + 1)  # JSR pop; JMP convert
         convert = word(memory, routine + 4)  # JSR FPI; BCS refuse; RTS
         if memory.startswith(_CONVERT, convert):

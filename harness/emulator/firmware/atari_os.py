@@ -1,6 +1,7 @@
 """Atari's own operating systems: OS B for the 800, and the XL's."""
 
-from harness.emulator.firmware.places import OS_ROM, Memory, Swap, System, describe_system, find_one
+from atari.memory_map import OS_ROM
+from harness.emulator.firmware.places import Memory, Swap, System, describe_system, find_one
 
 _SWAP = rb"\xb5\x54\x48\xbd\x90\x02"  # LDA ROWCRS,X; PHA; LDA TXTROW,X
 

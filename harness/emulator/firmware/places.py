@@ -3,13 +3,12 @@
 import re
 from typing import Literal, NamedTuple
 
+from atari.memory_map import BLKBDV, KEYBDV, NMI_VECTOR
 from harness.emulator.firmware.polls import Poll
 
 Memory = bytes | bytearray
 
-BASIC_ROM, OS_ROM = (0xA000, 0xC000), (0xD800, 0x10000)
-
-_KEYBOARD_GET, _BLKBDV, _NMI_VECTOR = 0xE424, 0xE471, 0xFFFA
+_KEYBOARD_GET = KEYBDV + 4
 _LENGTHS = dict.fromkeys(b"\xa0\xa2\xa4\xa5\xa6\xa9", 2) | dict.fromkeys(b"\x20\x4c\xac\xad\xae", 3)
 """The instructions that we know how to move out of a BRK's way, and their lengths."""
 _WHILE_NO_KEY = bytes.fromhex("AD FC 02  C9 FF  F0")  # LDA CH; CMP #$FF; BEQ back
@@ -62,15 +61,15 @@ def word(memory: Memory, address: int) -> int:
     return memory[address] | memory[address + 1] << 8
 
 
-def find_one(pattern: bytes, memory: Memory, within: tuple[int, int]) -> re.Match[bytes] | None:
+def find_one(pattern: bytes, memory: Memory, within: range) -> re.Match[bytes] | None:
     """The match of a regular expression, if there is exactly one."""
-    found = list(re.compile(pattern, re.DOTALL).finditer(bytes(memory), *within))
+    found = list(re.compile(pattern, re.DOTALL).finditer(bytes(memory), within.start, within.stop))
     return found[0] if len(found) == 1 else None
 
 
 def find_blank(memory: Memory) -> int | None:
     """See `System.blank`."""
-    handler = word(memory, _NMI_VECTOR)
+    handler = word(memory, NMI_VECTOR)
     found = memory.find(b"\x6c\x22\x02", handler, handler + 64)
     return found if found >= 0 else None
 
@@ -82,5 +81,5 @@ def describe_system(memory: Memory, swap: Swap | None, *, keyboard_forces_read: 
         raise ValueError("its keyboard handler is not one that pyatari knows")
     test = memory.find(_WHILE_NO_KEY, entry, entry + 32)
     loop = range(entry, test + len(_WHILE_NO_KEY) if test >= 0 else entry)
-    second, exit_ = entry + _LENGTHS[memory[entry]], word(memory, _BLKBDV + 1)
+    second, exit_ = entry + _LENGTHS[memory[entry]], word(memory, BLKBDV + 1)
     return System(blank, entry, second, loop, exit_, swap, keyboard_forces_read)
