@@ -10,7 +10,7 @@ from atari import Screen, keys
 from harness.errors import Divergence, ProgramError
 from harness.session import Atari
 from harness.session.driver import Bookmark
-from harness.verify import blame, openings
+from harness.verify import early_chance, refusals
 
 S = TypeVar("S")
 
@@ -73,13 +73,13 @@ class Lockstep(Generic[S]):
         try:
             self.state = game.start(atari)
         except ValueError as error:
-            if not blame.is_refusal(error):
+            if not refusals.is_refusal(error):
                 raise
             raise ProgramError(f"the program starts against the rules: {error}") from None
         self._compare()
         self._positions: dict[str, Position[S]] = {}
         self._positions[""] = self._position()
-        self._opening: openings.Opening | None = openings.Opening.of(atari)
+        self._opening: early_chance.Opening | None = early_chance.Opening.of(atari)
 
     def type(self, text: str) -> None:
         """Press each key of `text`, which may hold names such as ``{ENTER}``."""
@@ -102,7 +102,7 @@ class Lockstep(Generic[S]):
         try:
             self.state = self.game.step(self.state, key, chance)
         except (ProgramError, ValueError) as error:
-            if isinstance(error, ValueError) and not blame.is_refusal(error):
+            if isinstance(error, ValueError) and not refusals.is_refusal(error):
                 raise
             raise self.divergence(str(error)) from error
         self._compare()

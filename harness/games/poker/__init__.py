@@ -7,7 +7,7 @@ from typing import Any
 
 from atari import Screen
 from harness.games import Binding
-from harness.games.poker import examples, hands, orders, shuffle, tour, unseen
+from harness.games.poker import bell, examples, hands, orders, shuffle, tour
 from harness.session import Atari
 from harness.verify.sweep import Sweep
 from pyatari import cards, poker, ranking
@@ -84,7 +84,7 @@ class Poker(Binding[State]):
             "all": Sweep(ranking.HANDS, hands.any_hand, batch=7000, imposed=True),
             "orders": orders.ORDERS,
             "cash": Sweep(len(tour.PURSE_STEPS), tour.large_cash),
-            "bell": unseen.BELL,
+            "bell": bell.BELL,
             "shuffle": shuffle.SHUFFLE,
         }
 
