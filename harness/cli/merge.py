@@ -8,15 +8,16 @@ import click
 
 from atari import FormatError
 from harness import games, programs
+from harness.stored import printable
 from harness.verify import fingerprint
-from harness.verify.record import Record, Subject, as_text, merge
+from harness.verify.record import Record, SweepSubject, merge
 
 _PATH = click.Path(path_type=Path)
 
 
 def show_tally(record: Record) -> None:
     for name, count in record.tally.items():
-        click.echo(f"{count:>11,}  {as_text(name)}")
+        click.echo(f"{count:>11,}  {printable(name)}")
 
 
 def show_verdict(program: str, extent: str, remark: str, *, vouched: bool) -> None:
@@ -30,7 +31,7 @@ def show_verdict(program: str, extent: str, remark: str, *, vouched: bool) -> No
             " only by name. To be sure, verify again with a new record.",
         ]
     for line in lines:
-        click.echo(as_text(line))
+        click.echo(printable(line))
 
 
 def _require_todays_model(records: Mapping[str, Record]) -> None:
@@ -49,7 +50,7 @@ def _require_todays_model(records: Mapping[str, Record]) -> None:
         return
 
 
-def _program(subject: Subject) -> str:
+def _program(subject: SweepSubject) -> str:
     """The game's name stands only for today's bundled listing."""
     if subject.game in games.names():
         bundled = programs.load_bundled(subject.game).saved or b""

@@ -17,7 +17,7 @@ from harness.emulator import rom_folder
 from harness.emulator.setup import Setup
 from harness.errors import Divergence
 from harness.programs import Loaded
-from harness.verify.record import as_text
+from harness.stored import printable
 from harness.verify.replay import Replay
 
 
@@ -43,7 +43,7 @@ class Check:
         """The file decides the rules and the machine. The program and the ROMs are the caller's."""
         replay = Replay.read(path)
         if replay.game != self.game:
-            other = as_text(replay.game[:40])
+            other = printable(replay.game[:40])
             raise FormatError(f"{path}: it is a replay of {other}, not of {self.game}")
         if replay.rules not in self.model.rule_sets:
             raise FormatError(f"{path}: {self.game} has no rules {replay.rules!r}")
@@ -51,7 +51,7 @@ class Check:
         try:
             play = replay.play(type(self.model)(replay.rules), self.program, setup)
         except FormatError as error:
-            raise FormatError(as_text(f"{path}: {error}")) from None
+            raise FormatError(printable(f"{path}: {error}")) from None
         except Divergence as divergence:
             click.echo(divergence.report(colour=sys.stdout.isatty()))
             raise click.exceptions.Exit(FINDING) from None

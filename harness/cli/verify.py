@@ -20,8 +20,9 @@ from harness.cli.merge import show_tally, show_verdict
 from harness.cli.replays import Check
 from harness.emulator.setup import Setup
 from harness.errors import ProgramError
+from harness.stored import printable
 from harness.verify import sweep
-from harness.verify.record import Record, Subject, as_text
+from harness.verify.record import Record, SweepSubject
 
 _LONG_SWEEPS = ("all", "orders")
 """These keep a record without being asked."""
@@ -60,7 +61,7 @@ def _share(job: sweep.Job, batch: int | None, shard: tuple[int, int] | None) -> 
     return range(batch, batch + 1)
 
 
-def _resume(subject: Subject, batches: range, path: Path | None) -> Record:
+def _resume(subject: SweepSubject, batches: range, path: Path | None) -> Record:
     if path is None or not path.exists():
         return Record(subject, batches.start, batches.start - 1)
     record = Record.read(path)
@@ -70,14 +71,14 @@ def _resume(subject: Subject, batches: range, path: Path | None) -> Record:
     if not record.tally:  # it holds no work, so an old version need not hold this run back
         record.subject = subject
     done = record.last_batch - batches.start + 1
-    name = as_text(str(path))
+    name = printable(str(path))
     common.notify(f"{name}: {done} of {len(batches)} batches are done; delete it to start again")
     if record.subject.version == 1:
         common.notify(f"{name}: a record of version 1 cannot vouch for its model, or for its ROMs")
     return record
 
 
-def _default_path(subject: Subject, shard: tuple[int, int] | None) -> Path:
+def _default_path(subject: SweepSubject, shard: tuple[int, int] | None) -> Path:
     """The name changes with the subject. A checkpoint of version 1 is found by its old name."""
     part = f"-{shard[0]}of{shard[1]}" if shard else ""
     new, old = (
@@ -193,14 +194,14 @@ def command(
     job = sweep.Job(model, loaded, chosen, seed, setup)
     batches = _share(job, batch, shard)
     kept = path is not None or (batch is None and (shard is not None or hands in _LONG_SWEEPS))
-    subject = Subject.of(job, game, rules, hands or "tour", kept=kept)
+    subject = SweepSubject.of(job, game, rules, hands or "tour", kept=kept)
     if kept and path is None:
         path = _default_path(subject, shard)
     record, started = _resume(subject, batches, path), time.monotonic()
     recalled = sum(record.tally.values())
     if path and not (recalled and record.last_batch == batches[-1]):
         record.write(path)
-        common.notify(as_text(f"Keeping the record in {path}"))
+        common.notify(printable(f"Keeping the record in {path}"))
     if not batches:
         click.echo(f"This shard is empty: there are fewer batches ({len(job.batches)}) than shards")
         return

@@ -1,59 +1,27 @@
-"""The bindings of the bundled games: one module each, named after its listing."""
+"""The bundled games, each tied to its model. A game is a package, named after its listing.
+
+The package's ``GAME`` is its `Binding`, and nothing else has to be registered. By custom:
+
+- ``tour.py`` is the short check that ``pyatari verify GAME`` plays by default.
+- ``hands.py`` or ``rounds.py`` plays one hand, for the tour and for the longer sweeps.
+- ``examples.py`` has the fixed inputs from which the model's fingerprint is made.
+"""
 
 import importlib
 import pkgutil
-from abc import abstractmethod
-from collections.abc import Iterator, Mapping
-from random import Random
-from typing import Any, ClassVar
 
-from atari import Screen
-from harness.verify.lockstep import Game, S
-from harness.verify.sweep import Sweep
+from harness.verify.binding import Binding
 
-
-class Binding(Game[S]):
-    """A game that ``pyatari verify`` knows. Its module calls it ``GAME``."""
-
-    rule_sets: ClassVar[tuple[str, ...]] = ("standard",)
-    keys: ClassVar[str] = "{ENTER}"
-    """The game's keys, as `Atari.type` takes them. One named twice is pressed twice as often."""
-    strays: ClassVar[str] = "09AZaz *,.?@{ESC}{TAB}{UP}{LEFT}{BACKSPACE}{CLEAR}{CTRL-M}⟦1A⟧"
-    """More keys for ``--hands sequences``. The model must know what they do, if anything."""
-
-    def __init__(self, rules: str = "standard") -> None:
-        self.rules = rules
-
-    def may_press(self, state: S, key: str) -> bool:
-        """Whether a sequence may press `key` now. Refuse one that leaves the program."""
-        return True
-
-    def offer(self, state: S, random: Random) -> Mapping[str, Any] | None:
-        """Settings that a sequence may `impose` now. JSON must be able to hold them."""
-        return None
-
-    def answers(self) -> Iterator[Screen | str]:
-        """What the model makes of its fixed examples. A record knows the model by these."""
-        raise NotImplementedError(f"{type(self).__name__} has no examples, so it has no records")
-
-    @abstractmethod
-    def tour(self) -> Sweep:
-        """The default check: short, and visiting every rule."""
-
-    @abstractmethod
-    def whole_hands(self, count: int) -> Sweep:
-        """Hands as a person would play them, with the program's own chance."""
-
-    @abstractmethod
-    def sweeps(self) -> Mapping[str, Sweep]:
-        """The sweeps that ``--hands`` can name."""
+__all__ = ["Binding", "binding", "names"]
 
 
 def names() -> list[str]:
+    """The games' names, as the command line takes them, in alphabetical order."""
     return sorted(module.name.replace("_", "-") for module in pkgutil.iter_modules(__path__))
 
 
 def binding(name: str) -> type[Binding[object]]:
+    """The binding of one of `names()`. Raises `ModuleNotFoundError` for any other name."""
     module = importlib.import_module(f"{__name__}.{name.replace('-', '_')}")
     found: type[Binding[object]] = module.GAME
     return found

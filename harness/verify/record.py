@@ -17,9 +17,10 @@ from typing import Any, Self
 from atari import FormatError
 from harness import files
 from harness.emulator import roms
-from harness.games import Binding
+from harness.stored import printable
 from harness.verify import fingerprint
-from harness.verify.sweep import Job, Outcome
+from harness.verify.binding import Binding
+from harness.verify.sweep import BatchResult, Job
 
 _FORMAT = "pyatari sweep"
 _LIMIT = 1 << 16
@@ -42,7 +43,7 @@ _MEANINGS = {
 
 
 @dataclass(frozen=True)
-class Subject:
+class SweepSubject:
     """What was swept. Work adds up only where all of this is the same."""
 
     game: str
@@ -99,7 +100,7 @@ class Subject:
     def _stored(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _subject_fields(self.version)}
 
-    def require_same(self, other: "Subject", name: str, other_name: str) -> None:
+    def require_same(self, other: "SweepSubject", name: str, other_name: str) -> None:
         """As far as both can tell. A checksum goes before a ROM's name, which may be reworded."""
         mine, theirs = asdict(self), asdict(other)
         names = ("os", "basic") if self.version == other.version == 2 else ()
@@ -111,29 +112,24 @@ class Subject:
             message = f"{name}: its {key} is {mine[key]}, but {theirs[key]} in {other_name}"
             if key in _MEANINGS:
                 message += f": {_MEANINGS[key]} is not the same"
-            raise FormatError(as_text(message))
+            raise FormatError(printable(message))
 
 
 def _subject_fields(version: int) -> Mapping[str, type]:
     return _SUBJECT_FIELDS if version == 1 else {**_SUBJECT_FIELDS, **_ADDED_IN_VERSION_2}
 
 
-def as_text(text: str) -> str:
-    """Text from a file, with whatever a terminal would obey written out as an escape."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
-
-
 @dataclass
 class Record:
     """The batches `first_batch` to `last_batch` have agreed with the model."""
 
-    subject: Subject
+    subject: SweepSubject
     first_batch: int
     last_batch: int
     screens: int = 0
     tally: dict[str, int] = field(default_factory=dict)
 
-    def add(self, outcome: Outcome) -> None:
+    def add(self, outcome: BatchResult) -> None:
         assert outcome.batch == self.last_batch + 1
         self.last_batch, self.screens = outcome.batch, self.screens + outcome.screens
         self.tally = dict((Counter(self.tally) + outcome.tally).most_common())
@@ -156,7 +152,7 @@ class Record:
         if type(version) is not int or version not in (1, 2):
             raise FormatError(f"{path}: a record of version {version!r:.40} is not known")
         try:
-            subject = Subject(**_checked(found.get("subject"), _subject_fields(version)))
+            subject = SweepSubject(**_checked(found.get("subject"), _subject_fields(version)))
             record = cls(subject, **_checked(found, _RECORD_FIELDS))
             record._check_counts()
         except ValueError as error:

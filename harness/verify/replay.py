@@ -13,8 +13,8 @@ from harness.emulator.setup import MACHINES, Setup
 from harness.errors import Divergence, ProgramError
 from harness.programs import Loaded
 from harness.session import atari_with
+from harness.stored import printable
 from harness.verify.lockstep import Game, Lockstep, Move
-from harness.verify.record import as_text
 
 _FORMAT, _VERSION = "pyatari replay", 1
 _FIELDS = {"game": str, "rules": str, "machine": str, "pal": bool, "seed": int, "moves": list}
@@ -61,7 +61,7 @@ class Replay:
         try:
             return cls._parse(files.read(path))
         except (ValueError, RecursionError) as error:
-            raise FormatError(as_text(f"{path}: not a usable replay: {error}")) from None
+            raise FormatError(printable(f"{path}: not a usable replay: {error}")) from None
 
     @classmethod
     def _parse(cls, data: bytes) -> Self:

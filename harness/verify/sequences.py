@@ -14,9 +14,9 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 from atari import keys
 from harness.emulator.setup import Setup
 from harness.errors import Divergence
-from harness.games import Binding
 from harness.programs import Loaded
 from harness.session import atari_with
+from harness.verify.binding import Binding
 from harness.verify.lockstep import Lockstep
 
 _SEQUENCES, _STEPS = 20, 50

@@ -47,7 +47,7 @@ class Sweep(NamedTuple):
     unit: str = "hands"
 
 
-class Outcome(NamedTuple):
+class BatchResult(NamedTuple):
     """A batch in which the program and the model agreed."""
 
     batch: int
@@ -79,7 +79,7 @@ class Job:
     def cases(self, batch: int) -> range:
         return range(self.sweep.size)[(batch - 1) * self.sweep.batch : batch * self.sweep.batch]
 
-    def play(self, batch: int) -> Outcome:
+    def play(self, batch: int) -> BatchResult:
         sweep, random = self.sweep, Random(f"{self.seed}/{batch}")
         seed = random.randrange(SEEDS)
         setup = replace(self.setup, draws=not sweep.imposed)
@@ -94,7 +94,7 @@ class Job:
                 tally = Counter(self._seen(play, self.cases(batch), random))
             except Divergence as divergence:
                 raise BatchDivergence(batch, divergence, seed) from None
-            return Outcome(batch, tally, play.compared, play.shown)
+            return BatchResult(batch, tally, play.compared, play.shown)
 
     def _seen(self, play: Lockstep[Any], cases: range, random: Random) -> Iterator[str]:
         presses = []
@@ -110,7 +110,7 @@ class Job:
                 presses = []
 
 
-def run(job: Job, batches: Sequence[int], jobs: int) -> Iterator[Outcome]:
+def run(job: Job, batches: Sequence[int], jobs: int) -> Iterator[BatchResult]:
     """Play the batches. Outcomes come in order, so a divergence is the same for any `jobs`."""
     jobs = min(jobs, len(batches))
     if jobs <= 1:
@@ -121,7 +121,7 @@ def run(job: Job, batches: Sequence[int], jobs: int) -> Iterator[Outcome]:
     dismissed, employed = context.Pipe(duplex=False)
     pool = ProcessPoolExecutor(jobs, context, _start_worker, (dismissed,))
     try:
-        waiting: deque[Future[Outcome]] = deque()
+        waiting: deque[Future[BatchResult]] = deque()
         for batch in batches:
             waiting.append(pool.submit(job.play, batch))
             if len(waiting) > 2 * jobs:

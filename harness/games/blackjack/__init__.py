@@ -6,9 +6,9 @@ from random import Random
 from typing import Any
 
 from atari import Screen, keys
-from harness.games import Binding
 from harness.games.blackjack import examples, openings, rounds, tour
 from harness.session import Atari
+from harness.verify.binding import Binding
 from harness.verify.sweep import Sweep
 from pyatari import blackjack, cards
 from pyatari.blackjack import Phase, State

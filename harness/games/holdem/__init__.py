@@ -12,9 +12,9 @@ from typing import Any
 from atari import Screen
 from atari.disk import Disk
 from harness import programs
-from harness.games import Binding
 from harness.games.holdem import examples, hands, tour
 from harness.session import Atari
+from harness.verify.binding import Binding
 from harness.verify.sweep import Sweep
 from pyatari import cards, holdem
 from pyatari.holdem import Chance, State

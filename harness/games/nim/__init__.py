@@ -8,9 +8,9 @@ from random import Random
 from typing import Any
 
 from atari import Screen, atascii
-from harness.games import Binding
 from harness.games.nim import examples
 from harness.session import Atari
+from harness.verify.binding import Binding
 from harness.verify.lockstep import Lockstep
 from harness.verify.sweep import LastKey, Sweep
 from pyatari import nim

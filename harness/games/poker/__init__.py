@@ -6,9 +6,9 @@ from random import Random
 from typing import Any
 
 from atari import Screen
-from harness.games import Binding
 from harness.games.poker import bell, examples, hands, orders, shuffle, tour
 from harness.session import Atari
+from harness.verify.binding import Binding
 from harness.verify.sweep import Sweep
 from pyatari import cards, poker, ranking
 from pyatari.poker import State

@@ -5,9 +5,9 @@ from random import Random
 from typing import Any
 
 from atari import Screen
-from harness.games import Binding
 from harness.games.three_card import examples, hands, shuffle, tour
 from harness.session import Atari
+from harness.verify.binding import Binding
 from harness.verify.sweep import Sweep
 from pyatari import cards, three_card
 from pyatari.three_card import State

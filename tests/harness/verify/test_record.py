@@ -8,7 +8,8 @@ from dataclasses import replace
 import pytest
 
 from atari import FormatError
-from harness.verify.record import Record, Subject, merge
+from harness.verify.record import Record, merge
+from harness.verify.record import SweepSubject as Subject
 
 SUBJECT = Subject("g", "00", "standard", "all", 25, 10, 1, "xl NTSC", "5.0.0", "os", "basic")
 
