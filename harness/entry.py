@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from atari import Screen, atascii, keys
 from atari.basic.checks import Subject
-from atari.basic.contest import Category
+from atari.basic.contest import ContestCategory
 from atari.disk import boot_disk, dos_name
 from atari.picture import FONT_SIZE, Colours, draw_text, gif, png
 from harness.emulator.setup import Setup
@@ -39,7 +39,7 @@ The listing is on the disk too, as it was typed: {listed}, in ATASCII.
 class Entry:
     subject: Subject
     stem: str
-    category: Category
+    category: ContestCategory
     setup: Setup
 
     @property

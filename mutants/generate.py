@@ -6,8 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from atari import atascii
-from atari.basic import Program, grammar, lister, numbers
+from atari.basic import Program, numbers
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.statements import DATA, KEYWORDS, Operand, Statement, join, split
+from atari.basic.text import lister
 
 _COMPARISONS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "=": "<>", "<>": "="}
 _SWAPS = (

@@ -4,21 +4,21 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 
-class Category(NamedTuple):
+class ContestCategory(NamedTuple):
     name: str
     width: int
     """The most characters in a line as it is typed, its number included."""
     lines: int = 10
 
 
-CATEGORIES: Mapping[str, Category] = {
+CATEGORIES: Mapping[str, ContestCategory] = {
     category.name: category
     for category in (
-        Category("PUR-80", 80),
-        Category("PUR-120", 120),
-        Category("EXTREME-256", 256),
-        Category("SCHAU", 256),
-        Category("PLUS", 256),
+        ContestCategory("PUR-80", 80),
+        ContestCategory("PUR-120", 120),
+        ContestCategory("EXTREME-256", 256),
+        ContestCategory("SCHAU", 256),
+        ContestCategory("PLUS", 256),
     )
 }
 """By name, the tightest first."""

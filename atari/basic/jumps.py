@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from atari.basic import grammar, numbers
+from atari.basic import numbers
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.statements import KEYWORDS, THEN, Statement
 
 _COMMA, _ON_GOTO, _ON_GOSUB = 0x12, 0x17, 0x18

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import count
 from typing import NamedTuple, Self
 
-from atari.basic import grammar
+from atari.basic.dialects import revision_c as grammar
 from atari.errors import FormatError
 
 _HEADER = struct.Struct("<7H")
@@ -58,7 +58,7 @@ class Program:
     @classmethod
     def from_bytes(cls, data: bytes, name: str = "<program>") -> Self:
         """Read a SAVE file. Raises `FormatError` if it is damaged, or in another dialect."""
-        from atari.basic.vetting import vet  # it needs this module, and a listing needs none of it
+        from atari.basic.parse.validation import vet
 
         if len(data) > MAX_FILE_SIZE:
             limit = f"{MAX_FILE_SIZE >> 10} KiB"

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from atari import listing
-from atari.basic import grammar
-from atari.basic.parser import Parser, Refused
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.parse.parser import Parser, Refused
 from atari.basic.program import MAX_SIZE, Line, Program
 from atari.listing import Diagnostic, ListingError, SourceLine
 
@@ -57,7 +57,7 @@ def tokenize(source: bytes | str, name: str = "<listing>", form: str | None = No
 
     free_form = form == "free-form"
     if lines and (free_form or not _is_bare(lines)):
-        from atari.basic import layout  # most listings do without it
+        from atari.basic.source import extract as layout
 
         lines, free_form, remarks = layout.arrange(lines, free_form)
         notes += remarks
@@ -66,7 +66,7 @@ def tokenize(source: bytes | str, name: str = "<listing>", form: str | None = No
     editor = _Editor(notes, typed=not free_form)
     entered = lines
     if free_form:
-        from atari.basic import freeform
+        from atari.basic.source import freeform
 
         entered, remarks = freeform.number(lines)
         notes += remarks
@@ -101,14 +101,14 @@ def _out_of_order(lines: list[SourceLine]) -> list[Diagnostic]:
     numbers = [int(found[1]) for line in lines if (found := _NUMBERED.match(line.code))]
     if numbers == sorted(numbers):
         return []
-    from atari.basic import rows, wraps
+    from atari.basic.source import rows, wraps
 
     return list(wraps.numbered_pieces([rows.Row(line) for line in lines], wraps.width(lines)))
 
 
 def _explained(errors: list[Diagnostic], lines: list[SourceLine], free: bool) -> list[Diagnostic]:
     """The errors up to the limit, the first that shows another dialect with its name."""
-    from atari.basic import dialects
+    from atari.basic.dialects import foreign_words
 
     if len(errors) > MAX_ERRORS:
         last = errors[MAX_ERRORS - 1]
@@ -116,7 +116,7 @@ def _explained(errors: list[Diagnostic], lines: list[SourceLine], free: bool) ->
         errors = [*errors[:MAX_ERRORS], stop]
     places = {error.line: at for at, error in enumerate(errors) if "expected" in error.message}
     numbered = not free or any(_NUMBERED.match(line.code) for line in lines)
-    if found := dialects.name((line for line in lines if line.line in places), numbered):
+    if found := foreign_words.name((line for line in lines if line.line in places), numbered):
         at = places[found[0].line]
         errors[at] = errors[at]._replace(message=f"{errors[at].message}; {found[1]}")
     return errors

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from atari import atascii
-from atari.listing import notations, views
+from atari.listing import code_pages, notations
 from atari.listing.notations import Row
 from atari.listing.source import MAX_LINE, Diagnostic, SourceLine, too_long
 
@@ -21,14 +21,20 @@ _SIGNS = {
 def read_text(texts: list[str], name: str, form: str | None) -> Iterator[SourceLine | Diagnostic]:
     """The lines of a text, in the notation `form` or else in the one that it shows."""
     code = [text for text in texts if len(text) <= MAX_LINE and _CODE.match(text)]
-    if form is None and (mended := views.undo_double_encoding(texts)):
+    if form is None and (mended := code_pages.undo_double_encoding(texts)):
         cause = "this is UTF-8 that was opened as Windows-1252 and saved again; read it as UTF-8"
         yield Diagnostic(name, 1, 1, cause, warning=True)
         yield from read_text(mended, name, "unicode")
-    elif page := form if form in views.PAGES else None if form else views.recognise(texts, code):
+    elif (
+        page := form
+        if form in code_pages.PAGES
+        else None
+        if form
+        else code_pages.recognise(texts, code)
+    ):
         if form is None or page == "windows-1252":
-            yield Diagnostic(name, 1, 1, views.caution(page), warning=True)
-        yield from _lines(views.rows(texts, page), name, "plain", views.table(page))
+            yield Diagnostic(name, 1, 1, code_pages.caution(page), warning=True)
+        yield from _lines(code_pages.rows(texts, page), name, "plain", code_pages.table(page))
     else:
         padded = len(code) > 1 and all(text.endswith((" ", "\t")) for text in code)
         rows = (Row(number, text, padded=padded) for number, text in enumerate(texts, 1))
@@ -54,7 +60,7 @@ def read_bytes(texts: list[str], name: str, form: str | None) -> Iterator[Source
             cause = "not UTF-8, so read as ATASCII with a host's line ends; --from atascii says so"
             yield Diagnostic(name, 1, 1, cause, warning=True)
         rows = (Row(number, text) for number, text in enumerate(texts, 1))
-        yield from _lines(rows, name, form or "plain", views.table("latin-1"))
+        yield from _lines(rows, name, form or "plain", code_pages.table("latin-1"))
         return
     shown = [text.encode("latin-1").decode("cp1252", "replace") for text in texts]
     for line in read_text(shown, name, None):

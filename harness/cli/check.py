@@ -2,9 +2,9 @@
 
 import click
 
-from atari.basic import grammar
 from atari.basic.checks import Subject, check
-from atari.basic.contest import CATEGORIES, Category
+from atari.basic.contest import CATEGORIES, ContestCategory
+from atari.basic.dialects import revision_c as grammar
 from harness.cli import FINDING, common
 
 _EDITOR_ROOM = 120
@@ -24,7 +24,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number or 'no'} {noun}{'s' * (number != 1)}"
 
 
-def _summary(subject: Subject, errors: int, warnings: int, category: Category | None) -> str:
+def _summary(subject: Subject, errors: int, warnings: int, category: ContestCategory | None) -> str:
     counts = {"line": len(subject.program.lines), "error": errors, "warning": warnings}
     text = ", ".join(_count(number, noun) for noun, number in counts.items())
     return f"{subject.name}: {text}" + (

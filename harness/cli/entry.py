@@ -7,7 +7,7 @@ import click
 
 from atari import FormatError, keys
 from atari.basic import checks
-from atari.basic.contest import CATEGORIES, Category
+from atari.basic.contest import CATEGORIES, ContestCategory
 from harness import files, programs
 from harness.cli import common, machine
 from harness.emulator import roms
@@ -19,7 +19,7 @@ _DOCUMENTS = (".html", ".md", ".pdf")
 """A description of one of these kinds keeps its extension."""
 
 
-def _admit(subject: checks.Subject, category: Category) -> None:
+def _admit(subject: checks.Subject, category: ContestCategory) -> None:
     """Show all findings, and refuse a program that breaks the rules."""
     shown = set(subject.listing.warnings if subject.listing else ())  # when it was read
     for finding in checks.check(subject, category):

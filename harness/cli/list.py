@@ -5,8 +5,8 @@ from pathlib import Path
 import click
 
 from atari import listing
-from atari.basic import lister, short
-from atari.basic.typed import as_typed, to_file
+from atari.basic.text import lister, short
+from atari.basic.text.typed import as_typed, to_file
 from harness import files
 from harness.cli import common
 

@@ -20,7 +20,7 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from atari import AtariError
-from atari.basic.errors import meaning
+from atari.basic.error_codes import meaning
 from harness.emulator import chips, cursors, firmware, hooks, roms
 from harness.emulator.clock import BLANK_LINE, scan_lines
 from harness.emulator.frames import LONGEST_RUN, FrameCounter

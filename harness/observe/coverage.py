@@ -10,8 +10,9 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from atari import FormatError, atascii
-from atari.basic import Line, Program, Tokenized, is_tokenized, lister
+from atari.basic import Line, Program, Tokenized, is_tokenized
 from atari.basic.statements import DATA, KEYWORDS, split
+from atari.basic.text import lister
 from atari.disk import Disk
 from harness.emulator import roms
 from harness.emulator.machine import Machine, Observer

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from atari import keys
-from atari.basic import ListingError, short, statements, tokenize
+from atari.basic import ListingError, statements, tokenize
+from atari.basic.text import short
 from harness.emulator.hooks import SIGNAL
 from harness.errors import ProgramError
 from harness.session.driver import Driver

@@ -3,7 +3,8 @@ import re
 import pytest
 
 from atari import keys
-from atari.basic import grammar, statements, tokenize
+from atari.basic import statements, tokenize
+from atari.basic.dialects import revision_c as grammar
 from conformance import generate
 from conformance.cases import Case, read_cases
 

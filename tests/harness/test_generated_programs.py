@@ -5,10 +5,11 @@ import random
 import pytest
 
 from atari import listing
-from atari.basic import ListingError, Program, grammar, numbers, tokenize
-from atari.basic.lister import listed
-from atari.basic.short import shortest
+from atari.basic import ListingError, Program, numbers, tokenize
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.statements import Operand, split
+from atari.basic.text.lister import listed
+from atari.basic.text.short import shortest
 from atari.disk import boot_disk
 
 SEEDS = range(5)

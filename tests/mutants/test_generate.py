@@ -1,5 +1,6 @@
-from atari.basic import Program, lister, tokenize
+from atari.basic import Program, tokenize
 from atari.basic.statements import split
+from atari.basic.text import lister
 from harness import programs
 from mutants.generate import mutants
 

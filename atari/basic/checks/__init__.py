@@ -6,9 +6,9 @@ A warning is for a program that may well be sound.
 
 from collections.abc import Iterable
 
-from atari.basic.checks import dryrun, faults, portability, reach, rules, spelling
+from atari.basic.checks import contest_rules, dryrun, faults, portability, reach, spelling
 from atari.basic.checks.subject import Subject
-from atari.basic.contest import CATEGORIES, Category
+from atari.basic.contest import CATEGORIES, ContestCategory
 from atari.listing import Diagnostic
 
 __all__ = ["Subject", "breaches", "check", "tightest"]
@@ -31,19 +31,21 @@ _CHECKS = (
 )
 
 
-def check(subject: Subject, category: Category | None = None) -> list[Diagnostic]:
+def check(subject: Subject, category: ContestCategory | None = None) -> list[Diagnostic]:
     """All findings, in the file's order."""
     found = [finding for search in _CHECKS for finding in search(subject)]
     found = list(reach.account_for(subject, found))
     return _in_order(found + (breaches(subject, category) if category else []))
 
 
-def breaches(subject: Subject, category: Category) -> list[Diagnostic]:
+def breaches(subject: Subject, category: ContestCategory) -> list[Diagnostic]:
     """The findings about the contest's rules alone."""
-    return _in_order([*rules.size(subject, category), *rules.conduct(subject, category)])
+    return _in_order(
+        [*contest_rules.size(subject, category), *contest_rules.conduct(subject, category)]
+    )
 
 
-def tightest(subject: Subject) -> Category:
+def tightest(subject: Subject) -> ContestCategory:
     """The first category that is wide enough, or else the first of the widest."""
     longest = max(map(len, subject.typed.values()), default=0)
     widest = max(CATEGORIES.values(), key=lambda category: category.width)

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from atari.basic import grammar
 from atari.basic.checks.subject import Subject
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.jumps import targets
 from atari.basic.statements import ERROR
 from atari.listing import Diagnostic

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from atari import atascii
-from atari.basic import grammar
 from atari.basic.checks.subject import Site, Subject, Word
+from atari.basic.dialects import revision_c as grammar
 from atari.listing import Diagnostic
 
 _COMMA, _UNEQUAL, _EQUAL, _POWER, _NOT, _CLOSE, _PEEK = 0x12, 0x1E, 0x22, 0x23, 0x28, 0x2C, 0x46

@@ -7,9 +7,10 @@ letters is only reported if the rest of the program speaks for the other reading
 import re
 from collections.abc import Iterator
 
-from atari.basic import grammar, numbers
+from atari.basic import numbers
 from atari.basic.checks.subject import Site, Subject, as_source
-from atari.basic.parser import Parser
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.parse.parser import Parser
 from atari.listing import Diagnostic
 
 _NOT = 0x28

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import NamedTuple
 
 from atari import atascii
-from atari.basic import grammar, numbers
-from atari.basic.lister import listed
-from atari.basic.parser import Parser
+from atari.basic import numbers
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.parse.parser import Parser
 from atari.basic.program import Line, Program
-from atari.basic.short import shortest
 from atari.basic.statements import RAW, Statement, split
+from atari.basic.text.lister import listed
+from atari.basic.text.short import shortest
 from atari.basic.tokenizer import Tokenized
 from atari.listing import Diagnostic, SourceLine
 

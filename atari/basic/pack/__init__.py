@@ -8,18 +8,18 @@ result again.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from atari.basic import grammar
-from atari.basic.pack import constants, names
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.pack import constants, rename
 from atari.basic.pack.code import Code
 from atari.basic.pack.layout import BYTES, Layout, lay_out
-from atari.basic.pack.proof import prove
-from atari.basic.pack.rows import Ruler
+from atari.basic.pack.roundtrip import prove
+from atari.basic.pack.ruler import Ruler
 from atari.basic.pack.survey import Sees, Survey, survey
 from atari.basic.pack.tidy import as_typed, tidy
 from atari.basic.pack.values import Values
 from atari.basic.program import Program
-from atari.basic.short import spell
 from atari.basic.statements import ERROR, size, split
+from atari.basic.text.short import spell
 from atari.errors import FormatError
 from atari.listing import Diagnostic
 
@@ -64,8 +64,8 @@ def pack(
     name: str = "<program>",
 ) -> Packed:
     """Pack into lines of at most `width` characters, and at most `lines` of them."""
-    code, declared = _read(program, name), names.declared(program)
-    used = names.uses(code)
+    code, declared = _read(program, name), rename.declared(program)
+    used = rename.uses(code)
     values = Values(code)
     found = survey(code, values)
     if found.sees < Sees.TEXT:
@@ -122,9 +122,9 @@ def _drafts(
     for limit in sorted({min(width, grammar.MAX_TYPED_LENGTH), width}):
         for count in counts:
             hoisted, nameless = constants.hoist(code, declared, frequent[:count])
-            short = names.shorten(hoisted, nameless, keep_names or frozen)
+            short = rename.shorten(hoisted, nameless, keep_names or frozen)
             ruler = Ruler(short, limit)
-            shortened = hoisted if frozen else names.without_let(hoisted, short)
+            shortened = hoisted if frozen else rename.without_let(hoisted, short)
             draft = _Draft(lay_out(shortened, found, ruler), ruler)
             yield draft
             too_large = any(ruler.room(row)[1] < 0 for row in draft.layout.rows)

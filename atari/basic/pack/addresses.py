@@ -11,7 +11,7 @@ one, far above the Atari's memory, from which the distance of an access can be r
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from atari.basic import grammar
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.pack.code import ADR, CLOSE, FUNCTION, Code
 from atari.basic.pack.values import Possible, Values, outermost
 from atari.basic.statements import KEYWORDS, Operand, Statement, size

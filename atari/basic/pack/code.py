@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from atari.basic import grammar, numbers
+from atari.basic import numbers
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.statements import KEYWORDS, Operand, Statement
 
 Code = dict[int, list[Statement]]

@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from atari.basic import grammar, numbers
+from atari.basic import numbers
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.jumps import targets
 from atari.basic.pack.code import ASSIGN, Code, each, exposed
-from atari.basic.pack.names import uses
+from atari.basic.pack.rename import uses
 from atari.basic.statements import KEYWORDS, Operand, Statement
 
 _WORTHWHILE = 3

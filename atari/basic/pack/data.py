@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from atari.basic.pack.code import Code
-from atari.basic.pack.rows import Row, Ruler, separable
+from atari.basic.pack.ruler import Row, Ruler, separable
 from atari.basic.statements import DATA
 
 

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from atari.basic import grammar
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.jumps import targets
 from atari.basic.pack.code import IF, RESTORE, Code, constant, exposed
 from atari.basic.pack.data import pour
-from atari.basic.pack.rows import Row, Ruler
+from atari.basic.pack.ruler import Row, Ruler
 from atari.basic.pack.survey import Survey
 from atari.basic.statements import DATA, Statement
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from atari.basic import grammar
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.jumps import targets
 from atari.basic.pack.addresses import Addresses
 from atari.basic.pack.code import PEEK, RESTORE, Code

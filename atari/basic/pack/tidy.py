@@ -1,6 +1,7 @@
 """Dropping comments, and putting each statement in the shortest form that does the same."""
 
-from atari.basic import grammar, numbers
+from atari.basic import numbers
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.jumps import targets
 from atari.basic.pack.code import IF, NEGATE, NOT, PLUS, Code, constant, exposed, tokens
 from atari.basic.pack.values import TRUTH, Values

@@ -4,7 +4,8 @@ import operator
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from atari.basic import grammar, numbers
+from atari.basic import numbers
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.pack.code import ASSIGN, CLOSE, NEGATE, NOT, OPEN, PLUS, Code, each
 from atari.basic.statements import KEYWORDS, Operand
 

@@ -4,12 +4,13 @@ from bisect import bisect_left
 from collections.abc import Callable
 from decimal import Decimal
 
-from atari.basic import grammar, numbers
+from atari.basic import numbers
 from atari.basic.checks.dryrun import devices
 from atari.basic.checks.dryrun.arithmetic import BYTE, WORD, Number
 from atari.basic.checks.dryrun.expressions import Operands, leading_number
 from atari.basic.checks.dryrun.facts import DINDEX, Facts
 from atari.basic.checks.dryrun.knowledge import Failure, Knowledge, Size
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.tokenizer import FREE_MEMORY
 
 _SUBSTRING = 0x37

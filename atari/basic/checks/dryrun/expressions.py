@@ -4,11 +4,12 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
-from atari.basic import grammar, numbers
+from atari.basic import numbers
 from atari.basic.checks.dryrun import arithmetic
 from atari.basic.checks.dryrun.arithmetic import POSITIVE, WORD, Number
 from atari.basic.checks.dryrun.knowledge import Failure, Knowledge
 from atari.basic.checks.subject import Site, Word
+from atari.basic.dialects import revision_c as grammar
 
 _NOT, _OPEN, _MINUS, _SUBSTRING, _INNER_COMMA = 0x28, 0x2B, 0x36, 0x37, 0x3C
 _STRING_COMPARISONS = range(0x2F, 0x35)

@@ -3,11 +3,11 @@
 from collections import defaultdict
 from contextlib import suppress
 
-from atari.basic import grammar
 from atari.basic.checks.dryrun.expressions import Operands
 from atari.basic.checks.dryrun.knowledge import CLOSED, Channel, Failure, Knowledge
 from atari.basic.checks.portability import peeked
 from atari.basic.checks.subject import Site, Subject
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.jumps import targets
 
 USR = 0x3F

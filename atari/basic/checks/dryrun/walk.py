@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from atari.basic import grammar
 from atari.basic.checks.dryrun import arithmetic, effects
 from atari.basic.checks.dryrun.arithmetic import BYTE, Number
 from atari.basic.checks.dryrun.expressions import Operands
 from atari.basic.checks.dryrun.facts import USR, Facts, sets_trap
 from atari.basic.checks.dryrun.knowledge import UNUSED, Failure, Knowledge, Size
 from atari.basic.checks.subject import Site, Subject
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.jumps import targets
 from atari.basic.statements import ERROR
 from atari.listing import Diagnostic

@@ -255,7 +255,7 @@ def test_the_codec_follows_the_error_handler():
 def test_a_plain_listing_loads_none_of_the_rarer_forms():
     script = "import sys, atari.basic as b; b.tokenize('10 ?\"⟦♥⟧\"\\n'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert not {"atari.codec", "atari.listing.forms", "atari.basic.layout"} & set(loaded)
+    assert not {"atari.codec", "atari.listing.forms", "atari.basic.source.extract"} & set(loaded)
 
 
 def test_blanks_behind_every_line_are_padding():

@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from atari import FormatError
-from atari.basic import ListingError, Program, errors, grammar, tokenize
+from atari.basic import ListingError, Program, tokenize
+from atari.basic import error_codes as errors
+from atari.basic.dialects import revision_c as grammar
 
 
 def tokens(source):

@@ -4,8 +4,9 @@ import re
 from enum import Enum
 from typing import NamedTuple
 
-from atari.basic import grammar, lookalikes, wraps
-from atari.basic.rows import COMMENT, Row
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.source import lookalikes, wraps
+from atari.basic.source.rows import COMMENT, Row
 from atari.basic.statements import KEYWORDS
 from atari.listing import Diagnostic, SourceLine
 

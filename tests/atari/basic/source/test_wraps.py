@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from atari.basic import ListingError, Program, lister, tokenize
+from atari.basic import ListingError, Program, tokenize
+from atari.basic.text import lister
 
-BUNDLED = sorted((Path(__file__).parents[2] / "basic_src").rglob("*.bas"))
+BUNDLED = sorted((Path(__file__).parents[4] / "basic_src").rglob("*.bas"))
 WIDTHS = range(30, 121)
 
 
@@ -31,7 +32,7 @@ def changes_in_silence(lines, program):
 def test_no_wrap_of_a_bundled_listing_changes_it_in_silence(path, monkeypatch):
     """Each line is tried alone: in the whole file, one line's error would cover for the rest."""
     # Wording an error takes longer than finding it.
-    monkeypatch.setattr("atari.basic.explain.explain", lambda parser, at: (at, "refused"))
+    monkeypatch.setattr("atari.basic.parse.explain.explain", lambda parser, at: (at, "refused"))
     silent = []
     for line in path.read_text("utf-8").splitlines():
         program, warnings = tokenize(line)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from atari.basic import grammar
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.pack.code import IF
-from atari.basic.short import spell
 from atari.basic.statements import DATA, KEYWORDS, Statement, size
+from atari.basic.text.short import spell
 
 _EMPTY, _END = Statement(grammar.REM), Statement(KEYWORDS["END"])
 

@@ -7,9 +7,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from atari import FormatError
-from atari.basic import Line, Program, grammar, tokenize
+from atari.basic import Line, Program, tokenize
 from atari.basic.checks import Subject, breaches, check, tightest
 from atari.basic.contest import CATEGORIES
+from atari.basic.dialects import revision_c as grammar
 
 PUR_80 = CATEGORIES["PUR-80"]
 
@@ -144,7 +145,7 @@ def test_a_stored_error_line():
 
 
 def test_every_operand_of_the_vectors_is_found_in_its_text():
-    rows = (Path(__file__).parent / "data/vectors.jsonl").read_text().splitlines()
+    rows = (Path(__file__).parents[1] / "data/vectors.jsonl").read_text().splitlines()
     vectors = [vector for vector in map(json.loads, rows) if vector.get("tokens")]
     assert len(vectors) > 200
     for vector in vectors:

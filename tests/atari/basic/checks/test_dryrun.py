@@ -6,7 +6,7 @@ from pathlib import Path
 from atari.basic import tokenize
 from atari.basic.checks import Subject, check
 
-ROWS = (Path(__file__).parent / "data/dry_runs.tsv").read_text("utf-8").splitlines()[1:]
+ROWS = (Path(__file__).parents[1] / "data/dry_runs.tsv").read_text("utf-8").splitlines()[1:]
 
 
 def predicted(text):

@@ -8,11 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from atari.basic import Line, Program, numbers, tokenize
-from atari.basic.lister import expanded, listed
-from atari.basic.short import shortest, spell
 from atari.basic.statements import split
+from atari.basic.text.lister import expanded, listed
+from atari.basic.text.short import shortest, spell
 
-DATA = Path(__file__).parent / "data"
+DATA = Path(__file__).parents[1] / "data"
 VECTORS = [json.loads(line) for line in (DATA / "vectors.jsonl").read_text().splitlines()]
 
 

@@ -1,6 +1,6 @@
 """Lines in their own spelling, and as a file that keeps it."""
 
-from atari.basic.parser import Parser
+from atari.basic.parse.parser import Parser
 from atari.basic.statements import RAW
 from atari.basic.tokenizer import Tokenized, tokenize
 from atari.listing import ListingError, Notation, SourceLine, write

@@ -4,7 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from atari.basic import grammar, numbers
+from atari.basic import numbers
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.program import Program
 from atari.basic.statements import ERROR, KEYWORDS, Statement, split
 

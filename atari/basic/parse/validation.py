@@ -2,8 +2,10 @@
 
 from functools import lru_cache
 
-from atari.basic import extensions, grammar, numbers
-from atari.basic.parser import Parser
+from atari.basic import numbers
+from atari.basic.dialects import foreign_tokens as extensions
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.parse.parser import Parser
 from atari.basic.program import Line, Program
 from atari.basic.statements import KEYWORDS, RAW, Statement, join, split, with_colons
 from atari.errors import FormatError

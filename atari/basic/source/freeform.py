@@ -10,10 +10,11 @@ from dataclasses import dataclass, field
 from itertools import islice
 from typing import NamedTuple
 
-from atari.basic import grammar, jumps, statements
-from atari.basic.parser import Parser, Refused
+from atari.basic import jumps, statements
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.parse.parser import Parser, Refused
 from atari.basic.program import MAX_SIZE, Line
-from atari.basic.rows import without_comment
+from atari.basic.source.rows import without_comment
 from atari.basic.statements import KEYWORDS, RAW, Statement
 from atari.listing import Diagnostic, SourceLine
 

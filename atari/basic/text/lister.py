@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise, zip_longest
 
 from atari.atascii import EOL
-from atari.basic import grammar, numbers
+from atari.basic import numbers
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.program import Program
 from atari.basic.statements import ERROR, KEYWORDS, RAW, Operand, Statement, split, with_colons
 

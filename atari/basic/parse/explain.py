@@ -2,8 +2,10 @@
 
 import re
 
-from atari.basic import grammar, numbers, rules
-from atari.basic.parser import Parser
+from atari.basic import numbers
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.parse import linker as rules
+from atari.basic.parse.parser import Parser
 
 _TERMINALS = {
     "NAME": "a numeric variable",

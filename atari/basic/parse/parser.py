@@ -5,8 +5,20 @@ from functools import cache
 from typing import NamedTuple
 
 from atari import atascii
-from atari.basic import grammar, numbers, rules
-from atari.basic.rules import ANY, ARRAY, NUMBER, RULE, STATEMENT, STRING, STRING_NAME, TEXT, WORD
+from atari.basic import numbers
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.parse import linker as rules
+from atari.basic.parse.linker import (
+    ANY,
+    ARRAY,
+    NUMBER,
+    RULE,
+    STATEMENT,
+    STRING,
+    STRING_NAME,
+    TEXT,
+    WORD,
+)
 from atari.listing import SourceLine
 
 _EOL = bytes([atascii.EOL])
@@ -85,7 +97,7 @@ class Parser:
             if parsed is None:
                 if not explained:
                     raise Refused(start, "not a statement")
-                from atari.basic.explain import explain  # a correct listing need not load it
+                from atari.basic.parse.explain import explain
 
                 raise Refused(*explain(self, start))
             operands, at = parsed

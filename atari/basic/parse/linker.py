@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from atari.basic import grammar
+from atari.basic.dialects import revision_c as grammar
 
 WORD, RULE, NAME, ARRAY, STRING_NAME, NUMBER, STRING, TEXT, STATEMENT = range(9)
 

@@ -16,7 +16,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
-from atari.basic.rows import Row
+from atari.basic.source.rows import Row
 from atari.listing import Diagnostic, SourceLine
 
 _NARROWEST = 30

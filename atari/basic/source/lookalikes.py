@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from atari.basic import grammar
-from atari.basic.parser import Parser
-from atari.basic.rows import Row
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.parse.parser import Parser
+from atari.basic.source.rows import Row
 from atari.listing import Diagnostic
 
 _DIRECTIVE = re.compile(

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 
 from atari import FormatError, listing
 from atari.basic import Program, jumps, tokenize
-from atari.basic.lister import caveats, expanded, listed
 from atari.basic.program import MAX_FILE_SIZE
-from atari.basic.short import shortest
 from atari.basic.statements import ERROR, Operand, Statement, join, split
+from atari.basic.text.lister import caveats, expanded, listed
+from atari.basic.text.short import shortest
 
-SAVES = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("data/saves/*.BAS"))]
+SAVES = [path.read_bytes() for path in sorted(Path(__file__).parents[1].glob("data/saves/*.BAS"))]
 PROGRAM = tokenize('10 DIM A$(3),B(2):V0=1\n20 IF V0 THEN ?"X":REM Y').program
 ONE = Operand(0x0E, bytes.fromhex("400100000000"))
 A = 0x80

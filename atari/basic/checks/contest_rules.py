@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from atari.basic import grammar
 from atari.basic.checks.portability import peeked
 from atari.basic.checks.subject import Site, Subject, Word
-from atari.basic.contest import LOADS_DATA, Category
+from atari.basic.contest import LOADS_DATA, ContestCategory
+from atari.basic.dialects import revision_c as grammar
 from atari.listing import Diagnostic
 
 _COMMA, _USR = 0x12, 0x3F
@@ -22,7 +22,7 @@ _PROGRAM_POINTERS = range(136, 140)
 _VECTORS = (*range(512, 536), *range(546, 554))
 
 
-def size(subject: Subject, category: Category) -> Iterator[Diagnostic]:
+def size(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]:
     name, width, most = category
     if len(lines := list(subject.typed)) > most:
         cause = f"the program has {len(lines)} lines, and {name} allows {most}"
@@ -33,7 +33,7 @@ def size(subject: Subject, category: Category) -> Iterator[Diagnostic]:
             yield subject.firsts[line].finding(width if subject.listing else 0, cause)
 
 
-def conduct(subject: Subject, category: Category) -> Iterator[Diagnostic]:
+def conduct(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]:
     """What is certain is an error, and what depends on a value or a purpose is a warning."""
     for site in subject.sites:
         if site.keyword in ("LOAD", "CLOAD", "ENTER") or (site.keyword == "RUN" and site.words):

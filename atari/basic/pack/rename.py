@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from string import ascii_uppercase, digits
 
-from atari.basic import grammar
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.pack.code import Code, each, exposed
 from atari.basic.program import Program
 from atari.basic.statements import KEYWORDS, Statement

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from atari.atascii import EOL
-from atari.basic import grammar
-from atari.basic.pack.rows import Row
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.pack.ruler import Row
 from atari.basic.statements import Statement, split
 from atari.basic.tokenizer import Tokenized, tokenize
 from atari.errors import FormatError

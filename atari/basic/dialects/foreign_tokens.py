@@ -7,7 +7,7 @@ alone settles nothing, but the company that it keeps mostly does.
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from atari.basic import grammar
+from atari.basic.dialects import revision_c as grammar
 from atari.basic.statements import ERROR, HEXADECIMAL, Statement
 
 _CALL, _CLOSE = 0x3A, 0x2C

@@ -3,8 +3,9 @@
 import re
 from functools import cached_property
 
-from atari.basic import dialects, grammar
-from atari.basic.parser import Parser, Refused, Span
+from atari.basic.dialects import foreign_words
+from atari.basic.dialects import revision_c as grammar
+from atari.basic.parse.parser import Parser, Refused, Span
 from atari.basic.statements import DATA, KEYWORDS
 from atari.listing import SourceLine
 
@@ -83,7 +84,7 @@ class Row:
             return True
         if len(re.findall(rb"\b[A-Za-z][a-z]+[,.]? (?=[a-z]{2})", self.unquoted)) >= 2:
             return bool(re.match(rb"(?i)(if|for) .*=", self.body))
-        known = self.word.upper() in KEYWORDS or self.word.upper() in dialects.WORDS
+        known = self.word.upper() in KEYWORDS or self.word.upper() in foreign_words.WORDS
         if known and self.word and not self.word.istitle():
             return True
         return bool(_SYMBOLS.search(self.body))
