@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from atari.basic import Program, is_tokenized, statements
-from atari.disk import base, names
+from atari.disk import base_disk, names
 from atari.disk.dos2 import Disk
 from atari.disk.image import BOOT_SECTOR_SIZE, BOOT_SECTORS
 from atari.errors import FormatError
@@ -65,6 +65,6 @@ def autorun_name(disk: Disk) -> str | None:
     """The file that a disk of ours runs when it boots. None for any other disk."""
     record = disk.image.read(1)
     if not record.startswith(_SIGNATURE, _SIGNATURE_OFFSET):
-        return base.autorun_name(disk)
+        return base_disk.autorun_name(disk)
     command = _COMMAND.match(record, _COMMAND_OFFSET)
     return command[1].decode("ascii") if command else None

@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from atari.disk import directory, faults, foreign, names
+from atari.disk import directory, faults, filesystems, names
 from atari.disk.directory import DELETED, DOS_2, IN_USE, LOCKED, SLOTS, WRITING, Entry
 from atari.disk.image import DENSITIES, Image
 from atari.disk.vtoc import UPPER, Vtoc, format_image
@@ -44,11 +44,11 @@ class Disk:
 
     def files(self) -> list[Entry]:
         """The files, in the order of the directory."""
-        foreign.require_readable(self.image)
+        filesystems.require_readable(self.image)
         return [entry for entry in directory.entries(self.image) if entry.is_file]
 
     def free_sectors(self) -> int:
-        foreign.require_dos_2(self.image)
+        filesystems.require_dos_2(self.image)
         return len(Vtoc(self.image).available())
 
     def find(self, name: str) -> Entry:
@@ -116,7 +116,7 @@ class Disk:
             self._boot_from(0)
 
     def _require_writable(self) -> None:
-        foreign.require_dos_2(self.image)
+        filesystems.require_dos_2(self.image)
         for place, cause, harmless in faults.find(self.image):
             if not harmless:
                 raise self.image.error(place, f"{cause}; a damaged disk is not written to")
@@ -144,5 +144,5 @@ class Disk:
 
 def check(disk: Disk) -> list[str]:
     """What is wrong with a disk, each finding as ``disk: place: cause``. Empty if it is sound."""
-    foreign.require_readable(disk.image)
+    filesystems.require_readable(disk.image)
     return [str(disk.image.error(fault.place, fault.cause)) for fault in faults.find(disk.image)]

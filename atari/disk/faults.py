@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from atari.disk import directory, foreign
+from atari.disk import directory, filesystems
 from atari.disk.directory import DELETED, Entry
 from atari.disk.image import DiskError, Image
 from atari.disk.vtoc import VTOC, Vtoc
@@ -24,7 +24,7 @@ def find(image: Image) -> Iterator[Fault]:
     if image.wrong_size:
         within_reach = Vtoc(image).total * image.sector_size < image.stated_size
         yield Fault(image.wrong_size.place, image.wrong_size.cause, harmless=within_reach)
-    if unlike := foreign.unlike_dos_2(image):
+    if unlike := filesystems.unlike_dos_2(image):
         yield Fault(unlike.place, unlike.cause)
     slots = [entry for entry in directory.entries(image) if not entry.flags & DELETED]
     files = [entry for entry in slots if entry.is_file]
@@ -60,7 +60,7 @@ def hidden_files(image: Image) -> list[Entry]:
     seen = sum(1 for _ in directory.entries(image))
     behind = list(directory.entries(image, hidden=True))[seen:]
     whole = [entry for entry in behind if directory.is_whole(image, entry)]
-    if not whole or foreign.unlike_dos_2(image):
+    if not whole or filesystems.unlike_dos_2(image):
         return whole
     maps = [part for part in Vtoc(image).maps if image.has(part.sector)]
     free = {sector for part in maps for sector in part.free(image)}

@@ -9,7 +9,7 @@ import click
 from atari import FormatError
 from atari.basic import Program, is_tokenized
 from atari.disk import Disk, dos_name
-from atari.disk.base import on_base
+from atari.disk.base_disk import on_base
 from atari.disk.boot import LARGEST_PROGRAM
 from harness import files
 from harness.cli.common import from_option, load, notify, protect

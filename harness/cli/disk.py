@@ -8,7 +8,7 @@ from pathlib import Path
 
 import click
 
-from atari.disk import Disk, DiskError, Entry, check, directory, faults, foreign, names
+from atari.disk import Disk, DiskError, Entry, check, directory, faults, filesystems, names
 from atari.disk.image import DENSITIES
 from harness import files
 from harness.cli import FINDING
@@ -55,7 +55,7 @@ def ls(path: Path) -> None:
     if not disk.image.cut_short:
         count = "1 file" if len(entries) == 1 else f"{len(entries)} files"
         free = "free space unknown"
-        if not foreign.unlike_dos_2(disk.image):
+        if not filesystems.unlike_dos_2(disk.image):
             free = f"{disk.free_sectors()} sectors free"
         shape = f"{disk.image.density} density" if disk.image.density else "an unusual size"
         click.echo(f"{count}, {free}, {shape}")

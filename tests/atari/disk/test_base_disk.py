@@ -8,7 +8,7 @@ import pytest
 import atari.disk
 from atari.basic import tokenize
 from atari.disk import Disk, DiskError, autorun_name, boot_disk, check
-from atari.disk.base import on_base
+from atari.disk.base_disk import on_base
 from harness import Atari
 
 SOURCE = Path(atari.disk.__file__).with_name("autorun")
