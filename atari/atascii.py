@@ -5,10 +5,15 @@ written as their glyphs, and a run of inverse video stands between double bracke
 """
 
 import re
+from collections.abc import Mapping
+
+from atari.errors import ArgumentError
 
 EOL = 0x9B
+"""The Atari's line end."""
 INVERSE = 0x80
-INVERSE_ON, INVERSE_OFF = "⟦", "⟧"
+"""The bit that puts a character in inverse video."""
+INVERSE_ON, INVERSE_OFF = BRACKETS = ("⟦", "⟧")
 VISIBLE_SPACE = "␣"
 """Stands for a space at the end of a line, where editors would strip a real one."""
 
@@ -26,48 +31,84 @@ CODES = (
 )
 """The byte of each character that the notation reads. Printable ASCII stands for itself."""
 
-TO_SCREEN = bytes(
-    code & INVERSE | (0x40, 0x00, 0x20, 0x60)[code >> 5 & 3] | code & 0x1F for code in range(256)
-)
+# The font has the same characters in another order: the 32 graphics come after the capitals.
+_SCREEN_CODES = (*range(0x40, 0x60), *range(0x40), *range(0x60, 0x80))
+
+TO_SCREEN = bytes([*_SCREEN_CODES, *(code | INVERSE for code in _SCREEN_CODES)])
 """A ``bytes.translate`` table from ATASCII to the codes that screen memory holds."""
 FROM_SCREEN = bytes(TO_SCREEN.index(code) for code in range(256))
+"""The table for the other direction."""
 
-_PLAIN = dict(enumerate(GLYPHS * 2))
+_GLYPH_OF_BYTE = dict(enumerate(GLYPHS * 2))
 _INVERSE_RUN = re.compile("[\x80-\xff]+")
 
 
 def glyphs(data: bytes) -> str:
     """One glyph for each byte, whether it is inverse or not."""
-    return data.decode("latin-1").translate(_PLAIN)
+    return data.decode("latin-1").translate(_GLYPH_OF_BYTE)
 
 
 def decode(data: bytes) -> str:
-    """Write one line of ATASCII in our notation."""
+    """One line of ATASCII in our notation. The byte $9B is shown as a glyph, like any other."""
     marked = _INVERSE_RUN.sub(rf"{INVERSE_ON}\g<0>{INVERSE_OFF}", data.decode("latin-1"))
-    return marked.translate(_PLAIN)
+    return marked.translate(_GLYPH_OF_BYTE)
+
+
+class EncodeError(ArgumentError, UnicodeEncodeError):
+    """A text is not in our notation. `start` is the index of the fault, and `reason` names it."""
+
+
+class Encoder:
+    """Turns our notation into ATASCII, in as many pieces as the caller likes.
+
+    `encode` uses it on a whole line. The ``atascii`` codec and the reader of listings use it piece
+    by piece, because they go on after a fault. `codes` gives the byte of each character.
+    """
+
+    __slots__ = ("codes", "data", "inverse_from")
+
+    def __init__(self, codes: Mapping[str, int] = CODES) -> None:
+        self.codes = codes
+        self.data = bytearray()
+        """The bytes so far."""
+        self.inverse_from: int | None = None
+        """The index of the bracket that is still open, or None outside inverse video."""
+
+    def feed(self, text: str, start: int = 0, stop: int | None = None) -> None:
+        """Add ``text[start:stop]`` to `data`. At a fault, stop there and raise `EncodeError`."""
+        codes, append = self.codes, self.data.append
+        video = 0 if self.inverse_from is None else INVERSE
+        for index, char in enumerate(text[start:stop], start):
+            if char in codes:
+                append(codes[char] | video)
+            elif char == INVERSE_ON:
+                if video:
+                    raise _error(text, index, f"{INVERSE_ON} stands inside inverse text")
+                self.inverse_from, video = index, INVERSE
+            elif char == INVERSE_OFF:
+                if not video:
+                    raise _error(text, index, f"{INVERSE_OFF} has no {INVERSE_ON} before it")
+                self.inverse_from, video = None, 0
+            else:
+                reason = f"the Atari has no character {char!r} (U+{ord(char):04X})"
+                raise _error(text, index, reason)
+
+    def end_line(self, text: str) -> None:
+        """Leave inverse video. Raises `EncodeError` if the line `text` had left it open."""
+        if self.inverse_from is not None:
+            index, self.inverse_from = self.inverse_from, None
+            raise _error(text, index, f"{INVERSE_ON} is not closed by {INVERSE_OFF} on its line")
+
+
+def _error(text: str, index: int, reason: str) -> EncodeError:
+    return EncodeError("atascii", text, index, index + 1, reason)
 
 
 def encode(text: str) -> bytes:
-    """Read one line of our notation. Raises `UnicodeEncodeError`, which holds the place."""
-
-    def refuse(index: int, reason: str) -> UnicodeEncodeError:
-        return UnicodeEncodeError("atascii", text, index, index + 1, reason)
-
-    data = bytearray()
-    opened: int | None = None
-    for index, char in enumerate(text):
-        if char == INVERSE_ON:
-            if opened is not None:
-                raise refuse(index, f"{INVERSE_ON} stands inside inverse text")
-            opened = index
-        elif char == INVERSE_OFF:
-            if opened is None:
-                raise refuse(index, f"{INVERSE_OFF} has no {INVERSE_ON} before it")
-            opened = None
-        elif char in CODES:
-            data.append(CODES[char] if opened is None else CODES[char] | INVERSE)
-        else:
-            raise refuse(index, f"the Atari has no character {char!r} (U+{ord(char):04X})")
-    if opened is not None:
-        raise refuse(opened, f"{INVERSE_ON} is not closed by {INVERSE_OFF} on its line")
-    return bytes(data)
+    """The ATASCII of one line in our notation. Raises `EncodeError`, a `UnicodeEncodeError`."""
+    if text.isascii() and text.isprintable():  # the common case, which stands for itself
+        return text.encode()
+    encoder = Encoder()
+    encoder.feed(text)
+    encoder.end_line(text)
+    return bytes(encoder.data)

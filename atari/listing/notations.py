@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from atari import atascii
-from atari.atascii import EOL, INVERSE, INVERSE_OFF, INVERSE_ON
+from atari.atascii import EOL, INVERSE
 from atari.listing.source import MAX_LINE, Diagnostic, SourceLine
 
 CHARACTERS = (
@@ -99,8 +99,8 @@ class _Decoder:
         self.data, self.code = bytearray(), bytearray()
         self.columns: list[int] = []
         self.notes: dict[str, Diagnostic] = {}
-        self.inverse: int | None = None
-        """Where the inverse text began that is still open."""
+        self.encoder = atascii.Encoder(page or CHARACTERS)
+        """Follows the brackets of inverse video, and refuses what is no Atari character."""
         self.extended = False
         """Whether this is inside a ``["…"]`` string."""
         self.curled = False
@@ -117,8 +117,11 @@ class _Decoder:
             self._note(at, f"the line is longer than the limit of {MAX_LINE} characters")
         if self.extended:
             self._note(end, 'the string is not closed by "] on its line')
-        elif self.inverse is not None:
-            self._note(self.inverse, f"{INVERSE_ON} is not closed by {INVERSE_OFF} on its line")
+        else:
+            try:
+                self.encoder.end_line(self.text)
+            except atascii.EncodeError as error:
+                self._note(error.start, error.reason)
         data, code, notes = bytes(self.data), bytes(self.code).upper(), tuple(self.notes.values())
         columns = [*self.columns, end + 1]
         number, shift = self.row.number, self.row.column
@@ -143,14 +146,14 @@ class _Decoder:
         self.notes.setdefault(cause if warning else "", note.shifted(self.row.column))
 
     def _put(self, at: int, data: bytes, escaped: bool = False) -> None:
-        if self.inverse is not None:
+        if self.encoder.inverse_from is not None:
             data = bytes(byte ^ INVERSE if self.extended else byte | INVERSE for byte in data)
         code = data
         if escaped and '"' in self.within[at][:2] and (EOL in data or b'"' in data):
             code = bytes(len(data))
             cause = "a string with a quote or line end in it runs, but cannot be typed in"
             self._note(at, cause, warning=True)
-        elif EOL in data and _is_remark(self.within[at]) and self.inverse is None:
+        elif EOL in data and _is_remark(self.within[at]) and self.encoder.inverse_from is None:
             data = code = b""
             self._note(at, "dropped the Atari's line end, which no remark can hold", warning=True)
         elif EOL in data:
@@ -179,14 +182,14 @@ class _Decoder:
             self._put(at, b"\\" if found[1] == "\\" else bytes.fromhex(found[1]), escaped=True)
             return found.end()
         if text.startswith('"]' if self.extended else '["', at) and self.within[at][:1] == "[":
-            self.extended, self.inverse = not self.extended, None
+            self.extended, self.encoder.inverse_from = not self.extended, None
             self._put(at, b'"')
             return at + 2
         return self._extended(at) if self.extended else None
 
     def _extended(self, at: int) -> int | None:
         if self.text[at] == "~":
-            self.inverse = at if self.inverse is None else None
+            self.encoder.inverse_from = at if self.encoder.inverse_from is None else None
         elif self.text[at] == '"':
             self._put(at, b'"', escaped=True)
         elif self.text[at] != "{":
@@ -199,7 +202,7 @@ class _Decoder:
         return at + 1
 
     def _character(self, at: int) -> int:
-        char, known = self.text[at], self.page or CHARACTERS
+        char, known = self.text[at], self.encoder.codes
         if char == "\t" and not (self.page and self.within[at]):
             self._put(at, b"\x7f")
             self.code[-1] = 0x20
@@ -207,22 +210,18 @@ class _Decoder:
             if char == "\n":
                 self._note(at, "took the line break for the character $0A", warning=True)
             self._put(at, bytes([known[char]]))
-        elif char == INVERSE_ON:
-            if self.inverse is not None:
-                self._note(at, f"{INVERSE_ON} stands inside inverse text")
-            self.inverse = at
-        elif char == INVERSE_OFF:
-            if self.inverse is None:
-                self._note(at, f"{INVERSE_OFF} has no {INVERSE_ON} before it")
-            self.inverse = None
         elif char in MENDS:
             self._mend(at)
         elif char == "\N{REPLACEMENT CHARACTER}":
             self._note(at, "a character was lost here when the file was converted (U+FFFD)")
             self._put(at, b"\0")
         elif char not in "\ufe0e\ufe0f":  # these only choose how a suit is drawn
-            self._note(at, f"the Atari has no character {char!r} (U+{ord(char):04X})")
-            self._put(at, b"\0")
+            try:  # all that is left is a bracket or a fault
+                self.encoder.feed(self.text, at, at + 1)
+            except atascii.EncodeError as error:
+                self._note(at, error.reason)
+                if char not in atascii.BRACKETS:
+                    self._put(at, b"\0")
         return at + 1
 
     def _mend(self, at: int) -> None:
