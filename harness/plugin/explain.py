@@ -10,6 +10,7 @@ def drawn(screen: Screen) -> list[str]:
 
 
 def difference(left: Screen, right: Screen) -> str:
+    """How two unequal screens differ, in a few words."""
     if (left.width, left.height) != (right.width, right.height):
         return f"one is {left.width}x{left.height} and the other {right.width}x{right.height}"
     count = sum(one != other for one, other in zip(left.cells, right.cells, strict=True))

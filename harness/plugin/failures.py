@@ -9,12 +9,23 @@ import pytest
 
 from atari import AtariError
 from harness import files
-from harness.plugin import names, options
+from harness.errors import EmulatorError
+from harness.install import find_emulator
+from harness.plugin import names
 from harness.plugin.explain import drawn
 from harness.session import Atari
 
-_OURS = [Path(__file__).parents[2] / package for package in ("atari", "harness")]
+_OUR_FOLDERS = [Path(__file__).parents[2] / package for package in ("atari", "harness")]
 _KEYS_SHOWN = 200
+
+
+def stop_without_emulator(run: pytest.Session) -> None:
+    """If atari800 is missing, fail this test and end the run, or every test would say the same."""
+    try:
+        find_emulator()
+    except EmulatorError as error:
+        run.shouldfail = "stopping: there is no emulator"
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
 
 
 def hide_our_frames(caught: pytest.ExceptionInfo[BaseException]) -> None:
@@ -23,30 +34,32 @@ def hide_our_frames(caught: pytest.ExceptionInfo[BaseException]) -> None:
         last = entry = caught.tb
         while following := entry.tb_next:
             entry = following
-            if not any(map(Path(entry.tb_frame.f_code.co_filename).is_relative_to, _OURS)):
+            file = Path(entry.tb_frame.f_code.co_filename)
+            if not any(file.is_relative_to(folder) for folder in _OUR_FOLDERS):
                 last = entry
         last.tb_next = None
         caught.traceback = type(caught.traceback)(caught.tb)
 
 
-def _paths(item: pytest.Item) -> tuple[Path, Path] | None:
-    if not (folder := options.path(item.config, "failures")):
-        return None
+def _paths(item: pytest.Item, folder: Path) -> tuple[Path, Path]:
+    """Where this test's picture and log go."""
     module = os.path.relpath(item.path.with_suffix(""), item.config.rootpath)
     folder = folder.joinpath(*map(names.safe, Path(module).parts))
     stem = names.file_stem(item)
     return folder / f"{stem}.png", folder / f"{stem}.txt"
 
 
-def forget(item: pytest.Item) -> None:
-    """Remove what an earlier run of this test left, so that nobody takes it for news."""
-    for path in _paths(item) or ():
+def remove_old_files(item: pytest.Item, folder: Path | None) -> None:
+    """Remove what an earlier run of this test left, so that nobody takes it for a new failure."""
+    if folder is None:
+        return
+    for path in _paths(item, folder):
         with contextlib.suppress(OSError):
             path.unlink()
 
 
-def record(item: pytest.Item, atari: Atari, report: pytest.TestReport) -> None:
-    """Save the evidence, and say in `report` where it is."""
+def record(item: pytest.Item, atari: Atari, report: pytest.TestReport, folder: Path | None) -> None:
+    """Say in `report` how to repeat the run, and save a picture and a log under `folder`."""
     if not atari.engine.was_switched_on:  # a look at the screen would switch it on
         lines = [f"seed:    {atari.seed}", "The machine was never switched on."]
     else:
@@ -60,16 +73,17 @@ def record(item: pytest.Item, atari: Atari, report: pytest.TestReport) -> None:
         ]
         last = keys if len(keys) <= _KEYS_SHOWN else f"…{keys[-_KEYS_SHOWN:]}"
         lines = [*facts, f"keys:    {last or '(none)'}"]
-        lines += _save(item, atari, [*facts, f"keys:    {keys}"])
+        if folder:
+            lines += _save(item, atari, [*facts, f"keys:    {keys}"], folder)
     if add_section := getattr(report.longrepr, "addsection", None):
         add_section("Atari", "\n".join(lines))
     else:
         report.sections.append(("Atari", "\n".join(lines)))
 
 
-def _save(item: pytest.Item, atari: Atari, facts: list[str]) -> list[str]:
-    if not (paths := _paths(item)):
-        return []
+def _save(item: pytest.Item, atari: Atari, facts: list[str], folder: Path) -> list[str]:
+    """Write the picture and the log. Gives a line for each: where it is, or why it is missing."""
+    paths = _paths(item, folder)
 
     def picture() -> bytes:
         data = io.BytesIO()

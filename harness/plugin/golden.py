@@ -8,6 +8,7 @@ import pytest
 
 from atari import FormatError, Screen, atascii
 from atari.compare import side_by_side
+from atari.errors import ArgumentTypeError
 from harness import files
 from harness.plugin import names
 from harness.plugin.explain import difference, drawn
@@ -17,11 +18,13 @@ _HEADER = re.compile(r"pyatari screen (\d{1,4})(?:, ([1-9]\d{0,3})x(\d{1,4}))?.*
 
 
 def dumps(screen: Screen) -> bytes:
+    """The file for `screen`: a header with the version and the size, then each row between bars."""
     header = f"pyatari screen {VERSION}, {screen.width}x{screen.height}"
     return "\n".join([header, *drawn(screen), ""]).encode()
 
 
 def loads(data: bytes, name: str) -> Screen:
+    """The screen in a file of `dumps`. Raises a `FormatError` that calls the file `name`."""
     header, *lines = data.decode("utf-8-sig", "replace").rstrip().splitlines() or [""]
     found = _HEADER.fullmatch(header)
     if found and int(found[1]) != VERSION:
@@ -44,7 +47,7 @@ def loads(data: bytes, name: str) -> Screen:
 
 
 class GoldenScreens:
-    """One test's golden screens. No two tests share a file, so workers never meet in one."""
+    """One test's golden screens. No two tests share a file, so xdist needs no locks."""
 
     def __init__(self, item: pytest.Item) -> None:
         self._folder = item.path.parent / "screens" / item.path.stem
@@ -58,10 +61,13 @@ class GoldenScreens:
         return f"<golden screens of {self._stem}>"
 
     def __call__(self, screen: Screen, name: str | None = None) -> None:
-        """Fail unless `screen` is the one on file. Screens without a `name` are numbered."""
+        """Raise `AssertionError` unless `screen` is the one on file under `name`.
+
+        Screens without a name are numbered. With --atari-update, the file is written instead.
+        """
         __tracebackhide__ = True
         if not isinstance(screen, Screen):
-            raise TypeError(f"golden_screen takes a Screen, not {type(screen).__name__}")
+            raise ArgumentTypeError(f"golden_screen takes a Screen, not {type(screen).__name__}")
         if name is None:
             self._unnamed += 1
             name = str(self._unnamed)
@@ -75,6 +81,7 @@ class GoldenScreens:
             files.write(path, dumps(screen))
 
     def _fault(self, screen: Screen, path: Path) -> str | None:
+        """Why `screen` is not the one in the file, or None if it is."""
         name = os.path.relpath(path, self._start)
         advice = "If the screen is right, run pytest --atari-update and commit the file."
         try:

@@ -9,7 +9,7 @@ _LONGEST = 80
 
 
 def safe(name: str) -> str:
-    """A name of its own for each `name`, even on a file system that ignores case."""
+    """A valid file name that no other `name` gets, even on a file system that ignores case."""
     if len(name) <= _LONGEST and re.fullmatch("[a-z0-9_]+", name):
         return name
     digest = hashlib.sha256(name.encode(errors="backslashreplace")).hexdigest()[:8]
@@ -17,6 +17,6 @@ def safe(name: str) -> str:
 
 
 def file_stem(item: pytest.Item) -> str:
-    """The test within its file. The node id will not do, since xdist adds its groups to that."""
+    """A file name for the test and its classes. Not the node id, to which xdist adds its groups."""
     classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
     return safe("::".join([*classes, item.name]))

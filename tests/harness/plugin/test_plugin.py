@@ -29,7 +29,8 @@ def test_it():
         assert "a" in "b"
     heavy = ("atari", "harness", "pyatari", "numpy", "PIL", "rich", "click")
     ours = {name for name in sys.modules if name.split(".")[0] in heavy}
-    assert ours == {"harness", "harness.plugin", "harness.plugin.options"}
+    assert ours == set()
+    assert "pytest_pyatari" in sys.modules
 """
     run(source).assert_outcomes(passed=1)
 

@@ -11,11 +11,14 @@ from harness.session import Atari
 _KEY = "atari_coverage"
 
 
-class Measure:
+class CoveragePlugin:
+    """Adds up the tests' coverage. Under xdist, each worker sends its sum to the main process."""
+
     def __init__(self) -> None:
         self._total = Coverage()
 
     def watch(self, atari: Atari, request: pytest.FixtureRequest) -> None:
+        """Measure what `atari` runs, and add that to the total when the test ends."""
         coverage = Coverage()
         coverage.watch(atari)
         request.addfinalizer(lambda: self._total.merge(coverage.data()))
