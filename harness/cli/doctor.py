@@ -12,7 +12,7 @@ import click
 
 from harness.cli.machine import roms_option
 from harness.emulator import rom_folder
-from harness.emulator.probe import habits
+from harness.emulator.probe import basic_traits
 from harness.emulator.roms import can_be_strict, in_use
 from harness.emulator.setup import Setup
 from harness.errors import EmulatorError
@@ -49,7 +49,7 @@ def command(install: bool, dev: bool, roms: str | None) -> None:
     else:
         try:
             in_use(Setup())
-            habits(Setup())
+            basic_traits(Setup())
         except EmulatorError as error:
             faults.append(f"{emulator} cannot be driven through its monitor: {error}")
         else:

@@ -2,22 +2,23 @@
 
 from collections.abc import Mapping
 
+from atari import memory_map
 from harness.emulator.monitor import Monitor
 
 _LASTING = {
-    **{f"HPOSP{n}": 0xD000 + n for n in range(4)},
-    **{f"HPOSM{n}": 0xD004 + n for n in range(4)},
-    **{f"SIZEP{n}": 0xD008 + n for n in range(4)},
-    "SIZEM": 0xD00C,
-    "VDELAY": 0xD01C,
-    "GRACTL": 0xD01D,
-    **{f"AUDF{n + 1}": 0xD200 + 2 * n for n in range(4)},
-    **{f"AUDC{n + 1}": 0xD201 + 2 * n for n in range(4)},
-    "AUDCTL": 0xD208,
-    "HSCROL": 0xD404,
-    "VSCROL": 0xD405,
-    "PMBASE": 0xD407,
-    "NMIEN": 0xD40E,
+    **{f"HPOSP{n}": memory_map.HPOSP0 + n for n in range(4)},
+    **{f"HPOSM{n}": memory_map.HPOSM0 + n for n in range(4)},
+    **{f"SIZEP{n}": memory_map.SIZEP0 + n for n in range(4)},
+    "SIZEM": memory_map.SIZEM,
+    "VDELAY": memory_map.VDELAY,
+    "GRACTL": memory_map.GRACTL,
+    **{f"AUDF{n + 1}": memory_map.AUDF1 + 2 * n for n in range(4)},
+    **{f"AUDC{n + 1}": memory_map.AUDC1 + 2 * n for n in range(4)},
+    "AUDCTL": memory_map.AUDCTL,
+    "HSCROL": memory_map.HSCROL,
+    "VSCROL": memory_map.VSCROL,
+    "PMBASE": memory_map.PMBASE,
+    "NMIEN": memory_map.NMIEN,
 }
 
 

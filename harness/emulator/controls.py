@@ -2,21 +2,20 @@
 
 from collections.abc import Set
 
+from atari.errors import ArgumentError
 from atari.keys import CONSOLE, DIRECTIONS
+from atari.memory_map import CONSOL, PORTA, STICK0, STRIG0, TRIG0
 from harness.emulator.machine import Machine
-
-_PORTS, _TRIGGERS, _CONSOLE = 0xD300, 0xD010, 0xD01F
-_STICK_SHADOWS, _TRIGGER_SHADOWS = 0x278, 0x284
 
 
 def addresses(control: str) -> frozenset[int]:
     """Where a program can look to see this control."""
     if control in CONSOLE:
-        return frozenset({_CONSOLE})
+        return frozenset({CONSOL})
     port = int(control.removeprefix("FIRE").removeprefix("STICK")[0])
     if control.startswith("FIRE"):
-        return frozenset({_TRIGGERS + port, _TRIGGER_SHADOWS + port})
-    return frozenset({_PORTS + port // 2, _STICK_SHADOWS + port})
+        return frozenset({TRIG0 + port, STRIG0 + port})
+    return frozenset({PORTA + port // 2, STICK0 + port})
 
 
 ALL = addresses("START").union(*(addresses(f"{w}{n}") for w in ("FIRE", "STICK") for n in range(4)))
@@ -24,7 +23,7 @@ ALL = addresses("START").union(*(addresses(f"{w}{n}") for w in ("FIRE", "STICK")
 
 def check(machine: Machine, control: str) -> None:
     if machine.setup.machine == "xl" and ("2" in control or "3" in control):
-        raise ValueError(f"an XL has only the joystick ports 0 and 1, so it has no {control}")
+        raise ArgumentError(f"an XL has only the joystick ports 0 and 1, so it has no {control}")
 
 
 def apply(machine: Machine, held: Set[str]) -> None:
@@ -42,10 +41,10 @@ def apply(machine: Machine, held: Set[str]) -> None:
     sticks = [bits([f"STICK{port} {way}" for way in DIRECTIONS]) for port in ports]
     for port in ports:
         fire = bits([f"FIRE{port}"])
-        register(_TRIGGERS + port, 1, fire)
+        register(TRIG0 + port, 1, fire)
         # The OS would bring the shadows up to date only at the next frame.
-        monitor.write(_STICK_SHADOWS + port, bytes([15 - sticks[port]]))
-        monitor.write(_TRIGGER_SHADOWS + port, bytes([1 - fire]))
+        monitor.write(STICK0 + port, bytes([15 - sticks[port]]))
+        monitor.write(STRIG0 + port, bytes([1 - fire]))
     for port in ports[::2]:
-        register(_PORTS + port // 2, 0xFF, sticks[port] | sticks[port + 1] << 4)
-    register(_CONSOLE, 7, bits(list(CONSOLE)))
+        register(PORTA + port // 2, 0xFF, sticks[port] | sticks[port + 1] << 4)
+    register(CONSOL, 7, bits(list(CONSOLE)))

@@ -7,9 +7,9 @@ with one byte in a register, so the readers of the screen get a copy that is put
 
 from typing import NamedTuple
 
+from atari.memory_map import BOTSCR, ROWCRS, STACK, SWPFLG, TXTROW
 from harness.emulator.firmware.places import Swap
 
-_ROWCRS, _TXTROW, _SWPFLG, _BOTSCR, _STACK = 0x54, 0x290, 0x7B, 0x2BF, 0x100
 _SIZE, _WINDOW_HEIGHT = 12, 4
 
 
@@ -25,22 +25,22 @@ class Cpu(NamedTuple):
 
 def at_rest(memory: bytearray, cpu: Cpu, swap: Swap | None) -> bytearray:
     """`memory`, or a copy of it in which the cursors are in their usual places."""
-    if swap is None or memory[_BOTSCR] != _WINDOW_HEIGHT:
+    if swap is None or memory[BOTSCR] != _WINDOW_HEIGHT:
         return memory
     offset = cpu.pc - swap.start
-    if not (memory[_SWPFLG] or 0 <= offset < swap.end):
+    if not (memory[SWPFLG] or 0 <= offset < swap.end):
         return memory
     memory = memory.copy()
     if 0 <= offset < swap.end:
         _exchange(memory, cpu.x if offset == swap.byte_done else (cpu.x + 1) % 256)
         if offset in swap.torn and cpu.x < _SIZE:
-            holders = {"a": cpu.a, "y": cpu.y, "stack": memory[_STACK + (cpu.s + 1) % 256]}
-            memory[_ROWCRS + cpu.x] = holders[swap.torn[offset]]
-    if memory[_SWPFLG]:
+            holders = {"a": cpu.a, "y": cpu.y, "stack": memory[STACK + (cpu.s + 1) % 256]}
+            memory[ROWCRS + cpu.x] = holders[swap.torn[offset]]
+    if memory[SWPFLG]:
         _exchange(memory, 0)
     return memory
 
 
 def _exchange(memory: bytearray, first: int) -> None:
-    one, other = (slice(start + first, start + _SIZE) for start in (_ROWCRS, _TXTROW))
+    one, other = (slice(start + first, start + _SIZE) for start in (ROWCRS, TXTROW))
     memory[one], memory[other] = memory[other], memory[one]

@@ -19,8 +19,9 @@ on every cycle, so a hook must take the same time in every release.
 import functools
 from typing import NamedTuple
 
+from atari.memory_map import FR0, STACK
 from harness.emulator import firmware
-from harness.emulator.firmware.polls import SPARE, TABLE, absolute
+from harness.emulator.firmware.polls import JMP, SPARE, TABLE, absolute
 from harness.emulator.monitor import Monitor, Registers
 
 PAGES = range(0xD600, 0xD800)
@@ -32,7 +33,7 @@ KEY_RESUME = 0xD610
 SIGNAL = 0xD6F0
 """An address that only our own direct commands PEEK."""
 
-_CLOCK, _FR0, _STACK, _JMP = 0xD600, 0xD4, 0x100, 0x4C
+_CLOCK = 0xD600
 
 # Both ways through take the same time, so stopping more often does not change a run.
 _CLOCK_CODE = bytes.fromhex(
@@ -91,10 +92,10 @@ class Hooks:
         self.key = Patch.of(memory, system.key_entry, b"\0")
         self.exit = Patch.of(memory, system.exit, b"\0")
         self.error = Patch.of(memory, basic.error, b"\0")
-        self._clock = Patch.of(memory, system.blank, absolute(_JMP, _CLOCK))
+        self._clock = Patch.of(memory, system.blank, absolute(JMP, _CLOCK))
         self._polls = []
         replaced = bytes(memory[system.key_entry : system.key_second])
-        self._code = {_CLOCK: _CLOCK_CODE, KEY_RESUME: replaced + absolute(_JMP, system.key_second)}
+        self._code = {_CLOCK: _CLOCK_CODE, KEY_RESUME: replaced + absolute(JMP, system.key_second)}
         for poll in basic.polls:
             routines = poll.stopping, poll.noting
             calls = (absolute(poll.opcode, routine.address) for routine in routines)
@@ -132,7 +133,7 @@ class Hooks:
         registers = monitor.registers
         for poll in self.basic.polls:
             if registers.pc == poll.stop and poll.base is None:
-                return int.from_bytes(monitor.memory[_FR0 : _FR0 + 2], "little") + registers.y
+                return int.from_bytes(monitor.memory[FR0 : FR0 + 2], "little") + registers.y
             if registers.pc == poll.stop and poll.base is not None:
                 return poll.base + registers.x
         return None
@@ -156,7 +157,7 @@ def _table(watched: frozenset[int]) -> bytes:
 
 def _may_resume_at(monitor: Monitor, address: int) -> bool:
     """Whether the CPU is there, or an interrupt may return there: the middle of a new JMP."""
-    stack = monitor.memory[_STACK + monitor.registers.s + 1 : _STACK + 256]
+    stack = monitor.memory[STACK + monitor.registers.s + 1 : STACK + 256]
     return monitor.registers.pc == address or address.to_bytes(2, "little") in stack
 
 
@@ -170,4 +171,4 @@ def relaunch(registers: Registers) -> bytes:
             *(0xA9, registers.a, 0xA2, registers.x, 0xA0, registers.y),  # LDA, LDX, LDY
             0x28,  # PLP
         )
-    ) + absolute(_JMP, registers.pc)
+    ) + absolute(JMP, registers.pc)

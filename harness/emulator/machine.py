@@ -21,6 +21,7 @@ from typing import TYPE_CHECKING
 
 from atari import AtariError
 from atari.basic.error_codes import meaning
+from atari.memory_map import BASIC_ROM, BRKKEY, CH, DCOMND, ICAX1Z, IRQ_VECTOR, STACK, STMCUR
 from harness.emulator import chips, cursors, firmware, hooks, roms
 from harness.emulator.clock import BLANK_LINE, scan_lines
 from harness.emulator.frames import LONGEST_RUN, FrameCounter
@@ -33,13 +34,10 @@ from harness.errors import BasicError, Crash, EmulatorError, ProgramError
 if TYPE_CHECKING:
     from harness.programs import Loaded
 
-CH, NO_KEY = 0x2FC, 0xFF
-"""Where the keyboard leaves a key's code for the OS, and what it holds when there is none."""
-BREAK_KEY = 0x11
-"""Zero while BREAK waits to be noticed."""
+NO_KEY = 0xFF
+"""What CH holds when no key waits to be read."""
 
-_ICAX1Z, _STMCUR, _STACK, _DCOMND, _IRQ_VECTOR = 0x2A, 0x8A, 0x100, 0x302, 0xFFFE
-_RAM_END, _DIRECT_LINE = 0xC000, 32768
+_DIRECT_LINE = 32768
 _DISK = "disk.atr"
 _LINE_CYCLES = 114
 _BLANK_STARTS = BLANK_LINE * _LINE_CYCLES + 24
@@ -214,13 +212,13 @@ class Machine:
         memory, (a, x, y, s, _, pc) = self.monitor.memory, self.monitor.registers
         if pc == hooks.TIME_UP:
             # The OS has pushed A, X and Y after the interrupt's address and flags.
-            y, x, a, _, low, high = (memory[_STACK + (s + n) % 256] for n in range(1, 7))
+            y, x, a, _, low, high = (memory[STACK + (s + n) % 256] for n in range(1, 7))
             s, pc = (s + 6) % 256, low | high << 8
         return cursors.at_rest(memory, cursors.Cpu(a, x, s, pc, y), self.hooks.system.swap)
 
     def line(self) -> int | None:
         """The number of the line that BASIC is at, or None if it runs no program."""
-        pointer = self.word(_STMCUR)
+        pointer = self.word(STMCUR)
         in_basic = self.hooks.error.is_in_view(self.monitor.memory)
         number = self.word(pointer) if in_basic and 0 < pointer < 0xFFFF else _DIRECT_LINE
         return number if number < _DIRECT_LINE else None
@@ -346,8 +344,8 @@ class Machine:
 
     def _key_wanted(self) -> None:
         memory = self.monitor.memory
-        is_forced = self.hooks.system.keyboard_forces_read and memory[_ICAX1Z] & 1
-        self.asking = memory[CH] == NO_KEY and memory[BREAK_KEY] != 0 and not is_forced
+        is_forced = self.hooks.system.keyboard_forces_read and memory[ICAX1Z] & 1
+        self.asking = memory[CH] == NO_KEY and memory[BRKKEY] != 0 and not is_forced
         self.reporting = False
         if self.asking:
             for observer, _ in self._observers:
@@ -372,9 +370,9 @@ class Machine:
         monitor, registers = self.monitor, self.monitor.registers
         back = registers.pc + 1
         for depth, byte in enumerate((back >> 8 & 0xFF, back & 0xFF, registers.status | 0x30)):
-            monitor.write(_STACK + (registers.s - depth) % 256, bytes([byte]))
+            monitor.write(STACK + (registers.s - depth) % 256, bytes([byte]))
         flags, stack = f"{registers.flags[:5]}I{registers.flags[6:]}", (registers.s - 3) % 256
-        monitor.set_registers(registers._replace(s=stack, flags=flags, pc=self.word(_IRQ_VECTOR)))
+        monitor.set_registers(registers._replace(s=stack, flags=flags, pc=self.word(IRQ_VECTOR)))
         self._brks += 1
         if self._brks >= _MANY_BRKS:
             self._quiet_until = self.frames + _BRK_PAUSE
@@ -462,7 +460,7 @@ class Machine:
     def _look_around(self) -> Surroundings:
         if self._surroundings is None:
             # atari800 holds back the last sector that was written, until it reads or writes again.
-            if self.monitor.was_written(_DISK) or self.monitor.memory[_DCOMND] in b"PW":
+            if self.monitor.was_written(_DISK) or self.monitor.memory[DCOMND] in b"PW":
                 self._insert(self.disk())
             self._surroundings = Surroundings(chips.read(self.monitor), self._disk)
         return self._surroundings
@@ -473,7 +471,7 @@ class Machine:
 
     def mark(self) -> Mark:
         surroundings = self._look_around()
-        ram = bytes(self.monitor.view[:_RAM_END])
+        ram = bytes(self.monitor.view[: BASIC_ROM.stop])
         return Mark(ram, self.monitor.registers, self._progress, surroundings)
 
     def rewind(self, mark: Mark) -> None:
@@ -502,7 +500,7 @@ class Machine:
         starts, launch_at = [], hooks.RELAUNCH
         for mark, code in presses:
             ram, launch = memoryview(mark.ram), hooks.relaunch(mark.registers)
-            below = monitor.view[_RAM_END:launch_at]
+            below = monitor.view[BASIC_ROM.stop : launch_at]
             above = monitor.view[launch_at + len(launch) : hooks.PAGES.stop]
             starts.append((ram[:CH], bytes([code]), ram[CH + 1 :], below, launch, above))
         for _ in monitor.resume_each(starts, hooks.RELAUNCH, LONGEST_RUN + 2):

@@ -15,6 +15,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
+from atari.memory_map import RANDOM
 from harness.emulator.journal import Changes, Entry, Journal
 from harness.emulator.pipes import DUMP, Buffer, Pipes
 from harness.emulator.process import Process, playback
@@ -27,7 +28,7 @@ _REGISTERS = re.compile(rb" A=(\w\w) X=(\w\w) Y=(\w\w) S=(\w\w) P=(\S{8}) PC=(\w
 _SUM = re.compile(rb"SUM: (\w+)")
 _NO_ADDRESS, _NO_LINE = 0xD000, 999
 """The monitor's ways to switch a breakpoint off: a place that is never reached."""
-_READ_NOISE, _NOISE_CHECKS = "SUM D20A D20A", 5
+_READ_NOISE, _NOISE_CHECKS = f"SUM {RANDOM:X} {RANDOM:X}", 5
 """The first few answers hold a random number, which tells one seed from the next."""
 _A_MINUTE = 3600
 

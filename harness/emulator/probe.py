@@ -6,19 +6,20 @@ from typing import NamedTuple
 
 from atari.basic import tokenize
 from atari.disk import boot_disk
+from atari.memory_map import BASIC_ROM, STACK, STARP
 from harness.emulator import roms
 from harness.emulator.machine import Machine
 from harness.emulator.setup import Setup
 from harness.errors import EmulatorError, ProgramError
 
-OUTERMOST_CALL = 0x1FE
-"""The bottom of the 6502's stack."""
+OUTERMOST_CALL = STACK + 0xFE
+"""The first return address on the 6502's stack."""
 
 _TRIAL = "1 DIM A(1,1):A(0,1)=0:A(1,0)=1"
-_ARRAYS, _ONE = 0x8C, bytes.fromhex("400100000000")
+_ONE = bytes.fromhex("400100000000")
 
 
-class Habits(NamedTuple):
+class BasicTraits(NamedTuple):
     prompt_caller: int
     """Where BASIC reads its commands from, which tells its prompt from an INPUT."""
     rows_first: bool
@@ -30,25 +31,26 @@ def require_working_roms(setup: Setup) -> None:
     if all(path is None or roms.is_ataris(path) for path in (setup.os_rom, setup.basic_rom)):
         return
     try:
-        habits(setup)
+        basic_traits(setup)
     except EmulatorError as error:
         if not (setup.os_rom and setup.basic_rom) or str(error).startswith(f"{setup.basic_rom}:"):
             raise
-        habits(replace(setup, basic_rom=None))  # raises if the OS is the one
+        basic_traits(replace(setup, basic_rom=None))  # raises if the OS is the one
         raise EmulatorError(f"{setup.basic_rom}: the Atari does not start with this ROM") from None
 
 
 @functools.cache
-def habits(setup: Setup) -> Habits:
+def basic_traits(setup: Setup) -> BasicTraits:
+    """Runs a line on a machine of its own. Raises `EmulatorError` if BASIC does not start."""
     machine = Machine(setup, boot_disk(tokenize(_TRIAL).program.to_bytes()), None)
     try:
         machine.run(1000)
-        if machine.asking and 0xA000 <= machine.word(OUTERMOST_CALL) < 0xC000:
-            second = machine.word(_ARRAYS) + len(_ONE)
-            rows_first = not machine.monitor.memory.startswith(_ONE, second)
-            return Habits(machine.word(OUTERMOST_CALL), rows_first)
+        if machine.asking and machine.word(OUTERMOST_CALL) in BASIC_ROM:
+            second = machine.word(STARP) + len(_ONE)
+            rows_first = not machine.memory.startswith(_ONE, second)
+            return BasicTraits(machine.word(OUTERMOST_CALL), rows_first)
     except ProgramError:
         pass
     finally:
-        machine.monitor.close()
+        machine.close()
     raise EmulatorError(f"{setup.basic_rom or setup.os_rom}: BASIC does not start with this ROM")

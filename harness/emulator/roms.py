@@ -8,6 +8,8 @@ import zlib
 from contextlib import closing
 from pathlib import Path
 
+from atari import atascii
+from atari.memory_map import BASIC_ROM, CHIP_PAGES, OS_ROM
 from harness import strict
 from harness.emulator import firmware
 from harness.emulator.monitor import Monitor
@@ -46,8 +48,6 @@ _BANNERS = {
     "Altirra BASIC": re.compile(rb"Altirra 8K BASIC (\d\.\d+)"),
     "AltirraOS": re.compile(rb"AltirraOS [ -~]{0,20}?(\d\.\d+)"),
 }
-_FROM_SCREEN = bytes([*range(0x20, 0x60), *range(0x20), *range(0x60, 0x100)])
-"""The XL's AltirraOS holds its banner in screen codes."""
 
 
 def name(image: bytes) -> str:
@@ -55,8 +55,9 @@ def name(image: bytes) -> str:
     crc = zlib.crc32(image)
     if crc in _ATARI:
         return _ATARI[crc]
+    # The XL's AltirraOS holds its banner in screen codes.
     for title, banner in _BANNERS.items():
-        if found := banner.search(image + image.translate(_FROM_SCREEN)):
+        if found := banner.search(image + image.translate(atascii.FROM_SCREEN)):
             return f"{title} {found[1].decode()}"
     return f"unknown (CRC-32 {crc:08X})"
 
@@ -120,8 +121,9 @@ def as_run(setup: Setup) -> tuple[strict.Patched, strict.Patched]:
     system, basic = os_image(setup), basic_image(setup)
     if not setup.strict:
         return strict.Patched(system, {}), strict.Patched(basic, {})
-    return _strict(system, 0x10000 - len(system), setup.os_rom), _strict(
-        basic, 0xA000, setup.basic_rom
+    return (
+        _strict(system, OS_ROM.stop - len(system), setup.os_rom),
+        _strict(basic, BASIC_ROM.start, setup.basic_rom),
     )
 
 
@@ -152,10 +154,10 @@ def _built_in(emulator: str, machine: str) -> tuple[bytes, bytes]:
     with closing(Monitor([*options, "-nopatchall"], contents)) as monitor:
         memory = bytes(monitor.memory)
         if machine == "800":
-            return memory[0xD800:], memory[0xA000:0xC000]
+            return memory[OS_ROM.start :], memory[BASIC_ROM.start : BASIC_ROM.stop]
         # An XL hides its BASIC and a part of its OS. A state file has both: after the memory and
         # its map come BASIC, the RAM under it, and the OS.
         state = gzip.decompress(monitor.save_state())
-    basic = state.index(memory[:0xD000]) + 2 * len(memory)
+    basic = state.index(memory[: CHIP_PAGES.start]) + 2 * len(memory)
     system = basic + 0x4000
     return state[system : system + 0x4000], state[basic : basic + 0x2000]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from atari.errors import ArgumentError
 from harness import files
 from harness.errors import EmulatorError
 
@@ -43,7 +44,7 @@ class Setup:
 
     def __post_init__(self) -> None:
         if self.machine not in MACHINES:
-            raise ValueError(f"machine must be 'xl' or '800', not {self.machine!r}")
+            raise ArgumentError(f"machine must be 'xl' or '800', not {self.machine!r}")
 
     def prepare(
         self, os_image: bytes | None = None, basic_image: bytes | None = None

@@ -16,7 +16,7 @@ from atari.basic.text import lister
 from atari.disk import Disk
 from harness.emulator import roms
 from harness.emulator.machine import Machine, Observer
-from harness.emulator.probe import OUTERMOST_CALL, habits
+from harness.emulator.probe import OUTERMOST_CALL, basic_traits
 from harness.emulator.setup import Setup
 from harness.errors import EmulatorError
 from harness.observe import coverage_report
@@ -138,7 +138,7 @@ class _Follower:
 
     def __init__(self, coverage: Coverage, machine: Machine, loaded: Loaded | None) -> None:
         self._coverage, self._machine, self._loaded = coverage, machine, loaded
-        self._prompt_caller = habits(machine.setup).prompt_caller
+        self._prompt_caller = basic_traits(machine.setup).prompt_caller
         self._running: Tally | None = None
         self._since = machine.cycles
         self._code = b""

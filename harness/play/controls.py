@@ -3,7 +3,8 @@
 from collections import deque
 
 from atari import keys
-from harness.emulator.machine import CH, NO_KEY
+from atari.memory_map import CH
+from harness.emulator.machine import NO_KEY
 from harness.session import Atari
 
 # fmt: off

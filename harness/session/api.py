@@ -12,6 +12,8 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from atari import Screen, atascii, keys
 from atari.disk import Disk, boot_disk, dos_name
+from atari.errors import ArgumentError
+from atari.memory_map import CHIP_PAGES, PCOLR0
 from harness import programs
 from harness.emulator import rom_folder
 from harness.emulator.hooks import PAGES, SIGNAL
@@ -33,8 +35,9 @@ Source = str | PathLike[str] | programs.Loaded
 FRAME_LIMIT = 18_000
 """Five minutes on an NTSC Atari: how long a program may take to ask for a key."""
 
-_CHIPS, _COLOURS = range(0xD000, PAGES.start), 704
+_CHIPS = range(CHIP_PAGES.start, PAGES.start)
 _LISTING = re.compile(r"\s*\d+\s*[A-Za-z?]|.*\n", re.DOTALL)
+"""Source text, rather than a name: it begins with a numbered statement, or has several lines."""
 _KEYS_REMEMBERED = 10_000
 
 
@@ -42,8 +45,11 @@ class Voice(NamedTuple):
     """One sound channel, in the terms of SOUND."""
 
     pitch: int
+    """0 to 255; a greater number is a lower note."""
     distortion: int
+    """0 to 15; 10 is a pure tone."""
     volume: int
+    """0 to 15."""
 
 
 @dataclass(frozen=True)
@@ -58,13 +64,28 @@ class Snapshot:
 
 
 class Atari:
-    """An emulated Atari. It only runs while one of these methods does, so nothing races.
+    """An emulated Atari. It runs only while one of its methods does, so nothing races.
 
-    With a `seed`, RND gives the same numbers in every run. `limit` is how many frames a program
-    may take to ask for input before it counts as hung.
+    ::
 
-    `roms` is a folder with Atari's own ROMs, by default the one that PYATARI_ROMS names; ``""``
-    means none. With `strict`, the built-in ROMs act as Atari's do.
+        with Atari(seed=1) as atari:
+            atari.run("poker")
+            atari.type("++")
+            assert "Bet:$3" in atari.screen
+
+    Args:
+        seed: makes RND give the same numbers in every run.
+        machine: ``"xl"`` or ``"800"``.
+        pal: a European machine, with 50 frames a second.
+        os_rom, basic_rom: a file to use in place of that ROM.
+        limit: how many frames a program may take to ask for input before it counts as hung.
+        roms: a folder with Atari's own ROMs. By default it is the one that PYATARI_ROMS names,
+            and ``""`` means none.
+        strict: makes the built-in ROMs act as Atari's do.
+
+    Any method that runs the machine can raise a `ProgramError`: a `BasicError`, a `Hang` or a
+    `Crash`. Any that needs it raises `EmulatorError` if atari800 or a ROM is missing or fails. A
+    wrong argument raises an `AtariError` that is a `ValueError` too.
     """
 
     def __init__(
@@ -117,9 +138,10 @@ class Atari:
     # Starting
 
     def run(self, program: Source, *, wait: bool = True) -> None:
-        """Switch on with `program`, and run until it wants input or ends.
+        """Switch on with `program`, and with `wait`, run until it wants input or ends.
 
-        It is a listing, tokenized file or disk, the name of a bundled game, or source text.
+        It is the path of a listing, tokenized file or disk, the name of a bundled game, or source
+        text. Raises `OSError` if it cannot be read, and `FormatError` if it is not valid.
         """
         loaded = _load(program)
         self._switch_on(loaded.disk_to_run(), loaded)
@@ -127,7 +149,7 @@ class Atari:
             self.wait()
 
     def load(self, program: Source) -> None:
-        """Switch on and LOAD `program` without running it, for `call` and direct commands."""
+        """Switch on and LOAD `program`, as `run` takes it, for `call` and direct commands."""
         loaded = _load(program)
         name = dos_name(loaded.stem, "BAS")
         files = {**loaded.neighbours(), name: loaded.program.to_bytes()}
@@ -149,15 +171,16 @@ class Atari:
 
     @property
     def program(self) -> str | None:
-        """The name of the program that was last run."""
+        """The name of the program that was last run, or None."""
         return self.engine.program.name if self.engine.program else None
 
     @property
     def pal(self) -> bool:
+        """Whether this is a PAL machine."""
         return self.engine.setup.pal
 
     def snapshot(self) -> Snapshot:
-        """Finish this frame, and save the machine and its disk."""
+        """Finish this frame, and return the machine and its disk as they are, for `restore`."""
         driver = self._driver
         image = driver.machine.image()
         driver.raise_fault()
@@ -167,9 +190,13 @@ class Atari:
         return saved
 
     def restore(self, snapshot: Snapshot, *, fast: bool | None = None) -> None:
-        """Go back. In a seeded session RND then repeats, unless you ask for the `fast` way."""
+        """Go back to `snapshot`. Raises `ValueError` if it is of another machine or other ROMs.
+
+        In a seeded session RND then repeats, which takes a new emulator. The `fast` way, the
+        default without a seed, keeps the emulator, and RND goes on with other numbers.
+        """
         if snapshot._image.setup != self.engine.setup:
-            raise ValueError("that snapshot is of another machine, or has other ROMs")
+            raise ArgumentError("that snapshot is of another machine, or has other ROMs")
         fast = self.seed is None if fast is None else fast
         if fast and self.engine.was_switched_on and self.engine.program is snapshot._program:
             self._machine.restore(snapshot._image)
@@ -181,11 +208,14 @@ class Atari:
     # Time
 
     def wait(self, limit: int | None = None) -> None:
-        """Run until input is wanted. Raises `BasicError`, or `Hang` after `limit` frames."""
+        """Run until input is wanted. Raises `Hang` after `limit` frames, or the session's."""
         self._driver.wait(limit)
 
     def wait_for(self, text: str, limit: int | None = None) -> None:
-        """Run until the screen shows `text`."""
+        """Run until the screen shows `text`.
+
+        Raises `Hang` after `limit` frames, or as soon as the program ends or waits for a key.
+        """
         driver, limit = self._driver, self.limit if limit is None else limit
         start = self.frames
         while text not in self.screen:
@@ -194,11 +224,11 @@ class Atari:
                 raise Hang(f"{text!r} has not appeared, and the program {why}")
             if self.frames - start >= limit:
                 raise Hang(f"{text!r} did not appear within {limit:,} frames{driver.place()}")
-            driver.arrives(1, frozenset())
+            driver.run_until_input(1, frozenset())
 
     def run_frames(self, count: int) -> None:
-        """Run for exactly `count` frames, whatever the program does."""
-        self._do([keys.Hold(frozenset(), count)], wait=False)
+        """Run for exactly `count` frames, unless a `ProgramError` comes first."""
+        self._perform([keys.Hold(frozenset(), count)], wait=False)
 
     @property
     def frames(self) -> int:
@@ -208,31 +238,37 @@ class Atari:
     # Input
 
     def type(self, text: str, *, wait: bool = True) -> None:
-        """Press each key of `text` when it is wanted, and `wait` until more input is.
+        """Press each key of `text` when it is wanted, and with `wait`, run until more input is.
 
-        Names go in braces: ``{ENTER}``, ``{START}``, ``{STICK0 LEFT 30}``, ``{WAIT 60}``.
+        Names go in braces: ``{ENTER}``, ``{START}``, ``{STICK0 LEFT 30}``, ``{WAIT 60}``. Raises
+        `ValueError` for an unknown name, or a character that the Atari has no key for.
         """
-        self._do(keys.parse(text), wait=wait)
+        self._perform(keys.parse(text), wait=wait)
 
     def press(self, key: str, *, wait: bool = True) -> None:
-        """Press one key, by its character or name. Without `wait`, at once and without running."""
+        """Press one key or control, by its character or name, such as ``"ESC"`` or ``"FIRE"``.
+
+        Without `wait`, it is pressed at once and the machine does not run. Raises `ValueError` for
+        an unknown key.
+        """
         step = keys.step(key)
         if wait:
-            self._do([step], wait=True)
+            self._perform([step], wait=True)
         else:
-            self._note(str(step))
+            self._remember(str(step))
             self._driver.perform_now(step)
 
-    def _do(self, steps: list[keys.Step], *, wait: bool) -> None:
+    def _perform(self, steps: list[keys.Step], *, wait: bool) -> None:
         driver = self._driver
         for step in steps:
-            self._note(str(step))
+            self._remember(str(step))
             driver.perform(step)
-        timed = bool(steps) and isinstance(last := steps[-1], keys.Hold) and last.frames is not None
-        if wait and not timed:
+        last = steps[-1] if steps else None
+        ends_by_time = isinstance(last, keys.Hold) and last.frames is not None
+        if wait and not ends_by_time:
             driver.wait()
 
-    def _note(self, text: str) -> None:
+    def _remember(self, text: str) -> None:
         if len(self._log) > 2 * _KEYS_REMEMBERED:
             self._log[:-_KEYS_REMEMBERED] = ["…"]
         self._log.append(text)
@@ -243,37 +279,55 @@ class Atari:
         return "".join(self._log)
 
     def stick(self, direction: str, frames: int | None = None, *, port: int = 0) -> None:
-        """Push a joystick, say ``"up-left"``, for `frames` or else until ``"center"``."""
+        """Push the joystick in `port`, say ``"up-left"``, for `frames` or else until ``"center"``.
+
+        Raises `ValueError` for an unknown direction, or a port that the machine lacks.
+        """
         name, driver = f"STICK{port}", self._driver
         pushed = keys.controls(f"{name} {direction}")
         driver.set_held(frozenset(held for held in driver.held if not held.startswith(name)))
         if frames is None:
             driver.set_held(driver.held | pushed)
         else:
-            self._do([keys.Hold(pushed, frames)], wait=False)
+            self._perform([keys.Hold(pushed, frames)], wait=False)
 
     def hold(self, control: str) -> None:
-        """Hold down ``FIRE``, ``FIRE1``, ``START``, ``SELECT`` or ``OPTION`` until `release`."""
+        """Hold down ``FIRE``, ``FIRE1``, ``START``, ``SELECT`` or ``OPTION`` until `release`.
+
+        Raises `ValueError` for any other name.
+        """
         self._driver.set_held(self._driver.held | keys.controls(control))
 
     def release(self, control: str) -> None:
+        """Let go of a control, named as for `hold`."""
         self._driver.set_held(self._driver.held - keys.controls(control))
 
     # BASIC
 
     def enter(self, command: str) -> None:
-        """Type a line and RETURN. At BASIC's prompt that is a direct command."""
+        """Type a line and RETURN, and run until more input is wanted.
+
+        At BASIC's prompt that is a direct command. Raises `ValueError` if the line is too long for
+        the screen editor.
+        """
         line, driver = atascii.encode(command), self._driver
-        self._note(f"{atascii.decode(line)}{keys.ENTER}")
+        self._remember(f"{atascii.decode(line)}{keys.ENTER}")
         driver.type_line(line)
         driver.wait()
 
     def eval(self, expression: str) -> Any:
-        """The value of a BASIC expression. The program and its screen stay as they are."""
+        """The number or string that a BASIC expression gives, such as ``"B*2"``.
+
+        The program and its screen stay as they are. Raises `ValueError` if it is no expression.
+        """
         return direct.evaluate(self._driver, expression)
 
     def call(self, line: int, values: Mapping[str, Any] | None = None, **numbers: Any) -> Variables:
-        """Stop the program, set variables, and GOSUB `line`. Returns the variables afterwards."""
+        """Stop the program, set variables, GOSUB `line`, and return the variables afterwards.
+
+        `values` sets any variable, as in ``{"N$": "ANN"}``, and each keyword sets a number. Raises
+        `VariableError` for a name that the program lacks.
+        """
         direct.call(self._driver, line, {**(values or {}), **numbers})
         return self.vars
 
@@ -287,7 +341,11 @@ class Atari:
 
     @property
     def state(self) -> State:
-        """``waiting`` for input, ``ready`` at the prompt, there with an ``error``, ``running``."""
+        """What the machine is doing.
+
+        It is ``waiting`` for the program's input, ``ready`` at BASIC's prompt, stopped with an
+        ``error``, or ``running``.
+        """
         driver = self._driver
         if self.error:
             return "error"
@@ -297,7 +355,7 @@ class Atari:
 
     @property
     def error(self) -> BasicError | None:
-        """The error that BASIC has just stopped with, if any."""
+        """The error that BASIC has stopped with, until the next line is entered; or None."""
         return self._machine.error
 
     # What the machine shows
@@ -314,17 +372,21 @@ class Atari:
 
     @property
     def pixels(self) -> Any:
-        """The COLOR of each pixel, as a numpy array indexed ``[y, x]``."""
+        """The COLOR of each pixel, as a numpy array indexed ``[y, x]``.
+
+        Raises `ValueError` in a mode that has characters.
+        """
         return display.pixels(self._machine.display_memory())
 
     def pixel(self, x: int, y: int) -> int:
-        """What LOCATE would give."""
+        """What LOCATE would give. Raises `ValueError` off the screen, and in a text mode."""
         height, width = (pixels := self.pixels).shape
         if not (0 <= x < width and 0 <= y < height):
-            raise ValueError(f"{x},{y} is outside the {width}x{height} screen")
+            raise ArgumentError(f"{x},{y} is outside the {width}x{height} screen")
         return int(pixels[y, x])
 
     def screenshot(self) -> PIL.Image.Image:
+        """The next frame, as a Pillow image whose pixels are Atari colours with their palette."""
         from harness.session.picture import draw
 
         return draw(self._machine)
@@ -332,32 +394,39 @@ class Atari:
     @property
     def colours(self) -> dict[int, int]:
         """The colour registers by address, 704 to 712. SETCOLOR 0 is 708."""
-        return dict(enumerate(self.read(_COLOURS, 9), _COLOURS))
+        return dict(enumerate(self.read(PCOLR0, 9), PCOLR0))
 
     @property
     def sound(self) -> tuple[Voice, ...]:
+        """What each of the four voices is playing."""
         chips = self._machine.chips()
         return tuple(Voice(chips[f"AUDF{n}"], *divmod(chips[f"AUDC{n}"], 16)) for n in "1234")
 
     # Memory and the disk
 
     def read(self, address: int, count: int) -> bytes:
-        """`count` bytes of memory."""
-        if not 0 <= address <= 0xFFFF:
-            raise ValueError(f"the Atari has no address {address}")
+        """`count` bytes of memory from `address`. Raises `ValueError` if there is no such one."""
+        _require_address(address)
         return bytes(self._machine.memory[address : address + count]).ljust(count, b"\0")
 
     def peek(self, address: int) -> int:
+        """The byte at `address`, be it memory or a chip. Raises as `read` does."""
         if address in _CHIPS:
             return self._machine.read_register(address)
         return self.read(address, 1)[0]
 
     def poke(self, address: int, value: int) -> None:
-        data = bytes([value])
+        """Store the byte `value` at `address`, be it RAM, ROM or a chip.
+
+        Raises `ValueError` if either is out of range.
+        """
+        if value not in range(256):
+            raise ArgumentError(f"a byte is from 0 to 255, not {value}")
+        _require_address(address)
         if address in _CHIPS:
             self._machine.write_register(address, value)
         else:
-            self._machine.write(address, data)
+            self._machine.write(address, bytes([value]))
 
     @property
     def disk(self) -> bytes:
@@ -365,10 +434,14 @@ class Atari:
         return self._machine.disk()
 
     def file(self, name: str) -> bytes:
-        """A file on that disk, such as one that the program wrote."""
-        return Disk.from_bytes(self.disk, self.program or "the disk", partial=True).read(
-            name.removeprefix("D:")
-        )
+        """The file `name` on that disk. Raises `FormatError` if it is missing or damaged."""
+        disk = Disk.from_bytes(self.disk, self.program or "the disk", partial=True)
+        return disk.read(name.removeprefix("D:"))
+
+
+def _require_address(address: int) -> None:
+    if not 0 <= address <= 0xFFFF:
+        raise ArgumentError(f"the Atari has no address {address}")
 
 
 def _load(program: Source) -> programs.Loaded:

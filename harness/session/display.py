@@ -3,10 +3,10 @@
 from typing import Any
 
 from atari import Screen
+from atari.errors import ArgumentError
+from atari.memory_map import BOTSCR, CHBAS, DINDEX, LMARGN, RMARGN, SAVMSC, TXTMSC
 from atari.screen import COLUMNS
 
-_MARGINS, _MODE, _SCREEN = 0x52, 0x57, 0x58
-_WINDOW, _TEXT_ROWS, _FONT = 0x294, 0x2BF, 0x2F4
 _WINDOW_HEIGHT = 4
 
 _TEXT = {0: (40, 24), 1: (20, 24), 2: (20, 12), 12: (40, 24), 13: (40, 12)}
@@ -25,21 +25,23 @@ def _at(memory: bytearray, pointer: int, count: int) -> bytes:
 
 
 def _windowed(memory: bytearray) -> bool:
-    return memory[_TEXT_ROWS] == _WINDOW_HEIGHT
+    return memory[BOTSCR] == _WINDOW_HEIGHT
 
 
 def text_window(memory: bytearray) -> Screen:
-    return Screen.from_memory(_at(memory, _WINDOW, COLUMNS * _WINDOW_HEIGHT * _windowed(memory)))
+    """The rows under a graphics mode, if there are any."""
+    height = _WINDOW_HEIGHT if _windowed(memory) else 0
+    return Screen.from_memory(_at(memory, TXTMSC, COLUMNS * height))
 
 
 def text(memory: bytearray) -> Screen:
     """All the text in view, with the text window below the rest."""
-    width, height = _TEXT.get(memory[_MODE] & 15, (COLUMNS, 0))
+    width, height = _TEXT.get(memory[DINDEX] & 15, (COLUMNS, 0))
     windowed = _windowed(memory)
-    codes = _at(memory, _SCREEN, width * (height * 5 // 6 if windowed else height))
+    codes = _at(memory, SAVMSC, width * (height * 5 // 6 if windowed else height))
     if width < COLUMNS:
         # Large text spends two bits on colour, and takes its glyphs from one half of the font.
-        half = 0x40 if memory[_FONT] & 2 else 0
+        half = 0x40 if memory[CHBAS] & 2 else 0
         codes = bytes(code & 0x3F | half for code in codes)
     screen = Screen.from_memory(codes, width)
     if not windowed:
@@ -51,15 +53,15 @@ def pixels(memory: bytearray) -> Any:
     """The COLOR of each pixel, as a numpy array of rows."""
     import numpy as np
 
-    mode = memory[_MODE] & 15
+    mode = memory[DINDEX] & 15
     if mode not in _PIXELS:
-        raise ValueError(f"GRAPHICS {mode} has characters, not pixels: read the screen instead")
+        raise ArgumentError(f"GRAPHICS {mode} has characters, not pixels: read the screen instead")
     width, height, depth = _PIXELS[mode]
     height = height * 5 // 6 if _windowed(memory) else height
-    bits = np.unpackbits(np.frombuffer(_at(memory, _SCREEN, width * height * depth // 8), np.uint8))
+    bits = np.unpackbits(np.frombuffer(_at(memory, SAVMSC, width * height * depth // 8), np.uint8))
     return bits.reshape(height, width, depth) @ (1 << np.arange(depth)[::-1])
 
 
 def line_room(memory: bytearray) -> int:
     """How many characters the screen editor takes in one line."""
-    return 3 * (memory[_MARGINS + 1] - memory[_MARGINS] + 1) - 1
+    return 3 * (memory[RMARGN] - memory[LMARGN] + 1) - 1

@@ -10,9 +10,11 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from atari import atascii, keys
+from atari.errors import ArgumentError
+from atari.memory_map import BRKKEY, CH, ICIDNO, INVFLG, POKMSK, SHFLOK
 from harness.emulator import controls
-from harness.emulator.machine import BREAK_KEY, CH, NO_KEY, Machine, OutOfFrames
-from harness.emulator.probe import OUTERMOST_CALL, habits
+from harness.emulator.machine import NO_KEY, Machine, OutOfFrames
+from harness.emulator.probe import OUTERMOST_CALL, basic_traits
 from harness.emulator.saved import Mark
 from harness.errors import BasicError, Crash, Hang
 from harness.session import display, resident
@@ -20,17 +22,21 @@ from harness.session import display, resident
 KEYBOARD = frozenset({CH})
 ANY_INPUT = KEYBOARD | controls.ALL
 
-_INTERRUPT_MASK, _CHANNEL = 0x10, 0x2E
-_INVERSE_LOCK, _CAPS_LOCK = 0x2B6, 0x2BE
 _EDITING = bytes([*range(0x1B, 0x20), *range(0x7D, 0x80), *range(0x9C, 0xA0), *range(0xFD, 0x100)])
 _ENDS_LINE = {keys.named(name).code for name in ("ENTER", "SHIFT-ENTER", "CTRL-ENTER", "CTRL-3")}
 
-# All in frames.
-_KEY_LASTS = 30  # a program that polls need not clear 764; after this the key counts as seen
-_GRACE = 600  # machine code polls unseen, so after this it gets its key unasked
+# All of these are in frames.
+_KEY_LASTS = 30
+"""A program that polls need not clear CH. After this long, we take it to have seen the key."""
+_GRACE = 600
+"""We cannot tell when machine code reads the keyboard. If a program calls USR and asks for no key
+in this long, the next key is pressed anyway."""
 _BEFORE_INTERRUPTING = 60
+"""How long after the last key BREAK or RESET is pressed, if the program wants no input."""
 _TAP, _LONGEST_TAP = 6, 120
-_TO_REPORT = 90  # for BASIC to print an error and its prompt, which a broken screen can prevent
+"""How long a button is held, and how much longer at most for a program that has not looked."""
+_TO_REPORT = 90
+"""How long BASIC may take to print an error and its prompt. A broken screen can prevent both."""
 
 _KEYS_A_PROCESS = 8000
 """atari800's monitor keeps every command, so the process is replaced now and then."""
@@ -57,7 +63,7 @@ class Driver:
         self.held: frozenset[str] = frozenset()
         self.locks: Locks = ()
         self._last_key = self._keys = 0
-        self._unasked = False
+        self._gives_keys_unasked = False
 
     def restored(self, held: frozenset[str], locks: Locks) -> None:
         """The machine has gone back to a moment at which things stood so."""
@@ -76,7 +82,7 @@ class Driver:
 
     # Waiting
 
-    def arrives(self, limit: int, watched: frozenset[int] = ANY_INPUT) -> bool:
+    def run_until_input(self, limit: int, watched: frozenset[int] = ANY_INPUT) -> bool:
         """Run until the program wants such input, or for `limit` frames. Raises `BasicError`."""
         machine = self.machine
         self.raise_fault()
@@ -93,7 +99,7 @@ class Driver:
 
     def wait(self, limit: int | None = None, watched: frozenset[int] = ANY_INPUT) -> None:
         limit = self.limit if limit is None else limit
-        if not self.arrives(limit, watched):
+        if not self.run_until_input(limit, watched):
             raise Hang(f"the program did not ask for a key within {limit:,} frames{self.place()}")
 
     def run_frames(self, count: int) -> None:
@@ -128,28 +134,30 @@ class Driver:
         if self.locks and self.machine.memory[CH] == NO_KEY:
             self._unlock()
 
-    def _await(self, watched: frozenset[int]) -> None:
+    def _wait_until_wanted(self, watched: frozenset[int]) -> None:
         """Wait for the program to want this input, as far as that can be seen."""
         machine = self.machine
-        if machine.asking or self.arrives(min(_KEY_LASTS, self.limit), watched):
-            self._unasked = False
+        if machine.asking or self.run_until_input(min(_KEY_LASTS, self.limit), watched):
+            self._gives_keys_unasked = False
             return
         memory = machine.memory
         if machine.hooks.sees_polls(memory) and not resident.calls_usr(memory):
             self.wait(watched=watched)
-        elif not self._unasked:
-            self._unasked = not self.arrives(_GRACE, watched)
+        elif not self._gives_keys_unasked:
+            self._gives_keys_unasked = not self.run_until_input(_GRACE, watched)
 
     def place(self) -> str:
+        """The end of a message, which says where the program is."""
         line = self.machine.line()
         return "" if line is None else f"; it is at line {line}"
 
     def at_prompt(self) -> bool:
+        """Whether it is BASIC itself that waits for a key, and not the program."""
         machine = self.machine
         return (
             machine.asking
-            and machine.memory[_CHANNEL] == 0
-            and machine.word(OUTERMOST_CALL) == habits(machine.setup).prompt_caller
+            and machine.memory[ICIDNO] == 0
+            and machine.word(OUTERMOST_CALL) == basic_traits(machine.setup).prompt_caller
         )
 
     # Input
@@ -161,32 +169,34 @@ class Driver:
                 if self._keys >= _KEYS_A_PROCESS:
                     self._keys = 0
                     self.machine.renew()
-                self._await(KEYBOARD)
+                self._wait_until_wanted(KEYBOARD)
             case keys.Interrupt():
                 idle = self.machine.frames - self._last_key
-                self.arrives(max(_BEFORE_INTERRUPTING - idle, 0))
+                self.run_until_input(max(_BEFORE_INTERRUPTING - idle, 0))
             case keys.Hold() if step.controls:
-                self._await(ANY_INPUT)
+                self._wait_until_wanted(ANY_INPUT)
         self.perform_now(step)
 
     def perform_now(self, step: keys.Step) -> None:
+        """Do it whether or not the program wants input."""
         match step:
             case keys.Key():
-                self._offer(step)
+                self._press(step)
             case keys.Interrupt("RESET"):
                 self.machine.reset()
             case keys.Interrupt():
-                if self.machine.memory[_INTERRUPT_MASK] & 0x80:
+                if self.machine.memory[POKMSK] & 0x80:
                     self.interrupt()
             case keys.Hold():
                 self._hold_for(step)
 
     def interrupt(self) -> None:
         """BREAK, even if the program has switched that key off."""
-        self.machine.write(BREAK_KEY, b"\0")
+        self.machine.write(BRKKEY, b"\0")
         self.machine.asking, self.machine.polled = False, None
 
-    def _offer(self, key: keys.Key) -> None:
+    def _press(self, key: keys.Key) -> None:
+        """Put the key's code in CH, as the keyboard's interrupt would."""
         machine = self.machine
         self._unlock()
         self._last_key, self._keys, machine.polled = machine.frames, self._keys + 1, None
@@ -194,11 +204,12 @@ class Driver:
             machine.error = None
         machine.write(CH, bytes([key.code]))
         if key.silent and machine.asking:
+            # The OS keeps a key such as CAPS to itself, and goes on waiting.
             machine.run(3)
             return
         machine.asking = False
         # Lower case and inverse are locks, not keys: they are held only until the OS has read.
-        for wanted, lock, value in ((key.lower, _CAPS_LOCK, 0), (key.inverse, _INVERSE_LOCK, 0x80)):
+        for wanted, lock, value in ((key.lower, SHFLOK, 0), (key.inverse, INVFLG, 0x80)):
             if wanted:
                 self.locks = (*self.locks, (lock, value, machine.memory[lock]))
                 machine.write(lock, bytes([value]))
@@ -211,13 +222,15 @@ class Driver:
 
     def type_line(self, line: bytes) -> None:
         """Give the screen editor exactly these characters, and RETURN."""
-        self._await(KEYBOARD)
+        self._wait_until_wanted(KEYBOARD)
         if len(line) > (room := display.line_room(self.machine.memory)):
-            raise ValueError(f"the screen editor takes {room} characters a line, not {len(line)}")
+            raise ArgumentError(
+                f"the screen editor takes {room} characters a line, not {len(line)}"
+            )
         for byte in line + bytes([atascii.EOL]):
             if byte in _EDITING:
                 self.perform(keys.named("ESC"))
-            locked = self.machine.memory[_CAPS_LOCK] == keys.SHIFT
+            locked = self.machine.memory[SHFLOK] == keys.SHIFT
             shifted = ord("A") <= byte <= ord("Z") and not locked
             self.perform(keys.named(f"SHIFT-{chr(byte)}") if shifted else keys.for_byte(byte))
 
@@ -265,5 +278,5 @@ class Driver:
         # One pass of a program can reach into the next frame.
         if looks and looks[-1] - looks[0] <= 1 and looks[-1] < _TAP - 1:
             self.set_held(released)
-        self.arrives(_LONGEST_TAP, places)
+        self.run_until_input(_LONGEST_TAP, places)
         self.run_frames(1)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from atari.basic import Line, Program
 from atari.basic.statements import split
+from atari.memory_map import STMTAB, VNTD, VNTP, VVTP
 
-_VNTP, _VNTD, _VVTP, _STMTAB = 0x82, 0x84, 0x86, 0x88
 _DIRECT_LINE, _USR = 32768, 0x3F
 
 
@@ -13,12 +13,12 @@ def program(memory: bytearray) -> Program:
     def word(address: int) -> int:
         return memory[address] | memory[address + 1] << 8
 
-    at, lines = word(_STMTAB), []
+    at, lines = word(STMTAB), []
     while at < 0xFF00 and word(at) < _DIRECT_LINE and memory[at + 2]:
         lines.append(Line(word(at), bytes(memory[at : at + memory[at + 2]])))
         at += memory[at + 2]
-    names = memory[word(_VNTP) : word(_VNTD)]
-    types = memory[word(_VVTP) : word(_STMTAB) : 8]
+    names = memory[word(VNTP) : word(VNTD)]
+    types = memory[word(VVTP) : word(STMTAB) : 8]
     return Program(bytes(names), bytes(kind & 0xC0 for kind in types), tuple(lines))
 
 

@@ -7,11 +7,12 @@ from typing import Any
 
 from atari import atascii
 from atari.basic import numbers
+from atari.errors import ArgumentError, ArgumentTypeError
+from atari.memory_map import STARP, VNTD, VNTP, VVTP
 from harness.emulator.machine import Machine
-from harness.emulator.probe import habits
+from harness.emulator.probe import basic_traits
 from harness.errors import VariableError
 
-_NAMES, _NAMES_END, _VALUES, _ARRAYS = 0x82, 0x84, 0x86, 0x8C
 _NAME = re.compile(rb"[\x00-\x7f]*[\x80-\xff]")
 _DIMENSIONED, _ABSOLUTE = 0x01, 0x02
 _NUMBER = 6
@@ -22,6 +23,10 @@ class Variables(Mapping[str, Any]):
 
     A string is text in our notation, and takes ATASCII bytes too. An array with two subscripts
     is a list of rows. Where no number has the name, ``vars["A"]`` finds the array.
+
+    Reading raises `VariableError`, a `KeyError`, for a name that the program lacks or has not
+    dimensioned. Assigning also raises `ValueError` for a value that does not fit, and `TypeError`
+    for one of the wrong kind.
     """
 
     def __init__(self, machine: Machine) -> None:
@@ -31,7 +36,7 @@ class Variables(Mapping[str, Any]):
 
     def _names(self) -> dict[str, int]:
         machine = self._machine
-        table = machine.memory[machine.word(_NAMES) : machine.word(_NAMES_END)]
+        table = machine.memory[machine.word(VNTP) : machine.word(VNTD)]
         if table != self._table:
             self._table = bytes(table)
             names = (atascii.glyphs(name).replace("(", "()") for name in _NAME.findall(table))
@@ -40,7 +45,7 @@ class Variables(Mapping[str, Any]):
 
     def __iter__(self) -> Iterator[str]:
         """The names that have a value. A string or an array has none before its DIM."""
-        memory, values = self._machine.memory, self._machine.word(_VALUES)
+        memory, values = self._machine.memory, self._machine.word(VVTP)
         for name, index in self._names().items():
             if not name.endswith(("$", ")")) or memory[values + 8 * index] & _DIMENSIONED:
                 yield name
@@ -64,18 +69,18 @@ class Variables(Mapping[str, Any]):
         if known is None:
             others = ", ".join(self._names()) or "none"
             raise VariableError(f"the program has no variable {name}; it has {others}")
-        return known, self._machine.word(_VALUES) + 8 * self._index[known]
+        return known, self._machine.word(VVTP) + 8 * self._index[known]
 
     def _storage(self, name: str, entry: int) -> tuple[int, int, int]:
         """A string's address, length and room, or an array's address, rows and columns."""
         word, flags = self._machine.word, self._machine.memory[entry]
         if not flags & _DIMENSIONED:
             raise VariableError(f"{name} has not been dimensioned yet")
-        base = 0 if flags & _ABSOLUTE else word(_ARRAYS)
+        base = 0 if flags & _ABSOLUTE else word(STARP)
         return (base + word(entry + 2)) & 0xFFFF, word(entry + 4), word(entry + 6)
 
     def raw(self, name: str) -> bytes:
-        """A string variable as ATASCII."""
+        """A string variable as ATASCII. Raises `VariableError` for any other name."""
         name, entry = self._find(name)
         if not name.endswith("$"):
             raise VariableError(f"{name} is not a string")
@@ -94,7 +99,7 @@ class Variables(Mapping[str, Any]):
     def _elements(self, name: str, entry: int) -> list[list[int]]:
         """The address of each element of an array, by row and column."""
         address, rows, columns = self._storage(name, entry)
-        rows_first = columns > 1 and habits(self._machine.setup).rows_first
+        rows_first = columns > 1 and basic_traits(self._machine.setup).rows_first
         down, across = (columns, 1) if rows_first else (1, rows)
         return [
             [address + _NUMBER * (row * down + column * across) for column in range(columns)]
@@ -111,7 +116,7 @@ class Variables(Mapping[str, Any]):
             address, _, room = self._storage(name, entry)
             data = _string(name, value)
             if len(data) > room:
-                raise ValueError(f"{name} has room for {room} characters, not {len(data)}")
+                raise ArgumentError(f"{name} has room for {room} characters, not {len(data)}")
             write(address, data)
             write(entry + 4, len(data).to_bytes(2, "little"))
         elif name.endswith(")"):
@@ -120,7 +125,7 @@ class Variables(Mapping[str, Any]):
             table = [[item] if columns == 1 else list(item) for item in value]
             if [len(row) for row in table] != [columns] * rows:
                 shape = f"{rows} numbers" if columns == 1 else f"{rows} rows of {columns} numbers"
-                raise ValueError(f"{name} holds {shape}, counting from subscript 0")
+                raise ArgumentError(f"{name} holds {shape}, counting from subscript 0")
             encoded = [_bcd(name, item) for item in chain(*table)]
             for address, number in zip(chain(*elements), encoded, strict=True):
                 write(address, number)
@@ -136,10 +141,10 @@ def _string(name: str, value: object) -> bytes:
         return atascii.encode(value)
     if isinstance(value, bytes | bytearray):
         return bytes(value)
-    raise TypeError(f"{name} holds a string, not {value!r}")
+    raise ArgumentTypeError(f"{name} holds a string, not {value!r}")
 
 
 def _bcd(name: str, value: Any) -> bytes:
     if not hasattr(value, "__float__"):
-        raise TypeError(f"{name} holds a number, not {value!r}")
+        raise ArgumentTypeError(f"{name} holds a number, not {value!r}")
     return numbers.to_bcd(value if isinstance(value, int) else float(value))

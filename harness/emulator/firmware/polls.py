@@ -15,7 +15,7 @@ PEEK_READ = rb"\xb1\xd4\x4c"
 """How both BASICs end PEEK: LDA (FR0),Y and a JMP."""
 
 _PEEK_STOPPING, _PEEK_NOTING, _STICK_STOPPING, _STICK_NOTING = 0xD620, 0xD650, 0xD680, 0xD690
-_JMP, _JSR = 0x4C, 0x20
+JMP, JSR = 0x4C, 0x20
 
 
 class Routine(NamedTuple):
@@ -66,7 +66,7 @@ def after_address(memory: bytes | bytearray, site: int) -> Poll:
     )
     on = b"\x28" + bytes(memory[site : site + 5])  # PLP, and the read as it was
     stopping, noting = Routine(_PEEK_STOPPING, check + on), Routine(_PEEK_NOTING, note + on)
-    return Poll(site, _JMP, stopping, noting, _PEEK_STOPPING + len(check), None)
+    return Poll(site, JMP, stopping, noting, _PEEK_STOPPING + len(check), None)
 
 
 def with_address(site: int, pop: int, to_integer: int, refuse: int, result: int) -> Poll:
@@ -74,13 +74,13 @@ def with_address(site: int, pop: int, to_integer: int, refuse: int, result: int)
 
     It calls the ROM's routines directly, and spends the 15 cycles that this saves on the check.
     """
-    read = bytes.fromhex("A0 00  B1 D4") + absolute(_JMP, result)  # LDY #0; LDA (FR0),Y
+    read = bytes.fromhex("A0 00  B1 D4") + absolute(JMP, result)  # LDY #0; LDA (FR0),Y
 
     def routine(address: int, body: bytes) -> Routine:
-        start = absolute(_JSR, pop) + absolute(_JSR, to_integer) + bytes([0xB0, len(body)])  # BCS
+        start = absolute(JSR, pop) + absolute(JSR, to_integer) + bytes([0xB0, len(body)])  # BCS
         bad = address + len(start) + len(body)
         # The first of these jumps only takes the time that the ROM's way to the error takes.
-        return Routine(address, start + body + absolute(_JMP, bad + 3) + absolute(_JMP, refuse))
+        return Routine(address, start + body + absolute(JMP, bad + 3) + absolute(JMP, refuse))
 
     check = bytes.fromhex(
         "A4 D4"  #    LDY FR0
@@ -96,7 +96,7 @@ def with_address(site: int, pop: int, to_integer: int, refuse: int, result: int)
     )
     stopping = routine(_PEEK_STOPPING, check + read + watched + read)
     stop = stopping.address + stopping.code.index(watched + read) + len(watched)
-    return Poll(site, _JMP, stopping, routine(_PEEK_NOTING, note + read), stop, None)
+    return Poll(site, JMP, stopping, routine(_PEEK_NOTING, note + read), stop, None)
 
 
 def indexed(site: int, base: int) -> Poll:
@@ -109,4 +109,4 @@ def indexed(site: int, base: int) -> Poll:
     )
     note = b"\xa9\x02" + absolute(0x9D, entries) + b"\xea"  # LDA #2; STA entries,X; NOP
     stopping, noting = Routine(_STICK_STOPPING, check + read), Routine(_STICK_NOTING, note + read)
-    return Poll(site, _JSR, stopping, noting, _STICK_STOPPING + len(check), base)
+    return Poll(site, JSR, stopping, noting, _STICK_STOPPING + len(check), base)
