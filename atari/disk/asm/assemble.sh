@@ -10,5 +10,5 @@ ld65 -C "$here/boot.cfg" -o "${1:-$here/boot.bin}" "$object"
 ca65 -D CHECKED_POINT -o "$object" "$here/boot.s"
 ld65 -C "$here/boot.cfg" -o "$(dirname "${1:-$here/boot.bin}")/point.bin" "$object"
 
-# The AUTORUN.SYS of `build --base` shares os.inc, so it is assembled along with the boot code.
+# The AUTORUN.SYS of `build --base` shares the .inc files, so it is assembled along with these.
 sh "$here/../autorun/assemble.sh" ${1:+"$(dirname "$1")"}

@@ -1,59 +1,36 @@
-; BASIC has no hook for starting a program, so we stand in for the screen editor for one line:
-; E: gets a copy of its vectors in which GET types `command`. RESET does not come through here,
-; and so does not run the program again.
+; The last step of the boot: check that there is a BASIC, and have the typist (typist.inc) start the
+; program. RESET does not come through here, and so does not run the program again.
+
+        .include "typist.inc"
 
         .segment "AUTORUN"
 
-; The end of the boot. Returns to the OS, with carry clear for success.
+; Returns to the OS, with carry clear for success.
 .proc autorun
-        lda RAMSIZ
-        cmp #$A0 + 1            ; RAM where BASIC should be may hold a 0 at CART too
-        bcs no_basic
-        lda CART
-        bne no_basic
+        branch_if_no_basic no_basic
         lda command
-        beq done
-
-        ldx ICHID
-        lda HATABS + 1,x
-        sta editor
-        sta pointer
-        lda HATABS + 2,x
-        sta editor + 1
-        sta pointer + 1
-        ldy #VECTORS_SIZE - 1
-copy:   lda (pointer),y
-        sta stand_in,y
-        dey
-        bpl copy
-
-        lda #<(type - 1)
-        sta stand_in + GET_VECTOR
-        lda #>(type - 1)
-        sta stand_in + GET_VECTOR + 1
-        lda #<stand_in
-        sta HATABS + 1,x
-        lda #>stand_in
-        sta HATABS + 2,x
+        beq done                ; a disk with no program to start
+        install_typist pointer
 done:   clc
         rts
 
 no_basic:
         lda #<needs_basic
         ldy #>needs_basic
-        jmp give_up
+        jmp show_and_reboot
 .endproc
 
 .ifdef CHECKED_POINT
-        .include "pointing.s"   ; here, so that no branch of the autorun comes to cross a page
+        ; Any earlier, it would move a branch of `autorun` across a page, which costs a cycle.
+        .include "pointing.s"
 .endif
 
 needs_basic:
         .byte "This disk needs BASIC. Switch it on   "   ; 38 columns fill a row
         .byte "or plug it in, and boot again.", EOL
 
-        .include "typist.inc"
+        define_typist_get
 
-typed:    .byte 0               ; how much of `command` BASIC has had
-editor:   .addr 0               ; the real vectors of E:
-stand_in: .res VECTORS_SIZE
+typed:          .byte 0
+editor_vectors: .addr 0
+typist_vectors: .res VECTORS_SIZE

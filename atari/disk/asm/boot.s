@@ -1,29 +1,38 @@
-; The boot code of a pyatari disk. CONTRIBUTING.md says how to assemble it into boot.bin.
+; The boot code of a pyatari disk, and the data layouts that its files share. `make boot` assembles
+; it into boot.bin and point.bin.
 ;
-;   loader.s     the three boot sectors, which find PYATARI.SYS in the directory and load it
+; Why it exists: Atari's DOS is not ours to ship, yet a program must start by itself and be able to
+; use D: files. So the disk carries a small replacement that reads and writes DOS 2's format.
 ;
-; PYATARI.SYS holds the resident D: handler:
+; How a disk boots:
 ;
-;   handler.s    what CIO calls, and the tables of modes and commands
+;   1. The OS reads sectors 1 to 3 to $0700, and calls `load` (loader.s).
+;   2. `load` finds PYATARI.SYS in the directory, and reads it in behind those sectors.
+;   3. `autorun` (autorun.s) arranges for RUN"D:NAME" to be typed at BASIC's first prompt.
+;   4. The OS calls `install` (handler.s), as it will after each RESET. That adds D: to the OS's
+;      devices, and raises MEMLO so that BASIC stays above our code and buffers.
+;   5. BASIC starts, reads the command, and loads the program through D:.
+;
+; PYATARI.SYS is the autorun and the D: handler. Read handler.s first.
+;
+;   handler.s    how the handler works, what the OS calls, and the tables of modes and commands
 ;   names.s      file names
-;   directory.s  directory entries, and who has them open
+;   directory.s  directory entries, and which channels have them open
 ;   reading.s    GET, NOTE and POINT
 ;   writing.s    PUT and CLOSE
 ;   listing.s    the directory as text
 ;   commands.s   delete, rename, lock and unlock
 ;   space.s      the map of free sectors
 ;   commit.s     the few writes that make a change take effect
+;   pointing.s   a stricter POINT, only in point.bin, which is assembled with CHECKED_POINT
 ;
-; and after it
+; Before you change anything: a seeded RND depends on MEMLO and on every cycle since power-on, so
+; moving or retiming this code changes users' recorded runs. tests/compat/ notices. That is why the
+; stricter POINT is a second binary, given only to programs that use POINT.
 ;
-;   autorun.s    used once, which types RUN"D:..." into BASIC
-;
-; With CHECKED_POINT defined it assembles into point.bin, for programs that use POINT. That adds
-;
-;   pointing.s   POINT in mode 4
-;
-; Throughout, X is a channel (its IOCB number times 16) and is preserved. A routine that can fail
-; returns a CIO status in Y, with N set on an error.
+; Conventions: X is a channel (its IOCB number times 16), and routines preserve it. A routine that
+; can fail returns a CIO status in Y, with the N flag set on an error. "Y:A" is a word with its high
+; byte in Y. A branch marked "always" is always taken, and is a byte shorter than a JMP.
 
         .include "os.inc"
         .import __SYSTEM_START__, __SYSTEM_LAST__, __WORK_LAST__
@@ -76,12 +85,12 @@ WRITING     = $01               ; without IN_USE, DOS 2.5's mark for a file past
 ; An open file. There is one for each IOCB, at the same spacing, so that X indexes both.
 .struct Channel
         mode     .byte          ; 0 unless an OPEN has succeeded
-        fault    .byte          ; an error that ends the channel's work, or 0
+        fault    .byte          ; 0, or an error that each later read or write repeats
         drive    .byte
         owner    .byte          ; the entry number times 4, as each sector's link repeats it
         buffer   .word          ; the address of a Buffer
-        sector   .word          ; the one in the buffer
-        next     .word          ; the one after it, or 0
+        sector   .word          ; the sector in the buffer
+        next     .word          ; the sector after it, or 0
         used     .byte          ; bytes of data in the buffer, when reading
         position .byte          ; where the next byte is read or written
         .union
@@ -96,7 +105,7 @@ WRITING     = $01               ; without IN_USE, DOS 2.5's mark for a file past
 .struct Buffer
         sector    .byte ::SECTOR_SIZE
         .union
-          claims  .byte ::MAP_SIZE  ; writing: the sectors taken, which the disk still calls free
+          claims  .byte ::MAP_SIZE  ; writing: a bit for each sector that the channel has taken
           pattern .byte ::NAME_SIZE ; listing: the names to show
         .endunion
 .endstruct
@@ -106,20 +115,20 @@ SPARE   = IOCBS * IOCB_SIZE     ; a channel of our own, to follow a chain withou
 pointer = FMSZPG
 index   = FMSZPG + 2            ; the number of a directory entry
 entry   = FMSZPG + 3            ; its offset in `directory`
-scratch = FMSZPG + 4            ; does not outlast a call
+scratch = FMSZPG + 4            ; any routine may overwrite it
 count   = FMSZPG + 5            ; a word: a number of sectors
 
         .bss
-buffers:      .res IOCBS * .sizeof(Buffer) ; first, since these alone may lie over the autorun
+buffers:      .res IOCBS * .sizeof(Buffer) ; first: only these may overlap the autorun's code
 channels:     .res (IOCBS + 1) * IOCB_SIZE
 spare_buffer: .res SECTOR_SIZE
 directory:    .res SECTOR_SIZE
 vtoc:         .res SECTOR_SIZE
 vtoc2:        .res SECTOR_SIZE  ; follows `vtoc`, so that one index reaches both
 
-; Call a routine that can fail, and return its error if it does. Where the RTS of an earlier `try`
-; is within reach of a branch, it is used again.
-last_exit .set -128             ; its offset from `vectors`
+; Call a routine that can fail, and return its error if it does. To save a byte, this branches to
+; the RTS of an earlier `try` if that is near enough.
+last_exit .set -128             ; the offset of the latest such RTS from `vectors`
 .macro try routine
         jsr routine
         .if * - ::vectors + 2 - ::last_exit <= 128
@@ -145,7 +154,8 @@ last_exit .set -128             ; its offset from `vectors`
         ora channels + Channel::field + 1,x
 .endmacro
 
-.macro aim address
+; Set `pointer` to an address.
+.macro set_pointer address
         lda #<address
         sta pointer
         lda #>address

@@ -2,9 +2,9 @@
 
 ; Do the chosen command to each file that matches, up to the first error.
 .proc each_file
-        try identify
+        try parse_drive_and_name
         try find
-one:    try act
+one:    try run_case
         inc index
         jsr find_next
         bpl one
@@ -16,7 +16,7 @@ done:   tya
 .endproc
 
 .proc lock
-        try check_idle
+        try check_not_writing
         ldy entry
         lda directory + Entry::flags,y
         ora #LOCKED
@@ -35,7 +35,7 @@ done:   tya
 .proc delete
         try check_writable
         try begin_change
-        try release
+        try free_chain
         jsr stop_readers
         ldy entry
         lda #DELETED
@@ -78,7 +78,7 @@ given:  iny
 
         lda index
         sta subject
-        try survey
+        try find_vacancy
         jsr find
         bpl exists
         cpy #NOT_FOUND
@@ -91,10 +91,10 @@ exists: lda index
 
 unique: lda subject
         sta index
-        try fetch
+        try read_entry
         jsr name_entry
         try save_entry
-        jmp identify            ; the old name again, for the next match
+        jmp parse_drive_and_name ; the old name again, for the next match
 
 subject: .byte 0
 .endproc

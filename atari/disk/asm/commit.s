@@ -1,8 +1,11 @@
-; A change to a file's sectors needs several writes. They are all prepared in memory first, so
-; that a RESET among them can be made good by doing them again. They are ordered so that a loss of
-; power among them leaves sectors unused at worst, and never a file in sectors that are called free.
+; Making a change take effect: a CLOSE after writing, or a delete.
+;
+; That takes several sector writes. All of them are prepared in memory first, and listed in `steps`.
+; If RESET interrupts them, `install` simply does them all again. If the power fails among them,
+; their order keeps every file safe: new sectors are marked as taken before the directory points at
+; them, and old ones are freed only afterwards. At worst, some sectors are taken but in no file.
 
-; Each step is a sector, or 0 to pass over it, and the address of what to write there.
+; Each step is a sector, or 0 to skip the step, and the address of what to write there.
 steps:
 interim_step:   .word 0, 0              ; the map with new sectors taken and old ones not yet freed
 tail_step:      .word 0, spare_buffer   ; the old end of a file, linked to what was appended
@@ -13,11 +16,11 @@ STEPS_SIZE = * - steps
 
 committing: .byte 0             ; the drive, while the steps are under way
 
-; Read the map of drive DUNIT, in order to change it.
+; Read the map of drive DUNIT in order to change it, and clear the optional steps.
 .proc begin_change
         try load_map
         lda #0
-        sta mapped
+        sta vtoc_holds
         sta interim_step
         sta interim_step + 1
         sta tail_step
@@ -25,9 +28,10 @@ committing: .byte 0             ; the drive, while the steps are under way
         rts
 .endproc
 
-; Have the map, as it is now, written before anything else. The channel is done with its buffer.
-.proc keep_interim
-        jsr point
+; Make the map, as it is now, the first step. The copy goes into the channel's buffer, which CLOSE
+; has already written out.
+.proc save_interim_map
+        jsr point_at_buffer
         sta interim_step + 3
         lda pointer
         sta interim_step + 2
@@ -43,9 +47,9 @@ copy:   lda vtoc,y
         rts
 .endproc
 
-; Write the entry and the maps.
+; Add the entry's sector and the maps to the steps, and do the steps.
 .proc commit
-        jsr aim_directory
+        jsr point_at_directory
         sta directory_step
         sty directory_step + 1
 
@@ -65,6 +69,7 @@ ready:  sta vtoc2_step + 1
         ; falls through
 .endproc
 
+; Do the steps, if a commit is under way.
 .proc finish_commit
         txa
         pha
@@ -86,7 +91,7 @@ step:   lda steps + 2,x
         bpl next
         cpy #BREAK_KEY
         bne done
-        sty BRKKEY              ; too late to stop
+        sty BRKKEY              ; forget the BREAK and try again: it is too late to stop
         beq step                ; always
 
 next:   inx

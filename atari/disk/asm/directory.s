@@ -1,7 +1,7 @@
 ; Directory entries. "The entry" is number `index` on drive DUNIT, at `directory` + `entry`.
 
 ; Read the entry.
-.proc fetch
+.proc read_entry
         lda index
         asl
         asl
@@ -9,18 +9,18 @@
         asl
         and #SECTOR_SIZE - 1
         sta entry
-        jsr aim_directory
+        jsr point_at_directory
         jmp read_sector
 .endproc
 
 .proc save_entry
-        jsr aim_directory
+        jsr point_at_directory
         jmp write_sector
 .endproc
 
-; Aim `pointer` at `directory`, and give the entry's sector in Y:A.
-.proc aim_directory
-        aim directory
+; Set `pointer` to `directory`, and give the entry's sector in Y:A.
+.proc point_at_directory
+        set_pointer directory
         lda index
         lsr
         lsr
@@ -37,7 +37,7 @@
         cmp #ENTRIES
         bcc more
         jmp find::missing
-more:   try fetch
+more:   try read_entry
         jmp find::examine
 .endproc
 
@@ -56,7 +56,7 @@ more:   try fetch
 .endproc
 
 ; Refuse an entry that a channel is writing.
-.proc check_idle
+.proc check_not_writing
         ldy #0
 look:   lda channels + Channel::mode,y
         and #MODE_WRITE
@@ -71,7 +71,7 @@ next:   jsr next_channel
 locked: ldy #FILE_LOCKED
         rts
 
-; The entry's sectors are about to be freed, so whoever is reading it must go no further.
+; The entry's sectors are about to be freed, so give each channel that reads it a fault.
 .proc stop_readers
         ldy #0
 look:   lda channels + Channel::mode,y
@@ -107,19 +107,20 @@ done:   rts
         rts
 .endproc
 
-; Until it is closed, a new file is a deleted entry that a channel holds. Refuse if one of those is
-; called `wanted`. Otherwise set `vacancy` to the first entry that is free, or to $FF.
-.proc survey
+; Set `vacancy` to the first free entry, or to $FF if there is none. A new file's entry is marked as
+; deleted until CLOSE, so an entry that a channel is writing is not free. If such an entry has the
+; name `wanted`, fail with FILE_LOCKED.
+.proc find_vacancy
         ldy #0
         sty index
         dey
         sty vacancy
-sector: try fetch
+sector: try read_entry
 look:   ldy entry
         lda directory + Entry::flags,y
         beq last
         bpl next
-        jsr check_idle
+        jsr check_not_writing
         bmi held
         jsr offer
 next:   inc index

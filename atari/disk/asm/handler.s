@@ -1,8 +1,29 @@
-; The D: handler as the OS sees it. Every IOCB has a buffer, so no OPEN fails for want of one.
+; The D: handler.
+;
+; Programs do their I/O through CIO, the OS's central routine, on eight channels (IOCBs). For "D:",
+; CIO calls one of the six routines in `vectors` below: OPEN, CLOSE, GET a byte, PUT a byte, STATUS,
+; or SPECIAL, which is every other XIO. OPEN and SPECIAL look their mode or command up in `cases`.
+;
+; On the disk, a file is a chain of sectors. Each holds 125 bytes of data, the number of the file's
+; directory entry, and the number of the next sector. Sector 360, the VTOC, maps the free sectors.
+; In memory, each IOCB has a Channel, which is its place in a chain, and a Buffer, which holds that
+; sector. boot.s has the layouts. Since no buffer is shared out, no OPEN fails for want of one.
+;
+; Reading follows the chain (reading.s). Writing differs from DOS's, so that a full disk, a RESET or
+; a forgotten CLOSE cannot damage the old file:
+;
+;   1. A channel writes new data only to free sectors, and notes them in memory as its "claims".
+;      Other channels avoid them, but the map on the disk still calls them free (space.s).
+;   2. CLOSE marks the claims as taken, frees the old file's sectors, and points the directory
+;      entry at the new chain (writing.s).
+;   3. Those few sectors are prepared in memory, and then written in a safe order (commit.s).
+;
+; Update mode (12) is the exception: it overwrites a file's sectors in place.
 
 vectors:
         .addr open - 1, close - 1, get - 1, put - 1, status - 1, special - 1
 
+; A row of the tables below: a mode or command, and its routine. A 0 ends each table.
 .macro case code, routine
         .byte code
         .addr routine - 1
@@ -33,13 +54,14 @@ file_commands:
 buffer_addresses:
         .repeat IOCBS, number
         .if .defined(CHECKED_POINT) && number = 0
-          .addr buffers + 6 * .sizeof(Buffer)   ; E: and S: have these two, and need no buffer
+          .addr buffers + 6 * .sizeof(Buffer)   ; pointing.s lies in IOCB 0's own buffer
         .else
           .addr buffers + number * .sizeof(Buffer)
         .endif
         .endrepeat
 
-; RESET makes the OS forget added devices and open files and lower MEMLO, and then call this again.
+; Raise MEMLO, close our channels, and add D: to HATABS. The OS calls this after the boot, and again
+; after each RESET, which makes it forget added devices and MEMLO.
 .proc install
         lda #<__WORK_LAST__
         sta MEMLO
@@ -51,7 +73,7 @@ buffer_addresses:
 forget: sta channels,y
         dey
         bpl forget
-        jsr finish_commit
+        jsr finish_commit       ; in case RESET has interrupted one
 
         ldy #0
 slot:   lda HATABS,y
@@ -84,7 +106,7 @@ clear:  sta channels,x
         dey
         bne clear
         ldx scratch
-        sta mapped              ; this may be another disk
+        sta vtoc_holds          ; the disk may have been changed
 
         txa
         lsr
@@ -98,17 +120,18 @@ clear:  sta channels,x
 
         lda ICAX1Z
         ldy #modes - cases
-        try choose
-        try identify
+        try find_case
+        try parse_drive_and_name
         lda DUNIT
         sta channels + Channel::drive,x
-        try act
+        try run_case
         lda ICAX1Z
         sta channels + Channel::mode,x
         jmp success
 .endproc
 
-; On a closed channel (XIO 13), tell whether the named file is there and may be changed.
+; On an open channel, give its fault, if any. On a closed one (XIO 13), tell whether the named file
+; is there and may be changed.
 .proc status
         lda ICHID,x
         bmi named
@@ -116,26 +139,27 @@ clear:  sta channels,x
         beq success
         rts
 
-named:  try identify
+named:  try parse_drive_and_name
         jmp find_writable
 .endproc
 
+; An XIO command: first those that act on an open channel, then those that take a file's name.
 .proc special
         lda ICCOMZ
         ldy #channel_commands - cases
-        jsr choose
-        bpl act
+        jsr find_case
+        bpl run_case
         lda ICCOMZ
         ldy #file_commands - cases
-        try choose
+        try find_case
         jmp each_file
 .endproc
 
-; Look A up in the table at `cases` + Y, for `act`.
-.proc choose
+; Look A up in the table at `cases` + Y, and leave the offset of its row in `chosen`.
+.proc find_case
         sta scratch
 look:   lda cases,y
-        beq lacking
+        beq not_implemented
         cmp scratch
         beq found
         iny
@@ -146,7 +170,8 @@ found:  sty chosen
         jmp success
 .endproc
 
-.proc act
+; Jump to the routine in row `chosen`, by pushing its address and returning.
+.proc run_case
         ldy chosen
         lda cases + 2,y
         pha
@@ -159,7 +184,7 @@ success:
         ldy #SUCCESS
         rts
 
-lacking:
+not_implemented:
         ldy #NOT_IMPLEMENTED
         rts
 

@@ -7,16 +7,17 @@
 FINISHED = $FF                  ; the cursor, after the last line
 
 .proc open_listing
-        jsr point
+        jsr point_at_buffer
         ldy #Buffer::pattern + NAME_SIZE - 1
 keep:   lda wanted - Buffer::pattern,y
         sta (pointer),y
         dey
         bmi keep                ; the pattern starts at 128
-        inc channels + Channel::next,x  ; a listing has no LAST_BYTE
+        inc channels + Channel::next,x  ; not 0, so that `get` never reports LAST_BYTE
         ; falls through, so that OPEN reports a missing disk
 .endproc
 
+; Put the line of the next matching file in the buffer, or after the last, that of the free sectors.
 .proc next_line
         lda channels + Channel::cursor,x
         sta index
@@ -26,7 +27,7 @@ keep:   lda wanted - Buffer::pattern,y
 
 search: lda channels + Channel::drive,x
         sta DUNIT
-        jsr point
+        jsr point_at_buffer
         ldy #Buffer::pattern + NAME_SIZE - 1
 recall: lda (pointer),y
         sta wanted - Buffer::pattern,y
@@ -101,7 +102,7 @@ letter: lda directory + Entry::name,y
         lda #0
         sta channels + Channel::position,x
         sta channels + Channel::used,x
-        jmp point
+        jmp point_at_buffer
 .endproc
 
 ; Add Y:A to the line as three digits. More than 999 shows as 999.

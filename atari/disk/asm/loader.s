@@ -1,7 +1,8 @@
-; The boot sectors: a loader, and the reading routines that it shares with the handler.
+; The three boot sectors: a loader for PYATARI.SYS, and the reading routines that it shares with the
+; handler.
 ;
-; PYATARI.SYS is looked up by name on every boot. A DOS may move or delete it, and a sector
-; number kept here would then run someone's data.
+; PYATARI.SYS is looked up by name on every boot. If its sector number were kept here, and a DOS
+; moved or deleted the file, the next boot would run whatever had taken its place.
 
         .segment "LOADER"
 
@@ -10,7 +11,7 @@ record: .byte 0, 3              ; no flags, three sectors
         .addr install           ; becomes DOSINI: the OS calls it after `load`, and on each RESET
         jmp load                ; the OS calls this once the three sectors are in
 
-; atari/disk/boot.py knows our disks by the next two fields, and fills in the third.
+; atari/disk/boot.py recognises our disks by the next two fields, and fills in `command`.
 wanted: .byte "PYATARI SYS"     ; the name that `find` looks for; each request replaces it
         .byte 1                 ; the version of this layout
 command:
@@ -48,21 +49,21 @@ loaded: jmp autorun
 damaged:
         lda #<message
         ldy #>message
-        bne give_up             ; always
+        bne show_and_reboot     ; always
 
 message:
         .byte "Cannot read PYATARI.SYS.", EOL
 .endproc
 
 ; Show the line at Y:A, wait for RETURN, and boot again.
-.proc give_up
+.proc show_and_reboot
         sta ICBAL
         sty ICBAL + 1
         sty ICBLL + 1           ; longer than any line; the EOL ends it
         ldx #0
         lda #PUT_RECORD
         jsr editor
-        lda #GET_RECORD         ; over the message, which has done its job
+        lda #GET_RECORD         ; what is typed overwrites the message
         jsr editor
         jmp COLDSV
 
@@ -148,7 +149,7 @@ missing:
 .proc advance
         lda channels + Channel::drive,x
         sta DUNIT
-        jsr point
+        jsr point_at_buffer
         ldy #END_OF_FILE
         lda channels + Channel::next,x
         ora channels + Channel::next + 1,x
@@ -161,7 +162,7 @@ missing:
         ldy #Sector::link
         lda (pointer),y
         eor channels + Channel::owner,x
-        cmp #4                  ; only the two bits of the sector number may be left
+        cmp #4                  ; if the owner matches, only 2 bits of the sector number are left
         bcs broken
         sta channels + Channel::next + 1,x
         iny
@@ -178,8 +179,8 @@ done:   tya
         rts
 .endproc
 
-; Aim `pointer` at the channel's buffer. Returns its high byte in A.
-.proc point
+; Set `pointer` to the channel's buffer. Returns its high byte in A.
+.proc point_at_buffer
         lda channels + Channel::buffer,x
         sta pointer
         lda channels + Channel::buffer + 1,x

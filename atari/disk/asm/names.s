@@ -1,8 +1,8 @@
 ; File names: from the text at ICBALZ to the eleven padded characters of `wanted`.
 
-; Take DUNIT and `wanted` from "D:NAME.EXT" or "D1:NAME.EXT". CIO's own note of the drive will not
-; do: for an XIO on an open channel, it is the drive of the open file.
-.proc identify
+; Take DUNIT and `wanted` from "D:NAME.EXT" or "D1:NAME.EXT". We cannot use the drive number that
+; CIO gives: for an XIO on an open channel, that is the drive of the open file.
+.proc parse_drive_and_name
         ldy #1
         sty DUNIT
         lda (ICBALZ),y
@@ -54,7 +54,7 @@ parsed: sty ending
         beq bad_name
         jmp success
 
-        ; Copy letters and digits until X reaches A, and pass over any more. Returns the
+        ; Copy letters and digits until X reaches A, and skip any more. Returns the
         ; character that ended the part.
 part:   sta limit
 next:   iny

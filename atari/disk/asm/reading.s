@@ -1,4 +1,4 @@
-; Reading a file, and moving about in it.
+; Reading a file, and NOTE and POINT, which give and set the position in it.
 
 .proc open_read
         try find
@@ -11,6 +11,7 @@
         jmp refill
 .endproc
 
+; Return the channel's next byte in A.
 .proc get
         lda channels + Channel::mode,x
         and #MODE_READ
@@ -18,12 +19,12 @@
         ldy #WRITE_ONLY
         rts
 
-ready:  try reach_byte
+ready:  try ensure_byte
         lda ICCOMZ
         cmp #GET_BYTES
         bne one
         jsr burst
-one:    jsr point
+one:    jsr point_at_buffer
         ldy channels + Channel::position,x
         lda (pointer),y
         inc channels + Channel::position,x
@@ -43,8 +44,8 @@ last:   pla
         rts
 .endproc
 
-; See to it that there is a byte at the channel's position.
-.proc reach_byte
+; Make sure that the buffer has a byte at the channel's position, by reading on if need be.
+.proc ensure_byte
         lda channels + Channel::position,x
         cmp channels + Channel::used,x
         bcs empty
@@ -56,10 +57,10 @@ empty:  lda channels + Channel::mode,x
         jmp next_line
 file:   try write_back
         try refill
-        bpl reach_byte          ; always: a sector may hold nothing
+        bpl ensure_byte         ; always: a sector may hold nothing
 .endproc
 
-; Move on to the channel's next sector. After an error, what is left of the buffer does not count.
+; Move on to the channel's next sector. If it cannot be read, the buffer counts as empty.
 .proc refill
         ldy channels + Channel::fault,x
         bmi done
@@ -91,9 +92,9 @@ done:   tya
         rts
 .endproc
 
-; CIO asks for a block one byte at a time, which makes LOAD slow. So, as DOS 2 does, we fill the
-; caller's buffer and move CIO's own counters: here by all that this sector can give, less the one
-; byte that `get` has to return.
+; CIO reads a block by calling GET for each byte, which makes LOAD slow. So, as DOS 2 does, we copy
+; straight to the caller's buffer, and advance CIO's address and length to match. This copies what
+; is wanted of the current sector, except for the last byte, which `get` must return in A.
 .proc burst
         lda channels + Channel::used,x
         clc                     ; subtracts one more
@@ -141,6 +142,7 @@ length: lda ICBLLZ
 done:   rts
 .endproc
 
+; NOTE: put the channel's sector and position in its IOCB.
 .proc note_place
         try check_file
         lda channels + Channel::sector,x
@@ -152,13 +154,13 @@ done:   rts
         rts
 .endproc
 
-; After a POINT that fails, the channel is at the end of its file.
+; POINT. If the place is refused, the channel is left at the end of its file.
 .proc point_to_place
         try check_file
         lda channels + Channel::mode,x
         and #MODE_READ
         bne movable
-        jmp lacking
+        jmp not_implemented
 
 movable:
         try write_back
@@ -169,7 +171,8 @@ movable:
         jsr check_next
         bmi outside
 
-        ; A freed sector still bears its old file's number, and another channel may take it.
+        ; A freed sector still holds its old file's entry number, so ask the map. Otherwise mode 12
+        ; could write to a sector that another channel has taken.
 .ifndef CHECKED_POINT
         lda channels + Channel::mode,x
         cmp #MODE_UPDATE
@@ -185,7 +188,8 @@ loaded: bmi lost
         lda ICAX5,x
         sta channels + Channel::position,x
 .ifdef CHECKED_POINT
-        ; What `checked_point` has cost mode 12 is saved here and above. No other code may move.
+        ; Leaving out the test of the mode above, and the JMP here, saves mode 12 the cycles that
+        ; `checked_point` adds. The padding keeps all later code at its address in boot.bin.
         ldy #SUCCESS
         rts
         .res 7
@@ -202,6 +206,7 @@ lost:   lda #0
         rts
 .endproc
 
+; Give the channel no next sector.
 .proc end_chain
         lda #0
         sta channels + Channel::next,x

@@ -1,20 +1,24 @@
-; The map of free sectors. We take sectors only below 720, as DOS 2.0S does, but keep DOS 2.5's
-; second map right and give sectors back to it.
+; The map of free sectors, and the channels' claims on them (see handler.s).
+;
+; Like DOS 2.0S, we take only sectors below 720. In enhanced density, DOS 2.5 maps the higher
+; ones in a second sector, VTOC2. We keep that map correct, and free sectors in it.
 
 ENHANCED = >1010                ; the high byte of the VTOC's total
 UNCLAIMED = $80
 
-; What `vtoc` holds: 0 for nothing of use, a drive's number for its map, and with UNCLAIMED added,
-; for that map less the claims of the channels. It saves a seek for each sector written.
-mapped: .byte 0
+; What the buffer `vtoc` holds, so that we need not read the map again for each sector written:
+;   0                    nothing of use
+;   a drive              that drive's map
+;   a drive + UNCLAIMED  that map, with the claims of all channels marked as taken
+vtoc_holds: .byte 0
 
 bits:   .byte $80, $40, $20, $10, $08, $04, $02, $01
 
 ; Read the map of drive DUNIT.
 .proc load_map
         lda #0
-        sta mapped
-        aim vtoc
+        sta vtoc_holds
+        set_pointer vtoc
         lda #<VTOC
         ldy #>VTOC
         try read_sector
@@ -26,12 +30,12 @@ bits:   .byte $80, $40, $20, $10, $08, $04, $02, $01
         beq loaded
         cmp #ENHANCED
         bne bad_disk
-        aim vtoc2
+        set_pointer vtoc2
         lda #<VTOC2
         ldy #>VTOC2
         try read_sector
 loaded: lda DUNIT
-        sta mapped
+        sta vtoc_holds
         jmp success
 .endproc
 
@@ -39,7 +43,7 @@ bad_disk:
         ldy #BAD_DISK
         rts
 
-; Read the map, and strike out what no channel may take.
+; Read the map, and mark as taken all that the channels have claimed.
 .proc load_unclaimed
         try load_map
         ldy #0
@@ -66,7 +70,7 @@ strike: lda (pointer),y
 next:   jsr next_channel
         bpl channel
 
-        ; Even a damaged map must not cost us the boot sectors or the directory.
+        ; Never take the boot sectors, the VTOC or the directory, even if the map calls them free.
         lda vtoc + Vtoc::map
         and #$FF >> FIRST_DATA
         sta vtoc + Vtoc::map
@@ -77,7 +81,7 @@ next:   jsr next_channel
 
         lda DUNIT
         ora #UNCLAIMED
-        sta mapped
+        sta vtoc_holds
         jmp success
 .endproc
 
@@ -86,7 +90,7 @@ next:   jsr next_channel
         lda channels + Channel::drive,x
         sta DUNIT
         ora #UNCLAIMED
-        cmp mapped
+        cmp vtoc_holds
         beq search
         try load_unclaimed
 
@@ -118,7 +122,7 @@ shift:  iny
         .endrepeat
         sta channels + Channel::next + 1,x
 
-        jsr point
+        jsr point_at_buffer
         lda bits,y
         pha
         ldy scratch
@@ -135,7 +139,7 @@ shift:  iny
 
 ; Mark the channel's claims as taken in `vtoc`, and set `count` to their number.
 .proc take_claims
-        jsr point
+        jsr point_at_buffer
         lda #0
         sta count
         sta count + 1
@@ -171,7 +175,7 @@ next:   dey
 .endproc
 
 ; Mark the sectors of the entry's file as free in `vtoc` and `vtoc2`.
-.proc release
+.proc free_chain
         txa
         pha
         ldx #SPARE
@@ -190,11 +194,11 @@ walk:   lda DUNIT
         jsr rewind
 
 sector: try check_next
-        jsr locate
+        jsr find_map_bit
         bcs broken_chain
         eor vtoc,y
         cmp vtoc,y
-        bcc broken_chain        ; it was free already, so the chain loops or has strayed
+        bcc broken_chain        ; it was free already, so the chain loops or has left the file
         sta vtoc,y
         tya
         ldy #Vtoc::free
@@ -242,10 +246,10 @@ lowest: cmp #FIRST_DATA
 .proc check_taken
         lda channels + Channel::drive,x
         sta DUNIT
-        cmp mapped
+        cmp vtoc_holds
         beq look
         try load_map
-look:   jsr locate
+look:   jsr find_map_bit
         bcs broken_chain
         and vtoc,y
         bne broken_chain
@@ -254,7 +258,7 @@ look:   jsr locate
 
 ; The bit of the channel's next sector: its mask in A, and in Y its offset from `vtoc`. Sets carry
 ; if this disk has no such bit.
-.proc locate
+.proc find_map_bit
         lda channels + Channel::next + 1,x
         sta scratch
         lda channels + Channel::next,x

@@ -1,28 +1,28 @@
-; Writing a file. New data goes only to sectors that the disk goes on calling free, and becomes a
-; file at CLOSE. Until then the disk is sound and holds what it held, whatever happens.
+; Writing a file. New data goes only to sectors that the map on the disk still calls free, and
+; becomes part of a file at CLOSE. Until then every file is as it was, whatever happens.
 
 .proc open_write
         try check_name
         jsr find_writable
         bmi absent
-        try begin_change        ; a rehearsal: CLOSE is too late to find the old chain broken
-        try release
+        try begin_change        ; free the old file in memory only, to find a broken chain now
+        try free_chain
         bpl placed              ; always
 
 absent: cpy #NOT_FOUND
         bne fail
-        try survey
+        try find_vacancy
         ldy #DIRECTORY_FULL
         lda vacancy
         bmi fail
         sta index
-        try fetch
+        try read_entry
         jsr name_entry
         ldy entry
-        lda #DELETED            ; not 0, which would hide a later entry that is closed sooner
+        lda #DELETED            ; not 0, which ends the directory and would hide later files
         sta directory + Entry::flags,y
 
-placed: try take_entry
+placed: try prepare_to_write
         jsr rewind
         try allocate
         copy_field first, next
@@ -34,7 +34,7 @@ fail:   tya
 
 .proc open_append
         try find_writable
-        try take_entry
+        try prepare_to_write
         try start
         lda #0
         sta count
@@ -58,15 +58,15 @@ at_end: copy_field tail, sector
 
 .proc open_update
         try find_writable
-        try take_entry
+        try prepare_to_write
         jmp start
 .endproc
 
 ; Prepare to write the entry's file. Saving the entry, changed or not, lets OPEN be the one to
 ; report a write-protected disk.
-.proc take_entry
+.proc prepare_to_write
         try load_map            ; which refuses other file systems
-        jsr point
+        jsr point_at_buffer
         lda #0
         ldy #Buffer::claims
 clear:  sta (pointer),y
@@ -76,7 +76,8 @@ clear:  sta (pointer),y
         jmp save_entry
 .endproc
 
-; BASIC calls this directly, so CIO has not checked the mode and its copy of the IOCB is stale.
+; Write the byte in A. BASIC calls this without going through CIO, so we must check the mode
+; ourselves, and cannot use CIO's copy of the IOCB in page zero.
 .proc put
         sta byte
         ldy #READ_ONLY
@@ -92,17 +93,17 @@ clear:  sta (pointer),y
         lda channels + Channel::position,x
         cmp #DATA_SIZE
         bcc store
-        jsr spill
+        jsr write_and_move_on
         bpl store
-        tya                     ; the file has a hole, so it must never take effect
+        tya                     ; data is missing now, so CLOSE must drop the whole write
         sta channels + Channel::fault,x
 done:   tya
         rts
 
-update: try reach_byte
+update: try ensure_byte
         lda #1
         sta channels + Channel::dirty,x
-store:  jsr point
+store:  jsr point_at_buffer
         ldy channels + Channel::position,x
         lda byte
         sta (pointer),y
@@ -113,14 +114,15 @@ byte:   .byte 0
 .endproc
 
 ; Write the full buffer, and begin another sector.
-.proc spill
+.proc write_and_move_on
         try allocate
         test_field first
         bne new
-        ; This is the old end of a file. It keeps its link and length, which hide what we add.
+        ; We are appending, and this is the file's old last sector. It keeps its old link and
+        ; length, so what we have added to it is not part of the file until CLOSE.
         copy_field first, next
         jmp write
-new:    jsr seal
+new:    jsr finish_sector
 write:  try write_buffer
         ; falls through
 .endproc
@@ -132,8 +134,8 @@ write:  try write_buffer
 .endproc
 
 ; Pad the buffer, and give it its link and length.
-.proc seal
-        jsr point
+.proc finish_sector
+        jsr point_at_buffer
         ldy channels + Channel::position,x
         lda #0
 pad:    sta (pointer),y
@@ -165,7 +167,7 @@ clean:  jmp success
 .proc write_buffer
         lda channels + Channel::drive,x
         sta DUNIT
-        jsr point
+        jsr point_at_buffer
         lda channels + Channel::sector,x
         ldy channels + Channel::sector + 1,x
         ; falls through
@@ -182,7 +184,7 @@ clean:  jmp success
         jsr finish
         lda #0
         sta channels + Channel::mode,x
-        sta mapped              ; the channel's claims are void
+        sta vtoc_holds          ; the channel's claims end here, so read the map again
         tya
         rts
 
@@ -192,14 +194,14 @@ finish: lda channels + Channel::fault,x
         cmp #MODE_UPDATE
         beq write_back
         and #MODE_WRITE
-        bne publish
+        bne commit_file
 nothing:
         jmp success
 .endproc
 
-; Make what the channel has written part of the disk.
-.proc publish
-        jsr seal
+; Make what the channel has written a file, or the new end of one.
+.proc commit_file
+        jsr finish_sector
         try write_buffer
         test_field first
         bne grown
@@ -207,12 +209,12 @@ nothing:
 
 grown:  try begin_change
         try take_claims
-        jsr keep_interim
+        jsr save_interim_map
         lda channels + Channel::owner,x
         lsr
         lsr
         sta index
-        try fetch
+        try read_entry
         lda channels + Channel::mode,x
         cmp #MODE_APPEND
         beq extend
@@ -220,7 +222,7 @@ grown:  try begin_change
         ldy entry
         lda directory + Entry::flags,y
         bmi new
-        try release
+        try free_chain
         jsr stop_readers
 new:    ldy entry
         lda #IN_USE | DOS_2
@@ -235,7 +237,7 @@ new:    ldy entry
         sta directory + Entry::sectors + 1,y
         jmp commit
 
-extend: aim spare_buffer
+extend: set_pointer spare_buffer
         lda channels + Channel::tail,x
         ldy channels + Channel::tail + 1,x
         sta tail_step
