@@ -1,10 +1,15 @@
 """Which statements of a BASIC program ran, and for how long.
 
-The emulator stops where BASIC fetches each statement. Nothing is added to the program or to the
+The emulator stops where BASIC fetches each statement. BASIC's pointer to the current line, plus the
+offset in the Y register, is the statement's address, and so leads to its tally. The cycles that
+pass until the next stop are that statement's time. Nothing is added to the program or to the
 Atari's memory, and a stop takes no emulated time, so measuring changes nothing.
+
+A program may load another, or change its own lines. So at each stop the lines in memory are
+compared with those that we know, and a different program gets tallies of its own.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, NamedTuple
@@ -14,157 +19,173 @@ from atari.basic import Line, Program, Tokenized, is_tokenized
 from atari.basic.statements import DATA, KEYWORDS, split
 from atari.basic.text import lister
 from atari.disk import Disk
+from atari.memory_map import STMCUR, STMTAB
 from harness.emulator import roms
 from harness.emulator.machine import Machine, Observer
 from harness.emulator.probe import OUTERMOST_CALL, basic_traits
-from harness.emulator.setup import Setup
-from harness.errors import EmulatorError
 from harness.observe import coverage_report
-from harness.observe.coverage_report import Listing, Tally
+from harness.observe.coverage_report import DATA_VERSION, ProgramTally, StatementTally
 from harness.programs import Loaded
 from harness.session import Atari, resident
 
-_VERSION = 1
-_LINES, _CURRENT_LINE = 0x88, 0x8A
-_DIRECT = 32768
+_DIRECT_LINE = 32768
 """The number of the line that holds a direct command."""
 
 _LONGEST_GAP = 2 * 312 * 114
-"""Two PAL frames, in cycles. We look at the machine in every frame."""
-
-_BASIC = 0xA000
-_REVISION_C_FETCH = 0xA96C
-_ALTIRRA_FETCH = bytes.fromhex("B18A 8593 C8 B18A C8 8492")
-"""LDA (line),Y and what follows it. The place differs from one version to the next."""
+"""Two PAL frames, in cycles. We look in every frame, so a longer gap is a jump of the clock."""
 
 _PASSIVE = {KEYWORDS["REM"], DATA}
 _LOADING = {KEYWORDS[word] for word in ("RUN", "LOAD", "CLOAD", "ENTER", "NEW")}
 
 
 class Missed(NamedTuple):
-    """A statement that never ran. Those of a line are counted from 0."""
+    """A statement that never ran, as `Coverage.missed` gives it."""
 
     program: str
+    """The name of the program's file."""
     line: int
+    """The BASIC line number."""
     statement: int
+    """Its place among the statements of that line, from 0."""
     text: str
+    """The statement, as ``LIST`` prints it."""
 
 
 class Coverage(Observer):
-    """How often each statement ran, and its emulated time, added up over all that is watched."""
+    """Counts how often each BASIC statement runs, and for how many cycles.
+
+    The counts add up over all the runs and sessions that it watches::
+
+        coverage = Coverage()
+        with Atari(seed=1) as atari:
+            coverage.watch(atari)
+            atari.run("game.bas")
+            atari.press("A")
+        assert not coverage.missed(), coverage.report()
+
+    Measuring is slower on the host, but the Atari's frames, screens and RND stay the same.
+    """
 
     every = 1
+    """For the emulator: `frame` is to be called in every frame."""
 
     def __init__(self) -> None:
-        self._listings: dict[object, Listing] = {}
-        self._followers: dict[int, _Follower] = {}
+        self._programs: dict[object, ProgramTally] = {}
+        self._trackers: dict[int, _Tracker] = {}
 
     def watch(self, atari: Atari) -> None:
-        """Measure what `atari` runs from now on. Raises `EmulatorError` for an unknown BASIC."""
+        """Measure all that `atari` runs from now on.
+
+        It needs Altirra BASIC or Atari BASIC revision C. With any other, `EmulatorError` is raised:
+        here if the machine is already on, and otherwise when it starts.
+        """
         atari.engine.observe(self)
 
     def missed(self) -> list[Missed]:
-        """The statements that never ran. REM and DATA are not expected to."""
+        """Return the statements that never ran, in order. REM and DATA are left out."""
         return [
-            Missed(listing.name, tally.line, tally.index, tally.text)
-            for listing in self._listings.values()
-            for tally in listing.tallies
+            Missed(program.name, tally.line, tally.index, tally.text)
+            for program in self._programs.values()
+            for tally in program.tallies
             if tally.missed
         ]
 
     def report(self, colour: bool = False) -> str:
-        """Each program's listing, with the statements that never ran marked."""
-        return coverage_report.coverage(self._listings.values(), colour)
+        """Return each program's listing, with the statements that never ran marked.
+
+        Each ends with the percentage that did run. `colour` adds terminal colours.
+        """
+        return coverage_report.coverage(self._programs.values(), colour)
 
     def profile(self, colour: bool = False) -> str:
-        """Each program's listing, with where the time went."""
-        return coverage_report.profile(self._listings.values(), colour)
+        """Return each program's listing, with each line's share of the time.
+
+        Each ends with the ten statements that took longest. `colour` adds terminal colours.
+        """
+        return coverage_report.profile(self._programs.values(), colour)
 
     def data(self) -> dict[str, Any]:
-        """All that was measured, fit for JSON."""
-        return {"version": _VERSION, "programs": list(map(asdict, self._listings.values()))}
+        """Return the counts and cycles, with a ``version``, as plain data that JSON can hold."""
+        return {"version": DATA_VERSION, "programs": list(map(asdict, self._programs.values()))}
 
     def merge(self, data: Mapping[str, Any]) -> None:
-        """Add the `data` of another measurement, such as that of another process."""
-        try:
-            if data["version"] != _VERSION:
-                raise ValueError(f"coverage data of version {data['version']}, not {_VERSION}")
-            listings = [
-                Listing(program["name"], [Tally(**tally) for tally in program["tallies"]])
-                for program in data["programs"]
-            ]
-        except (KeyError, TypeError) as error:
-            raise ValueError(f"not coverage data: {error}") from None
-        for theirs in listings:
-            ours = self._enrol(theirs)
+        """Add the counts in `data`, which is what `data()` returned, perhaps in another process.
+
+        Raises `ArgumentError`, which is a `ValueError`, if it is anything else. Nothing is added
+        then.
+        """
+        from harness.observe import coverage_data  # so that a plain run need not import msgspec
+
+        for theirs in coverage_data.read(data):
+            ours = self._register(theirs)
             if ours is not theirs:
                 for total, more in zip(ours.tallies, theirs.tallies, strict=True):
                     total.count += more.count
                     total.cycles += more.cycles
 
-    def _enrol(self, listing: Listing) -> Listing:
-        key = listing.name, *((tally.line, tally.text) for tally in listing.tallies)
-        return self._listings.setdefault(key, listing)
+    def _register(self, program: ProgramTally) -> ProgramTally:
+        """The tally that we keep for this name and these statements: `program`, if it is new."""
+        key = program.name, *((tally.line, tally.text) for tally in program.tallies)
+        return self._programs.setdefault(key, program)
 
     def attach(self, machine: Machine, program: Loaded | None) -> int:
-        address = fetch_address(machine.setup)
-        self._followers = {key: f for key, f in self._followers.items() if f.is_on}
-        self._followers[id(machine)] = _Follower(self, machine, program)
+        """For the emulator: `machine` is on. Returns the address at which to call `stopped`."""
+        address = roms.statement_fetch(machine.setup)
+        self._trackers = {key: each for key, each in self._trackers.items() if each.is_on}
+        self._trackers[id(machine)] = _Tracker(machine, program, self._register)
         return address
 
     def stopped(self, machine: Machine) -> None:
-        self._followers[id(machine)].statement()
+        """For the emulator: BASIC is about to run a statement."""
+        self._trackers[id(machine)].statement()
 
     def frame(self, machine: Machine) -> None:
-        self._followers[id(machine)].frame()
+        """For the emulator: a frame has passed."""
+        self._trackers[id(machine)].frame()
 
 
-def fetch_address(setup: Setup) -> int:
-    """Where this BASIC begins a statement, with its offset in Y."""
-    image = roms.basic_image(setup)
-    name = roms.name(image)
-    if name == roms.REVISION_C:
-        return _REVISION_C_FETCH
-    if name.startswith("Altirra BASIC") and image.count(_ALTIRRA_FETCH) == 1:
-        return _BASIC + image.index(_ALTIRRA_FETCH)
-    raise EmulatorError(
-        f"{setup.basic_rom or 'the built-in BASIC'}: coverage and profiles need Altirra BASIC or"
-        f" {roms.REVISION_C}, and this ROM is {name}"
-    )
-
-
-class _Follower:
+class _Tracker:
     """Follows one machine from statement to statement, and from program to program."""
 
-    def __init__(self, coverage: Coverage, machine: Machine, loaded: Loaded | None) -> None:
-        self._coverage, self._machine, self._loaded = coverage, machine, loaded
+    def __init__(
+        self,
+        machine: Machine,
+        loaded: Loaded | None,
+        register: Callable[[ProgramTally], ProgramTally],
+    ) -> None:
+        self._machine, self._loaded, self._register = machine, loaded, register
         self._prompt_caller = basic_traits(machine.setup).prompt_caller
-        self._running: Tally | None = None
+        self._running: StatementTally | None = None
+        """The statement that the passing time belongs to."""
         self._since = machine.cycles
+        """The cycle up to which time has been counted."""
         self._code = b""
         """The lines of the program in memory."""
-        self._tallies: dict[int, Tally] = {}
+        self._tallies: dict[int, StatementTally] = {}
         """By the statement's offset in `_code`."""
         self._may_have_loaded = True
-        self._known: dict[bytes, dict[int, Tally]] = {}
+        """Whether a statement that can replace the program has just run."""
+        self._known: dict[bytes, dict[int, StatementTally]] = {}
+        """The tallies of each program that this machine has run, by its lines."""
         if loaded and loaded.saved:
-            self._enrol(loaded.name, loaded.program, loaded.listing)
+            self._add_program(loaded.name, loaded.program, loaded.listing)
 
     @property
     def is_on(self) -> bool:
         return self._machine.is_on
 
     def statement(self) -> None:
-        self._charge()
+        """Count the statement that BASIC is about to run."""
+        self._add_time()
         machine = self._machine
-        memory, line = machine.memory, machine.word(_CURRENT_LINE)
+        memory, line = machine.memory, machine.word(STMCUR)
         address = line + machine.registers.y
         self._running = None
-        if machine.word(line) < _DIRECT:
-            start = machine.word(_LINES)
+        if machine.word(line) < _DIRECT_LINE:
+            start = machine.word(STMTAB)
             end = start + len(self._code)
-            if not memory.startswith(self._code, start) or machine.word(end) < _DIRECT:
-                self._recognize()
+            if not memory.startswith(self._code, start) or machine.word(end) < _DIRECT_LINE:
+                self._identify_program()
             self._may_have_loaded = False
             self._running = self._tallies.get(address - start)
         if self._running:
@@ -173,10 +194,11 @@ class _Follower:
 
     def frame(self) -> None:
         if self._machine.word(OUTERMOST_CALL) == self._prompt_caller:
-            self._running = None
-        self._charge()
+            self._running = None  # the program has ended, and BASIC is at its prompt
+        self._add_time()
 
-    def _charge(self) -> None:
+    def _add_time(self) -> None:
+        """Add the cycles since the last call to the running statement, unless it awaits a key."""
         passed = self._machine.cycles - self._since
         self._since += passed
         if not 0 <= passed <= _LONGEST_GAP:
@@ -184,18 +206,19 @@ class _Follower:
         if self._running and not self._machine.asking:
             self._running.cycles += passed
 
-    def _recognize(self) -> None:
+    def _identify_program(self) -> None:
+        """The lines in memory have changed: find or make the tallies for them."""
         program = resident.program(self._machine.memory)
         code = _code(program)
         if code in self._known:
             self._tallies = self._known[code]
         # A program that writes into its own strings is still the same program.
         elif self._may_have_loaded or len(code) != len(self._code):
-            self._tallies = self._enrol(self._name(code), program, None)
+            self._tallies = self._add_program(self._name_of(code), program, None)
         self._code = code
 
-    def _name(self, code: bytes) -> str:
-        """That of the file which holds these lines, if the disk came with one."""
+    def _name_of(self, code: bytes) -> str:
+        """The name of the file on the disk that holds these lines, or else a description."""
         if self._loaded is None:
             return "<typed in>"
         with suppress(FormatError):
@@ -207,23 +230,27 @@ class _Follower:
                         return f"{self._loaded.name}:{entry.name}"
         return f"{self._loaded.name} (as changed while running)"
 
-    def _enrol(self, name: str, program: Program, source: Tokenized | None) -> dict[int, Tally]:
+    def _add_program(
+        self, name: str, program: Program, source: Tokenized | None
+    ) -> dict[int, StatementTally]:
         fresh = dict(_tallies(program, source))
-        listing = self._coverage._enrol(Listing(name, list(fresh.values())))
-        tallies = self._known[_code(program)] = dict(zip(fresh, listing.tallies, strict=True))
+        kept = self._register(ProgramTally(name, list(fresh.values())))
+        tallies = self._known[_code(program)] = dict(zip(fresh, kept.tallies, strict=True))
         return tallies
 
 
 def _code(program: Program) -> bytes:
+    """The bytes of the program's lines, as they lie in memory."""
     return b"".join(line.tokens for line in program.lines)
 
 
-def _tallies(program: Program, source: Tokenized | None) -> Iterator[tuple[int, Tally]]:
+def _tallies(program: Program, source: Tokenized | None) -> Iterator[tuple[int, StatementTally]]:
     """A blank tally for each statement, with its offset in the program."""
     names, start = program.names, 0
     for line in program.lines:
         for index, at in enumerate(resident.offsets(line)):
             token, end = line.tokens[at + 1], line.tokens[at]
+            # The statement as a line of its own: a number, a length, and where the statement ends.
             alone = Line(line.number, b"\0\0\0" + bytes([end - at + 3]) + line.tokens[at + 1 : end])
             try:
                 text = atascii.decode(lister.text(split(alone), names))
@@ -234,5 +261,5 @@ def _tallies(program: Program, source: Tokenized | None) -> Iterator[tuple[int, 
                 spot = source.sources[line.number].error(source.starts[line.number][index], "")
                 place = f"{spot.file}:{spot.line}:{spot.column}"
             text = text if passive else text.rstrip()
-            yield start + at, Tally(line.number, index, text, place, passive)
+            yield start + at, StatementTally(line.number, index, text, place, passive)
         start += len(line.tokens)

@@ -1,4 +1,8 @@
-"""Films a running machine, as a GIF."""
+"""Films a running machine, as a GIF.
+
+A picture is taken every few frames, and kept only if it differs from the one before. The harness
+presses a key as soon as the program asks, which is too fast to watch, so the film pauses there.
+"""
 
 import zlib
 from collections.abc import Iterator
@@ -8,6 +12,7 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
+from atari.errors import ArgumentError
 from atari.picture import gif
 from harness.emulator.machine import Machine, Observer
 from harness.errors import EmulatorError
@@ -19,10 +24,13 @@ LONGEST, MOST_BYTES = 120, 8 << 20
 _READING, _TYPING, _ENDING = 1.5, 0.4, 3.0
 """Pauses in seconds: before a key on a new screen, on one that has hardly changed, and last."""
 _FEW_PIXELS = 4 * 64
+"""Four characters. If no more has changed since the last key, the player is typing."""
 
 
 @dataclass
 class _Shot:
+    """A picture, compressed, and how long the film shows it."""
+
     packed: bytes
     seconds: float = 0
 
@@ -49,7 +57,7 @@ class Recorder(Observer):
             self._add(draw(machine), self.every / (50 if machine.setup.pal else 60))
 
     def asked(self, machine: Machine) -> None:
-        """A key is wanted. It will come in no time, and a viewer needs some."""
+        """The program wants a key: pause the film, so that a viewer can read the screen."""
         if self._has_room():
             image, before = draw(machine), self._paused_at
             typing = before and np.sum(np.asarray(image) != np.asarray(before)) <= _FEW_PIXELS
@@ -69,19 +77,25 @@ class Recorder(Observer):
         self._seconds += seconds
 
     def gif(self) -> bytes:
-        """The film so far. It ends on the present screen, if the machine is still on."""
+        """The film so far. It ends on the present screen, if the machine is still on.
+
+        Raises `ArgumentError` if there is no picture at all.
+        """
         last = self._latest
         if self._machine:
             with suppress(EmulatorError):
                 last = draw(self._machine)
         if last is None:
-            raise ValueError("nothing has been recorded")
+            raise ArgumentError("nothing has been recorded")
         return gif(self._film(last))
 
     def _film(self, last: Image.Image) -> Iterator[tuple[Image.Image, float]]:
-        for shot in self._shots[: -1 if last == self._latest else None]:
+        """Each picture with its seconds. `last` comes once, at the end, and stays a while."""
+        shots, held = self._shots, 0.0
+        if last == self._latest:
+            shots, held = shots[:-1], shots[-1].seconds
+        for shot in shots:
             image = last.copy()  # for its size and palette
             image.frombytes(zlib.decompress(shot.packed))
             yield image, shot.seconds
-        held = self._shots[-1].seconds if last == self._latest else 0
         yield last, max(held, _ENDING)

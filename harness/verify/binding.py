@@ -11,9 +11,13 @@ from harness.verify.sweep import Sweep
 
 
 class Binding(Game[S]):
-    """A game that ``pyatari verify`` knows. Its module calls it ``GAME``."""
+    """A `Game` with its own sweeps and keys, which ``pyatari verify`` can check unaided.
+
+    `rules` is one of `rule_sets`.
+    """
 
     rule_sets: ClassVar[tuple[str, ...]] = ("standard",)
+    """What ``--rules`` may name."""
     keys: ClassVar[str] = "{ENTER}"
     """The game's keys, as `Atari.type` takes them. One named twice is pressed twice as often."""
     strays: ClassVar[str] = "09AZaz *,.?@{ESC}{TAB}{UP}{LEFT}{BACKSPACE}{CLEAR}{CTRL-M}⟦1A⟧"
@@ -23,15 +27,15 @@ class Binding(Game[S]):
         self.rules = rules
 
     def may_press(self, state: S, key: str) -> bool:
-        """Whether a sequence may press `key` now. Refuse one that leaves the program."""
+        """Whether ``--hands sequences`` may press `key` now. False if it ends the program."""
         return True
 
     def offer(self, state: S, random: Random) -> Mapping[str, Any] | None:
-        """Settings that a sequence may `impose` now. JSON must be able to hold them."""
+        """Settings that ``--hands sequences`` may `impose` now, as JSON values, or None."""
         return None
 
     def answers(self) -> Iterator[Screen | str]:
-        """What the model makes of its fixed examples. A record knows the model by these."""
+        """The model's answers to a fixed set of examples, of which its fingerprint is made."""
         raise NotImplementedError(f"{type(self).__name__} has no examples, so it has no records")
 
     @abstractmethod
@@ -40,7 +44,7 @@ class Binding(Game[S]):
 
     @abstractmethod
     def whole_hands(self, count: int) -> Sweep:
-        """Hands as a person would play them, with the program's own chance."""
+        """`count` hands as a person would play them, with the program's own chance."""
 
     @abstractmethod
     def sweeps(self) -> Mapping[str, Sweep]:

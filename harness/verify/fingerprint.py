@@ -22,8 +22,11 @@ KEYS = (
 """Keys to try in each phase of a game, whether or not they have a use there."""
 
 
-class Dice:
-    """Choices that are the same in every Python, which promises that of `Random.random` alone."""
+class FixedRandom:
+    """Random choices that are the same in every run, and in every version of Python.
+
+    Python promises that only of `Random.random`, and not of `choice` or `shuffle`.
+    """
 
     def __init__(self) -> None:
         self._next = Random(0).random
@@ -36,7 +39,7 @@ class Dice:
 
 
 def of(answers: Iterable[Screen | str]) -> str:
-    """An answer is a screen, or text for what no screen shows."""
+    """The fingerprint, in hexadecimal. An answer is a screen, or text for what no screen shows."""
     digest = hashlib.sha256()
     for answer in answers:
         data = answer.encode() if isinstance(answer, str) else answer.cells

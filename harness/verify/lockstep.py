@@ -1,8 +1,14 @@
-"""A program and its model, given the same keys and compared after each."""
+"""A program and its model, given the same keys and compared after each.
+
+One step goes like this. The key is pressed on the machine, which runs until the program wants the
+next one. `Game.chance` reads what the program decided at random, since no model could predict that.
+`Game.step` takes the model to its next state, and `Game.view` draws the screen that the machine
+must now show. Any difference is raised as a `Divergence`.
+"""
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from os import PathLike
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -13,57 +19,113 @@ from harness.session.driver import Bookmark
 from harness.verify import early_chance, refusals
 
 S = TypeVar("S")
+"""The type of a model's states."""
+
+_KEYS_IN_A_REPORT = 12
 
 Move = str | Mapping[str, Any]
-"""A key, as its character or its name, or what was imposed."""
+"""A key, as its character or its name, or the settings of one call of `Lockstep.impose`."""
 
 
 class Position(NamedTuple, Generic[S]):
+    """A moment of play to come back to: the machine, the model, and the moves that led there."""
+
     bookmark: Bookmark
     state: S
     moves: list[Move]
 
 
 class Game(ABC, Generic[S]):
-    """Ties a program to its model. States are values: a step returns a new one."""
+    """Ties a BASIC program to a Python model of it, for `Lockstep`.
+
+    Subclass it, set `program`, and write `start`, `step` and `view`. If the program uses RND, write
+    `chance` too. A state may be any value, but `step` must return a new one and leave the old one
+    as it was, since `Lockstep.restart` goes back to earlier states.
+
+    For a program that shows how many keys have been pressed::
+
+        class Counter(Game[int]):
+            program = "counter.bas"
+
+            def start(self, atari):
+                return 0
+
+            def step(self, state, key, chance):
+                return state + 1
+
+            def view(self, state):
+                return Screen().put(2, 0, str(state))
+    """
 
     program: str | PathLike[str]
+    """What to run, in any form that `Atari.run` takes."""
 
     @abstractmethod
     def start(self, atari: Atari) -> S:
-        """The model's state when the program first asks for a key."""
+        """Return the model's state when the program first asks for a key.
+
+        Read from `atari` whatever chance has decided by then, such as a first deal. Raise
+        `ValueError` if the rules do not allow that.
+        """
 
     @abstractmethod
     def step(self, state: S, key: str, chance: Any) -> S:
-        """The state after `key`. Raise `ValueError` if the rules do not allow `chance`."""
+        """Return the state that follows when `key` is pressed in `state`.
+
+        `key` is a character, such as ``"A"`` or a newline for RETURN, or a name, such as ``"ESC"``.
+        `chance` is what the method `chance` returned for this key. If the rules do not allow it,
+        raise `ValueError`, which becomes a `Divergence`. A `ValueError` from Python itself, as from
+        ``int("X")``, is taken for a bug in the model and is passed on as it is.
+        """
 
     @abstractmethod
     def view(self, state: S) -> Screen:
-        """What the screen must show."""
+        """Return the screen that the program must show in `state`. Every cell is compared."""
 
     def chance(self, atari: Atari, state: S, key: str) -> Any:
-        """Read what chance decided, once the machine has answered `key` from `state`."""
+        """Read from `atari` what the program decided at random, and return it for `step`.
+
+        It is called once the machine has answered `key`, and `state` is the one before that key. A
+        `ValueError` or `ProgramError` from here becomes a `Divergence`. By default it returns None.
+        """
         return None
 
     def impose(self, atari: Atari, state: S, **settings: Any) -> S:
-        """Decide chance, in the machine and in the model alike."""
+        """Set up a situation, such as a chosen deck, in the machine and in the model alike.
+
+        `settings` are the arguments of `Lockstep.impose`, and their names are the game's own. Write
+        them into `atari`, and return `state` with the same change. Raise `ValueError` for one that
+        cannot be used. By default it raises `NotImplementedError`.
+        """
         raise NotImplementedError(f"{type(self).__name__} cannot impose {', '.join(settings)}")
 
     def describe(self, state: S) -> str:
-        """What a reader of a divergence needs to know that the screens do not show."""
+        """Return a note on `state` for the report of a divergence, such as the hidden cards."""
         return ""
 
 
 class Lockstep(Generic[S]):
-    """Plays `game` on `atari`, and raises `Divergence` as soon as one cell differs.
+    """Plays `game` on `atari`, and raises `Divergence` as soon as one cell of the screen differs.
 
-    It starts the game's program, unless the session has already been told to run one.
+    It runs the game's program, unless the session has already been told to run one, and compares
+    the first screen at once. Raises `ProgramError` if the program fails before its first key, or if
+    `Game.start` refuses how it begins.
+
+    Press keys through the `Lockstep` and not through the session, or the model will miss them::
+
+        with Atari(seed=1) as atari:
+            play = Lockstep(atari, Counter())
+            play.type("AB{ENTER}")
+            assert play.state == 3
     """
 
     def __init__(self, atari: Atari, game: Game[S]) -> None:
-        self.atari, self.game = atari, game
+        self.atari = atari
+        """The session that runs the program."""
+        self.game = game
+        """The model, and how it is tied to the program."""
         self.moves: list[Move] = []
-        """What led here from the start."""
+        """The keys and imposed settings that led here from the start."""
         self.shown = Screen()
         """The machine's screen when it was last compared."""
         self.compared = 0
@@ -72,27 +134,37 @@ class Lockstep(Generic[S]):
             atari.run(game.program)
         try:
             self.state = game.start(atari)
+            """The model's present state."""
         except ValueError as error:
             if not refusals.is_refusal(error):
                 raise
             raise ProgramError(f"the program starts against the rules: {error}") from None
         self._compare()
-        self._positions: dict[str, Position[S]] = {}
-        self._positions[""] = self._position()
-        self._opening: early_chance.Opening | None = early_chance.Opening.of(atari)
+        self._positions: dict[str, Position[S]] = {"": self._position()}
+        """Where each opening that `restart` has played leads."""
+        self._start_to_check = early_chance.Start.of(atari)
+        """How the program was started, until the first `restart` has checked it for chance."""
 
     def type(self, text: str) -> None:
-        """Press each key of `text`, which may hold names such as ``{ENTER}``."""
+        """`press` each key of `text`, which may hold names in braces, such as ``{ENTER}``.
+
+        Raises `Divergence` as `press` does, and `KeysError`, before any key, if `text` is wrong.
+        """
         for key in keys.parse(text):
             self.press(key.name)
 
     def press(self, key: str) -> None:
-        """Give one key to both, and compare the screens."""
+        """Give one key, as a character or a name, to the program and the model, and compare.
+
+        Raises `Divergence` if the screens differ, if the program fails or hangs, or if the model
+        refuses what chance decided. Raises `KeysError` if there is no such key.
+        """
         key = keys.step(key).name
         self.moves.append(key)
-        self._follow(key, press=True)
+        self._step_and_compare(key, press=True)
 
-    def _follow(self, key: str, *, press: bool) -> None:
+    def _step_and_compare(self, key: str, *, press: bool) -> None:
+        """Give `key` to the model. Without `press`, the machine has already answered it."""
         try:
             if press:
                 self.atari.press(key)
@@ -108,7 +180,11 @@ class Lockstep(Generic[S]):
         self._compare()
 
     def impose(self, **settings: Any) -> None:
-        """Decide what chance would, in the game's own terms. The next key shows the effect."""
+        """Set up a situation through `Game.impose`, as in ``play.impose(cash=999)``.
+
+        Nothing is compared until the next key. Raises `Divergence` if the game refuses the
+        `settings` with a `ValueError`, and `NotImplementedError` if it has no `impose`.
+        """
         self.moves.append(settings)
         try:
             self.state = self.game.impose(self.atari, self.state, **settings)
@@ -118,10 +194,13 @@ class Lockstep(Generic[S]):
     def restart(self, opening: str = "") -> None:
         """Go to where the keys of `opening`, one character each, lead from the start.
 
-        They are played and compared the first time. After that, the machine and its disk are put
-        back. So what chance decided before the first key stays, and a warning says if there is any.
+        The first time, they are played and compared, which may raise `Divergence`. After that, the
+        machine, its disk and the model are simply put back, which is much faster.
+
+        The program is not run again, so a deal that it made before its first key stays the same.
+        If it makes one, the first call gives a `UserWarning`.
         """
-        start, self._opening = self._opening, None
+        start, self._start_to_check = self._start_to_check, None
         if start and start.depends_on_chance():
             warnings.warn(
                 f"{self.atari.program} uses chance before its first key, and restart() goes back"
@@ -134,40 +213,6 @@ class Lockstep(Generic[S]):
             self.restart(opening[:-1])
             self.press(opening[-1])
             self._positions[opening] = self._position()
-
-    def _press_in_bulk(self, presses: Sequence[tuple[Position[S], str]]) -> list[Screen]:
-        """From each position, press a key and compare. Returns the screens."""
-        machine, screens = self.atari.engine.machine, []
-        plain, starts, slow = [], [], []
-        for position, name in presses:
-            step = keys.step(name)
-            # In bulk the machine gets a key code and nothing else.
-            mark = position.bookmark.mark
-            if (
-                isinstance(step, keys.Key)
-                and not (step.lower or step.inverse or step.silent)
-                and mark.progress.asking
-            ):
-                plain.append((position, step.name))
-                starts.append((mark, step.code))
-            else:
-                slow.append((position, name))
-        answers = machine.answer_each(starts) if starts else ()
-        try:
-            for asks, (position, key) in zip(answers, plain, strict=True):
-                if asks:
-                    self.state, self.moves = position.state, [*position.moves, key]
-                    self._follow(key, press=False)
-                    screens.append(self.shown)
-                else:
-                    slow.append((position, key))
-        except ProgramError as error:
-            raise self.divergence(f"{error}, in one of the last {len(presses)} cases") from error
-        for position, key in slow:
-            self._go_to(position)
-            self.press(key)
-            screens.append(self.shown)
-        return screens
 
     def _position(self) -> Position[S]:
         return Position(self.atari.engine.driver.bookmark(), self.state, self.moves.copy())
@@ -187,14 +232,17 @@ class Lockstep(Generic[S]):
         self.compared += 1
 
     def divergence(self, reason: str) -> Divergence:
-        """The error to raise if a check of your own fails here."""
+        """Return the `Divergence` to raise when a check of your own fails, for this `reason`.
+
+        It holds both screens, the moves so far and what `Game.describe` says.
+        """
         pressed = [str(keys.step(move)) for move in self.moves if isinstance(move, str)]
         when = f"after {pressed[-1]}, key {len(pressed)}" if pressed else "before the first key"
-        notes = [self.game.describe(self.state), pressed and f"Last keys: {''.join(pressed[-12:])}"]
+        notes = [description] if (description := self.game.describe(self.state)) else []
+        if pressed:
+            notes.append(f"Last keys: {''.join(pressed[-_KEYS_IN_A_REPORT:])}")
         expected = self.game.view(self.state)
-        found = Divergence(
-            f"{when}: {reason}", self.atari.screen, expected, [note for note in notes if note]
-        )
+        found = Divergence(f"{when}: {reason}", self.atari.screen, expected, notes)
         found.moves = self.moves.copy()
         return found
 

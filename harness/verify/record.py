@@ -1,8 +1,11 @@
 """The record of a sweep: a checkpoint while it runs, and its result once it is done.
 
-Version 2 knows the model by its fingerprint and the ROMs by their checksums. Version 1 has neither,
-so it cannot vouch for them. Nor can any record that holds some of its work: such a record stays at
-version 1 when it is resumed or merged.
+A record has a subject, which says what was swept, and the batches that have agreed so far. Records
+of one subject can be merged, which is how a sweep is shared among several computers.
+
+Version 2 identifies the model by its fingerprint, and the ROMs by their checksums. Version 1 has
+neither, so nobody can tell whether its work holds for today's model. A record that includes any
+such work therefore stays at version 1 when it is resumed or merged.
 """
 
 import hashlib
@@ -12,29 +15,58 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any, Self
+from typing import Annotated, Any, Literal, Self
+
+from msgspec import Meta, Struct, structs
 
 from atari import FormatError
-from harness import files
+from harness import files, stored
 from harness.emulator import roms
-from harness.stored import printable
 from harness.verify import fingerprint
 from harness.verify.binding import Binding
 from harness.verify.sweep import BatchResult, Job
 
 _FORMAT = "pyatari sweep"
-_LIMIT = 1 << 16
+_MOST_BYTES = 1 << 16
 _LARGEST_COUNT = 10**15
 
-_RECORD_FIELDS = {"first_batch": int, "last_batch": int, "screens": int, "tally": dict}
-_SUBJECT_FIELDS = {
-    **dict.fromkeys(("game", "program_sha256", "rules", "sweep"), str),
-    **dict.fromkeys(("cases", "batch_size", "seed"), int),
-    **dict.fromkeys(("machine", "emulator", "os", "basic"), str),
-}
-_ADDED_IN_VERSION_2 = {"strict": bool, "os_sha256": str, "basic_sha256": str, "model_sha256": str}
-_LEAST = {"cases": 1, "batch_size": 1, "first_batch": 1, "last_batch": 0, "screens": 0}
-_MEANINGS = {
+_FromZero = Annotated[int, Meta(ge=0, le=_LARGEST_COUNT)]
+_FromOne = Annotated[int, Meta(ge=1, le=_LARGEST_COUNT)]
+
+
+class _StoredSubject1(Struct):
+    """A subject in a file of version 1. The order of the fields is part of its `digest`."""
+
+    game: str
+    program_sha256: str
+    rules: str
+    sweep: str
+    cases: _FromOne
+    batch_size: _FromOne
+    seed: int
+    machine: str
+    emulator: str
+    os: str
+    basic: str
+
+
+class _StoredSubject2(_StoredSubject1):
+    strict: bool
+    os_sha256: str
+    basic_sha256: str
+    model_sha256: str
+
+
+class _StoredProgress(Struct):
+    first_batch: _FromOne
+    last_batch: _FromZero
+    screens: _FromZero
+    tally: dict[Any, Any]
+    """`Record.read` checks each count, so that its error can name the label."""
+
+
+_SUBJECT_SCHEMAS: dict[int, type[Struct]] = {1: _StoredSubject1, 2: _StoredSubject2}
+_WHAT_A_CHECKSUM_IS_OF = {
     "program_sha256": "the program",
     "os_sha256": "the OS ROM",
     "basic_sha256": "the BASIC ROM",
@@ -44,7 +76,7 @@ _MEANINGS = {
 
 @dataclass(frozen=True)
 class SweepSubject:
-    """What was swept. Work adds up only where all of this is the same."""
+    """What was swept. Two records can be merged only if all of this is the same."""
 
     game: str
     program_sha256: str
@@ -65,7 +97,10 @@ class SweepSubject:
 
     @classmethod
     def of(cls, job: Job, game: str, rules: str, sweep: str, *, kept: bool = True) -> Self:
-        """Unless the record is to be `kept`, no time is spent on the model's fingerprint."""
+        """The subject of `job`, under the names that the command line has for its parts.
+
+        The fingerprint takes time, so it is left out unless the record is to be `kept`.
+        """
         program = hashlib.sha256(job.program.saved or job.program.disk()).hexdigest()
         machine = f"{job.setup.machine} {'PAL' if job.setup.pal else 'NTSC'}"
         size, batch, using = job.sweep.size, job.sweep.batch, roms.in_use(job.setup)
@@ -87,6 +122,7 @@ class SweepSubject:
         return 1 if self.model_sha256 is None else 2
 
     def as_version_1(self) -> Self:
+        """The same subject as version 1 knew it."""
         return replace(self, os_sha256=None, basic_sha256=None, model_sha256=None)
 
     @property
@@ -95,28 +131,31 @@ class SweepSubject:
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self._stored()).encode()).hexdigest()[:8]
+        """A short hash, for the name of a checkpoint."""
+        return hashlib.sha256(json.dumps(self.to_json()).encode()).hexdigest()[:8]
 
-    def _stored(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _subject_fields(self.version)}
+    def to_json(self) -> dict[str, Any]:
+        """The fields that a file of this version holds."""
+        names = _SUBJECT_SCHEMAS[self.version].__struct_fields__
+        return {name: getattr(self, name) for name in names}
 
     def require_same(self, other: "SweepSubject", name: str, other_name: str) -> None:
-        """As far as both can tell. A checksum goes before a ROM's name, which may be reworded."""
+        """Raise `FormatError` at the first field that both have, and that differs.
+
+        `name` and `other_name` are for the message. Where both have the ROMs' checksums, the ROMs'
+        names are ignored, since a later version may word them otherwise.
+        """
         mine, theirs = asdict(self), asdict(other)
-        names = ("os", "basic") if self.version == other.version == 2 else ()
+        ignored = ("os", "basic") if self.version == other.version == 2 else ()
         for subject in (mine, theirs):
             subject["os"] = roms.FORMER_NAMES.get(subject["os"], subject["os"])
         for key in mine:
-            if key in names or None in (mine[key], theirs[key]) or mine[key] == theirs[key]:
+            if key in ignored or None in (mine[key], theirs[key]) or mine[key] == theirs[key]:
                 continue
             message = f"{name}: its {key} is {mine[key]}, but {theirs[key]} in {other_name}"
-            if key in _MEANINGS:
-                message += f": {_MEANINGS[key]} is not the same"
-            raise FormatError(printable(message))
-
-
-def _subject_fields(version: int) -> Mapping[str, type]:
-    return _SUBJECT_FIELDS if version == 1 else {**_SUBJECT_FIELDS, **_ADDED_IN_VERSION_2}
+            if key in _WHAT_A_CHECKSUM_IS_OF:
+                message += f": {_WHAT_A_CHECKSUM_IS_OF[key]} is not the same"
+            raise FormatError(stored.printable(message))
 
 
 @dataclass
@@ -130,30 +169,33 @@ class Record:
     tally: dict[str, int] = field(default_factory=dict)
 
     def add(self, outcome: BatchResult) -> None:
+        """Count the batch that follows `last_batch`."""
         assert outcome.batch == self.last_batch + 1
         self.last_batch, self.screens = outcome.batch, self.screens + outcome.screens
         self.tally = dict((Counter(self.tally) + outcome.tally).most_common())
 
     def write(self, path: Path) -> None:
-        stored = {"format": _FORMAT, "version": self.subject.version, **asdict(self)}
-        stored["subject"] = self.subject._stored()
-        files.write(path, f"{json.dumps(stored, indent=2)}\n".encode())
+        """Replace the file in one step."""
+        fields = {"format": _FORMAT, "version": self.subject.version, **asdict(self)}
+        fields["subject"] = self.subject.to_json()
+        files.write(path, f"{json.dumps(fields, indent=2)}\n".encode())
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """Raises `FormatError`, with the file and the cause, if it is no record or is damaged."""
         data = files.read(path)
         try:
-            found = json.loads(data) if len(data) <= _LIMIT else None
-        except (ValueError, RecursionError) as error:
+            found = stored.parse(data, _FORMAT) if len(data) <= _MOST_BYTES else None
+        except ValueError as error:
             raise FormatError(f"{path}: not the record of a sweep: {error}") from None
-        if not isinstance(found, dict) or found.get("format") != _FORMAT:
+        if found is None:
             raise FormatError(f"{path}: not the record of a sweep")
-        version = found.get("version")
-        if type(version) is not int or version not in (1, 2):
+        version: Any = found.get("version")
+        if not stored.is_valid(version, Literal[1, 2]):
             raise FormatError(f"{path}: a record of version {version!r:.40} is not known")
         try:
-            subject = SweepSubject(**_checked(found.get("subject"), _subject_fields(version)))
-            record = cls(subject, **_checked(found, _RECORD_FIELDS))
+            subject = _read_subject(found.get("subject"), version)
+            record = cls(subject, **structs.asdict(stored.validate(found, _StoredProgress)))
             record._check_counts()
         except ValueError as error:
             raise FormatError(f"{path}: damaged: {error}") from None
@@ -162,7 +204,7 @@ class Record:
     def _check_counts(self) -> None:
         subject = self.subject
         for name, count in self.tally.items():
-            if type(count) is not int or count < 0:
+            if not stored.is_valid(count, int) or count < 0:
                 raise ValueError(f"its tally of {name!r:.40} is {count!r:.40}, which is no count")
         start = min((self.first_batch - 1) * subject.batch_size, subject.cases)
         cases = min(self.last_batch * subject.batch_size, subject.cases) - start
@@ -173,31 +215,30 @@ class Record:
             raise ValueError(f"{cases:,} cases cannot have shown {self.screens:,} screens")
 
 
-def _checked(found: object, kinds: Mapping[str, type]) -> dict[str, Any]:
-    """The named fields of a JSON object. Raises `ValueError` for the first that cannot be right."""
-    values = found if isinstance(found, dict) else {}
-    for name, kind in kinds.items():
-        if type(values.get(name)) is not kind:
-            raise ValueError(f"{name} is missing or of the wrong type")
-        value = values[name]
-        if name in _LEAST and not _LEAST[name] <= value <= _LARGEST_COUNT:
-            raise ValueError(f"{name} cannot be {value!r:.40}")
+def _read_subject(found: object, version: int) -> SweepSubject:
+    """Raises `ValueError` for a field that cannot be right."""
+    fields = structs.asdict(stored.validate(found, _SUBJECT_SCHEMAS[version]))
+    for name, value in fields.items():
         if name.endswith("_sha256") and not re.fullmatch("[0-9a-f]+", value):
             raise ValueError(f"{name} is not a SHA-256")
         if name == "machine" and not re.fullmatch("(xl|800) (NTSC|PAL)", value):
             raise ValueError(f"there is no machine {value!r:.40}")
-    return {name: values[name] for name in kinds}
+    return SweepSubject(**fields)
 
 
 def merge(records: Mapping[str, Record]) -> Record:
-    """Join the named shards into the whole sweep. Gaps and overlaps are refused."""
+    """Join the shards, each under its name for messages, into the record of the whole sweep.
+
+    Raises `FormatError` for a gap, an overlap, or shards of different subjects.
+    """
     ordered = sorted(records.items(), key=lambda item: (item[1].first_batch, item[1].last_batch))
-    # Shards are held against the one that says most, or one of version 1 would hide a difference.
-    fullest, reference = max(ordered, key=lambda item: item[1].subject.version)
+    # Compare each with a shard of the latest version. One of version 1 has no checksums, so it
+    # would match two shards whose checksums differ.
+    reference_name, reference = max(ordered, key=lambda item: item[1].subject.version)
     subject, previous = reference.subject, ordered[0][0]
     whole = Record(subject, 1, 0)
     for name, record in ordered:
-        record.subject.require_same(subject, name, fullest)
+        record.subject.require_same(subject, name, reference_name)
         if record.first_batch <= whole.last_batch:
             raise FormatError(f"{name}: overlaps {previous}, from batch {record.first_batch}")
         _require_no_gap(whole.last_batch, record.first_batch, f"{name}: before it")

@@ -1,7 +1,9 @@
 """Tells a model that refuses a move from a model that has a bug.
 
-A model refuses with a `ValueError`, and the program is then at fault. But Python raises the same
-for ``int("X")``, and that is the model's fault. They differ in where the error came from.
+A model raises `ValueError` when the program has broken the rules, and the program is then at fault.
+But Python raises `ValueError` too, as for ``int("X")``, and that is a bug in the model. To tell
+them apart, we look at the innermost frame of the traceback: a refusal comes from a ``raise``
+statement, in code that is not part of the standard library.
 """
 
 import dis

@@ -5,21 +5,40 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
+
+from msgspec import Struct
 
 from atari import FormatError, keys
-from harness import files
+from harness import files, stored
 from harness.emulator.setup import MACHINES, Setup
 from harness.errors import Divergence, ProgramError
 from harness.programs import Loaded
 from harness.session import atari_with
-from harness.stored import printable
 from harness.verify.lockstep import Game, Lockstep, Move
 
 _FORMAT, _VERSION = "pyatari replay", 1
-_FIELDS = {"game": str, "rules": str, "machine": str, "pal": bool, "seed": int, "moves": list}
-_LIMIT = 1 << 20
-_REFUSALS = (ValueError, TypeError, LookupError, ArithmeticError, AttributeError, RuntimeError)
+_MOST_BYTES = 1 << 20
+_ERRORS_OF_BAD_SETTINGS = (
+    ValueError,
+    TypeError,
+    LookupError,
+    ArithmeticError,
+    AttributeError,
+    RuntimeError,
+)
+"""What a game's `impose` may raise when it is given arbitrary JSON."""
+
+
+class _StoredReplay(Struct):
+    """The file's fields, after its format and version. A string in `moves` holds a run of keys."""
+
+    game: str
+    rules: str
+    machine: str
+    pal: bool
+    seed: int
+    moves: list[Any]
 
 
 @dataclass(frozen=True)
@@ -34,7 +53,10 @@ class Replay:
     moves: Sequence[Move]
 
     def play(self, game: Game[Any], program: Loaded, setup: Setup) -> Lockstep[Any]:
-        """Raises `Divergence`, or `FormatError` if the game has no such thing to impose."""
+        """Play the moves on a new machine, which is off again when the `Lockstep` is returned.
+
+        Raises `Divergence`, or `FormatError` if the game cannot impose what the file says.
+        """
         with atari_with(setup, self.seed) as atari:
             atari.run(program)
             play = Lockstep(atari, game)
@@ -48,45 +70,55 @@ class Replay:
     def to_bytes(self) -> bytes:
         """JSON with one line for each run of keys, and one for each thing imposed."""
         head = {"format": _FORMAT, "version": _VERSION}
-        head |= {name: getattr(self, name) for name in _FIELDS if name != "moves"}
+        names = [name for name in _StoredReplay.__struct_fields__ if name != "moves"]
+        head |= {name: getattr(self, name) for name in names}
         runs: list[Move] = []
-        for pressed, run in groupby(self.moves, lambda move: isinstance(move, str)):
-            moves = list(run)
-            runs += ["".join(str(keys.step(str(key))) for key in moves)] if pressed else moves
+        for are_keys, run in groupby(self.moves, lambda move: isinstance(move, str)):
+            if are_keys:
+                runs.append("".join(str(keys.step(str(key))) for key in run))
+            else:
+                runs.extend(run)
         lines = ",\n".join(f"  {json.dumps(run, ensure_ascii=False)}" for run in runs)
-        return f'{json.dumps(head)[:-1]}, "moves": [\n{lines}\n]}}\n'.encode()
+        unclosed_head = json.dumps(head).removesuffix("}")
+        return f'{unclosed_head}, "moves": [\n{lines}\n]}}\n'.encode()
 
     @classmethod
     def read(cls, path: Path) -> Self:
+        """Raises `FormatError`, with the file and the cause, if it is not a usable replay."""
         try:
             return cls._parse(files.read(path))
-        except (ValueError, RecursionError) as error:
-            raise FormatError(printable(f"{path}: not a usable replay: {error}")) from None
+        except ValueError as error:
+            raise FormatError(stored.printable(f"{path}: not a usable replay: {error}")) from None
 
     @classmethod
     def _parse(cls, data: bytes) -> Self:
-        if len(data) > _LIMIT:
+        if len(data) > _MOST_BYTES:
             raise ValueError("it is larger than the limit of 1 MiB")
-        found = json.loads(data)
-        if not isinstance(found, dict) or found.get("format") != _FORMAT:
+        found = stored.parse(data, _FORMAT)
+        if found is None:
             raise ValueError(f'its format is not "{_FORMAT}"')
-        if type(version := found.get("version")) is not int or version != _VERSION:
+        if not stored.is_valid(version := found.get("version"), Literal[_VERSION]):
             raise ValueError(f"version {version!r:.40} is not known")
-        for name, kind in _FIELDS.items():
-            if type(found.get(name)) is not kind:
-                raise ValueError(f"{name} is missing or of the wrong type")
-        if found["machine"] not in MACHINES:
-            raise ValueError(f"there is no machine {found['machine']!r}")
-        moves: list[Move] = []
-        for number, run in enumerate(found["moves"], 1):
-            if not isinstance(run, str | dict):
-                raise ValueError(f"move {number} is neither keys nor settings")
+        file = stored.validate(found, _StoredReplay)
+        if file.machine not in MACHINES:
+            raise ValueError(f"there is no machine {file.machine!r}")
+        return cls(file.game, file.rules, file.machine, file.pal, file.seed, _moves(file.moves))
+
+
+def _moves(runs: Sequence[object]) -> list[Move]:
+    """The file's moves, with each run of keys taken apart."""
+    moves: list[Move] = []
+    for number, run in enumerate(runs, 1):
+        if isinstance(run, dict):
+            moves.append(run)
+        elif isinstance(run, str):
             try:
-                moves += [key.name for key in keys.parse(run)] if isinstance(run, str) else [run]
+                moves.extend(key.name for key in keys.parse(run))
             except keys.KeysError as error:
                 raise ValueError(f"move {number}: {error}") from None
-        found["moves"] = moves
-        return cls(**{name: found[name] for name in _FIELDS})
+        else:
+            raise ValueError(f"move {number} is neither keys nor settings")
+    return moves
 
 
 def _impose(play: Lockstep[Any], settings: Any) -> None:
@@ -95,6 +127,6 @@ def _impose(play: Lockstep[Any], settings: Any) -> None:
         play.impose(**settings)
     except Exception as error:
         cause = error.__cause__ if isinstance(error, Divergence) else error
-        if isinstance(cause, ProgramError) or not isinstance(cause, _REFUSALS):
+        if isinstance(cause, ProgramError) or not isinstance(cause, _ERRORS_OF_BAD_SETTINGS):
             raise
         raise FormatError(f"cannot impose {', '.join(settings)}: {cause}") from None

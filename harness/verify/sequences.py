@@ -1,4 +1,9 @@
-"""Arbitrary keys against a game's model: a Hypothesis state machine, and a failure cut short."""
+"""``--hands sequences``: arbitrary keys against a game's model.
+
+A Hypothesis state machine chooses the actions, and each sequence of them is played on a new
+machine. The first divergence ends the search. Its sequence is then shortened here and not by
+Hypothesis, whose shrinker wants hundreds of tries, each of which would boot a machine.
+"""
 
 import json
 import tempfile
@@ -20,15 +25,17 @@ from harness.verify.binding import Binding
 from harness.verify.lockstep import Lockstep
 
 _SEQUENCES, _STEPS = 20, 50
-_SHRINKING, _POWER_ON = 30_000, 250
-"""Frames to spend on shrinking, and what a new machine counts as. A clock would not repeat."""
+_FRAMES_FOR_SHRINKING = 30_000
+"""A limit in emulated frames and not in seconds, so that the result is the same in every run."""
+_FRAMES_FOR_A_BOOT = 250
+"""What starting a machine counts as, against that limit."""
 
 Action = str | int
-"""A key, or the seed of something that the game offers to impose."""
+"""A key to press, or the seed with which `Binding.offer` chooses what to impose."""
 
 
 @dataclass
-class Result:
+class SearchResult:
     """What was played, and the divergence with the fewest moves, if there is any."""
 
     sequences: int = 0
@@ -42,17 +49,21 @@ class _Stop(BaseException):
 
 @dataclass(frozen=True)
 class Search:
-    """Each sequence gets a new machine with this `seed`, as RND repeats only from power-on."""
+    """A search for keys on which `program` and `game` diverge.
+
+    Each sequence gets a new machine with this `seed`, as RND repeats only from power-on.
+    """
 
     game: Binding[Any]
     program: Loaded
     setup: Setup
     seed: int
 
-    def run(self) -> Result:
-        result, actions = Result(), list[Action]()
+    def run(self) -> SearchResult:
+        """Play the sequences. A divergence is returned in the result; any other error is raised."""
+        result, actions = SearchResult(), list[Action]()
         try:
-            _drive(self._player(result, actions))
+            _run_state_machine(self._state_machine(result, actions))
         except _Stop as stop:
             (error,) = stop.args
             if not isinstance(error, Divergence):
@@ -60,37 +71,39 @@ class Search:
             result.divergence = self._shrink(actions, error)
         return result
 
-    def _player(self, result: Result, actions: list[Action]) -> type[RuleBasedStateMachine]:
+    def _state_machine(
+        self, result: SearchResult, actions: list[Action]
+    ) -> type[RuleBasedStateMachine]:
         """A state machine that counts in `result`, and keeps its latest sequence in `actions`."""
-        search = self
-        own, every = (
+        game, program, setup, seed = self.game, self.program, self.setup, self.seed
+        own_keys, all_keys = (
             strategies.sampled_from([key.name for key in keys.parse(text)])
-            for text in (self.game.keys, self.game.keys + self.game.strays)
+            for text in (game.keys, game.keys + game.strays)
         )
 
-        @hypothesis.seed(self.seed)
+        @hypothesis.seed(seed)
         class Player(RuleBasedStateMachine):
             def __init__(self) -> None:
                 super().__init__()
                 actions.clear()
-                self.atari = atari_with(search.setup, search.seed)
+                self.atari = atari_with(setup, seed)
                 try:
-                    self.atari.run(search.program)
-                    self.play = Lockstep(self.atari, search.game)
+                    self.atari.run(program)
+                    self.play = Lockstep(self.atari, game)
                 except Exception as error:
                     self.atari.close()
                     raise _Stop(error) from None
 
-            @rule(key=own)
+            @rule(key=own_keys)
             def press(self, key: str) -> None:
                 self.act(key)
 
-            @rule(key=own, times=strategies.integers(2, 7))
+            @rule(key=own_keys, times=strategies.integers(2, 7))
             def repeat(self, key: str, times: int) -> None:
                 for _ in range(times):
                     self.act(key)
 
-            @rule(key=every)
+            @rule(key=all_keys)
             def stray(self, key: str) -> None:
                 self.act(key)
 
@@ -101,7 +114,7 @@ class Search:
             def act(self, action: Action) -> None:
                 actions.append(action)
                 try:
-                    search._act(self.play, action)
+                    _act(game, self.play, action)
                 except Exception as error:
                     raise _Stop(error) from None
 
@@ -112,19 +125,12 @@ class Search:
 
         return Player
 
-    def _act(self, play: Lockstep[Any], action: Action) -> None:
-        if isinstance(action, str):
-            if self.game.may_press(play.state, action):
-                play.press(action)
-        elif settings := self.game.offer(play.state, Random(action)):
-            play.impose(**json.loads(json.dumps(settings)))  # as a replay will give them
-
     def _shrink(self, actions: list[Action], found: Divergence) -> Divergence:
-        """Leave out ever shorter runs of actions, for as long as some divergence remains.
+        """Leave out runs of actions, for as long as some divergence remains.
 
-        Hypothesis's own shrinker wants hundreds of tries, and here each boots a machine.
+        The runs' lengths are powers of two, the longest first. The last action always stays.
         """
-        frames_left, shrunk = _SHRINKING, True
+        frames_left, shrunk = _FRAMES_FOR_SHRINKING, True
         while shrunk:
             shrunk = False
             for size in (1 << power for power in reversed(range(len(actions).bit_length()))):
@@ -132,27 +138,37 @@ class Search:
                 while start + size < len(actions) and frames_left > 0:
                     shorter = actions[:start] + actions[start + size :]
                     divergence, played, frames = self._try(shorter)
-                    frames_left -= _POWER_ON + frames
+                    frames_left -= _FRAMES_FOR_A_BOOT + frames
                     if divergence:
                         actions, found, shrunk = shorter[:played], divergence, True
                     else:
-                        start += size if size > 2 else 1  # any two neighbours may undo each other
+                        # Try every pair of neighbours, as two keys may undo each other.
+                        start += size if size > 2 else 1
         return found
 
     def _try(self, actions: list[Action]) -> tuple[Divergence | None, int, int]:
-        """Any divergence, and the actions and frames that it took."""
+        """Play on a new machine. Returns any divergence, and the actions and frames until then."""
         with atari_with(self.setup, self.seed) as atari:
             atari.run(self.program)
             play = Lockstep(atari, self.game)
             for played, action in enumerate(actions, 1):
                 try:
-                    self._act(play, action)
+                    _act(self.game, play, action)
                 except Divergence as divergence:
                     return divergence, played, atari.frames
             return None, len(actions), atari.frames
 
 
-def _drive(player: type[RuleBasedStateMachine]) -> None:
+def _act(game: Binding[Any], play: Lockstep[Any], action: Action) -> None:
+    """Carry the action out, if the game allows it now."""
+    if isinstance(action, str):
+        if game.may_press(play.state, action):
+            play.press(action)
+    elif settings := game.offer(play.state, Random(action)):
+        play.impose(**json.loads(json.dumps(settings)))  # as a replay will give them
+
+
+def _run_state_machine(player: type[RuleBasedStateMachine]) -> None:
     settings = hypothesis.settings(
         max_examples=_SEQUENCES,
         stateful_step_count=_STEPS,

@@ -12,7 +12,7 @@ from harness.verify.lockstep import Lockstep
 
 Deck = Sequence[int]
 
-SHUFFLES, _VARIETY = 12, 5
+SHUFFLES, _FEWEST_DIFFERENT = 12, 5
 """Twelve fair shuffles bring fewer than five different cards to a place at most once in 80 million.
 
 That is C(52, 4) * (4 / 52) ** 12. Over 15 places, counted in two ways, it is once in 2 million.
@@ -22,21 +22,27 @@ That is C(52, 4) * (4 / 52) ** 12. Over 15 places, counted in two ways, it is on
 def require_shuffles(
     play: Lockstep[Any], shuffle: Callable[[], tuple[Deck, Deck]], places: int
 ) -> None:
-    """`shuffle` makes the program shuffle once, and gives the deck before and after."""
+    """Have the program shuffle `SHUFFLES` times, and `require_variety` of the results.
+
+    `shuffle` makes it shuffle once, and returns the deck before and after.
+    """
     require_variety(play, [shuffle() for _ in range(SHUFFLES)], places)
 
 
 def require_variety(
     play: Lockstep[Any], shuffles: Sequence[tuple[Deck, Deck]], places: int
 ) -> None:
-    """The cards that come to each of the first `places` must vary, and so must where they were."""
+    """Raise `Divergence` unless each of the first `places` gets various cards, from various places.
+
+    Each of `shuffles` is the deck before and after.
+    """
     for place in range(places):
         arrivals = {after[place] for _, after in shuffles}
         origins = {
             before.index(after[place]) for before, after in shuffles if after[place] in before
         }
         for what, found in (("the 52 cards", arrivals), ("the 52 places", origins)):
-            if len(found) < _VARIETY:
+            if len(found) < _FEWEST_DIFFERENT:
                 raise play.divergence(
                     f"the deck is not shuffled: in {len(shuffles)} shuffles,"
                     f" place {place + 1} was filled from only {len(found)} of {what}"
@@ -44,10 +50,11 @@ def require_variety(
 
 
 def require_disorder(play: Lockstep[Any], first: Deck) -> None:
-    """For the 15 or more cards that a game starts with, since no deck is seen before them.
+    """Raise `Divergence` if the `first` cards of a game, 15 or more, are still in order.
 
-    In a new deck nearly all neighbours share a rank, or follow each other in a suit or by number.
-    In a shuffled one about a tenth do, and four fifths less than once in 10 million.
+    There is no earlier deck to compare them with, so we count the neighbours that are related:
+    those that share a rank, or follow each other in a suit or by number. In a new deck nearly all
+    are. In a shuffled one about a tenth are, and four fifths less than once in 10 million.
     """
     related = sum(
         one // 4 == other // 4 or abs(one - other) in (1, 4) for one, other in pairwise(first)

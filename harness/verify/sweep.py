@@ -1,4 +1,10 @@
-"""Numbered cases of a game, played in batches on as many processes as there are jobs."""
+"""Numbered cases of a game, played in batches on several processes.
+
+A `Sweep` is a number of cases, and a function that plays one. The cases are cut into batches. Each
+batch gets a new machine, and random numbers that follow from the seed and the batch's number alone.
+So a batch plays the same in any process and at any time, and that is what lets a sweep be shared
+out, resumed, and repeated from the batch that failed.
+"""
 
 import multiprocessing
 import os
@@ -9,34 +15,41 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass, replace
+from multiprocessing.connection import Connection
 from random import Random
 from typing import Any, NamedTuple
 
 from atari import Screen
+from atari.memory_map import NOCLIK, SDMCTL
 from harness.emulator.process import SEEDS
 from harness.emulator.setup import Setup
 from harness.errors import Divergence, EmulatorError
 from harness.programs import Loaded
 from harness.session import atari_with
+from harness.verify.bulk import BulkLockstep
 from harness.verify.lockstep import Game, Lockstep
 
-_DISPLAY_DMA, _NO_CLICK = 559, 731
-_BULK = 24
+_KEYS_IN_BULK = 24
+"""How many `LastKey`s are pressed in one exchange with the emulator."""
 
 
 class LastKey(NamedTuple):
-    """A case may end with this, in place of a key that it would press itself.
+    """A key that a case returns, in place of pressing it and returning a label.
 
     Such keys are pressed in bulk, which is faster. The next case must begin with a `restart`.
     """
 
     key: str
     read: Callable[[Screen], str]
-    """What the screen then shows, for the tally. It is the same for all cases of a sweep."""
+    """Gives the tally's label for the screen after the key. It must be the same in all cases."""
 
 
 class Sweep(NamedTuple):
-    """`size` cases. Each plays through the `Lockstep` and says what it saw, for the tally."""
+    """`size` cases, numbered from 0.
+
+    ``case(play, number, random)`` plays one through the `Lockstep`. It returns a label for the
+    tally, such as the name of the hand, or else a `LastKey`.
+    """
 
     size: int
     case: Callable[[Lockstep[Any], int, Random], str | LastKey]
@@ -45,6 +58,7 @@ class Sweep(NamedTuple):
     imposed: bool = False
     """Whether the cases decide all chance. Then RND needs no seed and the display may be off."""
     unit: str = "hands"
+    """What the reports call the cases."""
 
 
 class BatchResult(NamedTuple):
@@ -52,11 +66,15 @@ class BatchResult(NamedTuple):
 
     batch: int
     tally: Counter[str]
+    """How many cases ended with each label."""
     screens: int
+    """How many screens were compared."""
     last: Screen
 
 
 class BatchDivergence(Exception):
+    """A `divergence` in this `batch`. `seed` is that of its machine, which a replay needs."""
+
     def __init__(self, batch: int, divergence: Divergence, seed: int) -> None:
         super().__init__(batch, divergence, seed)
         self.batch, self.divergence, self.seed = batch, divergence, seed
@@ -64,7 +82,7 @@ class BatchDivergence(Exception):
 
 @dataclass(frozen=True)
 class Job:
-    """All that decides a sweep's outcome. Batches count from 1."""
+    """A sweep, with all else that decides its result. Batches count from 1."""
 
     game: Game[Any]
     program: Loaded
@@ -77,49 +95,57 @@ class Job:
         return range(1, -(-self.sweep.size // self.sweep.batch) + 1)
 
     def cases(self, batch: int) -> range:
+        """The numbers of the cases in this batch."""
         return range(self.sweep.size)[(batch - 1) * self.sweep.batch : batch * self.sweep.batch]
 
     def play(self, batch: int) -> BatchResult:
+        """Play one batch on a new machine. Raises `BatchDivergence`.
+
+        Raises `ProgramError` if the program fails before there is a screen to compare.
+        """
         sweep, random = self.sweep, Random(f"{self.seed}/{batch}")
         seed = random.randrange(SEEDS)
         setup = replace(self.setup, draws=not sweep.imposed)
         with atari_with(setup, None if sweep.imposed else seed) as atari:
             try:
                 atari.run(self.program)
-                if sweep.imposed:
-                    atari.poke(_DISPLAY_DMA, 0)
+                if sweep.imposed:  # it runs faster with no display and no key click
+                    atari.poke(SDMCTL, 0)
                     if setup.machine == "xl":
-                        atari.poke(_NO_CLICK, 0xFF)
-                play = Lockstep(atari, self.game)
-                tally = Counter(self._seen(play, self.cases(batch), random))
+                        atari.poke(NOCLIK, 0xFF)
+                play = BulkLockstep(atari, self.game)
+                tally = Counter(self._play_cases(play, self.cases(batch), random))
             except Divergence as divergence:
                 raise BatchDivergence(batch, divergence, seed) from None
             return BatchResult(batch, tally, play.compared, play.shown)
 
-    def _seen(self, play: Lockstep[Any], cases: range, random: Random) -> Iterator[str]:
-        presses = []
+    def _play_cases(self, play: BulkLockstep[Any], cases: range, random: Random) -> Iterator[str]:
+        """Yields each case's label for the tally."""
         for number in cases:
-            seen = self.sweep.case(play, number, random)
-            if isinstance(seen, str):
-                yield seen
+            ending = self.sweep.case(play, number, random)
+            if isinstance(ending, str):
+                yield ending
             else:
-                presses.append((play._position(), seen.key))
-                read = seen.read
-            if presses and (len(presses) == _BULK or number == cases[-1]):
-                yield from map(read, play._press_in_bulk(presses))
-                presses = []
+                play.queue(ending.key)
+                read_label = ending.read
+            if play.queued and (len(play.queued) == _KEYS_IN_BULK or number == cases[-1]):
+                yield from map(read_label, play.press_queued())
 
 
 def run(job: Job, batches: Sequence[int], jobs: int) -> Iterator[BatchResult]:
-    """Play the batches. Outcomes come in order, so a divergence is the same for any `jobs`."""
+    """Play the `batches` on up to `jobs` processes, and raise what `Job.play` raises.
+
+    The results come in order, so the first divergence is the same for any number of processes.
+    """
     jobs = min(jobs, len(batches))
     if jobs <= 1:
         yield from map(job.play, batches)
         return
     # A forked worker would inherit the pipes whose closing ends the emulators.
     context = multiprocessing.get_context("spawn")
-    dismissed, employed = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(jobs, context, _start_worker, (dismissed,))
+    # Nothing is ever sent through this pipe. When it closes, the workers exit, even in mid-batch.
+    stop_reader, stop_writer = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(jobs, context, _start_worker, (stop_reader,))
     try:
         waiting: deque[Future[BatchResult]] = deque()
         for batch in batches:
@@ -131,17 +157,17 @@ def run(job: Job, batches: Sequence[int], jobs: int) -> Iterator[BatchResult]:
     except BrokenProcessPool:
         raise EmulatorError("a worker process was killed") from None
     finally:
-        employed.close()
+        stop_writer.close()
         pool.shutdown()
-        dismissed.close()
+        stop_reader.close()
 
 
-def _start_worker(dismissed: Any) -> None:
-    """A worker leaves Ctrl-C to its parent, and ends when that is done with it or is gone."""
+def _start_worker(stop_reader: Connection) -> None:
+    """A worker leaves Ctrl-C to its parent, and exits when that closes the pipe or dies."""
 
-    def watch() -> None:
-        dismissed.poll(None)
+    def exit_when_closed() -> None:
+        stop_reader.poll(None)
         os._exit(0)
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=exit_when_closed, daemon=True).start()

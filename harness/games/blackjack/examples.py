@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations_with_replacement, product
 
 from atari import Screen
-from harness.verify.fingerprint import KEYS, Dice
+from harness.verify.fingerprint import KEYS, FixedRandom
 from pyatari import blackjack
 from pyatari.blackjack import Hand, State, rules
 
@@ -21,43 +21,43 @@ _EDGES = {
 
 
 def answers() -> Iterator[Screen | str]:
-    dice = Dice()
-    yield from _every_key(dice)
-    yield from _every_purse(dice)
+    random = FixedRandom()
+    yield from _every_key(random)
+    yield from _every_purse(random)
     yield from _every_settlement()
     for (low, high), up in product(combinations_with_replacement(_RANKS, 2), _RANKS):
-        stock = _stacked((low, dice.choice(_RANKS), high, up), dice)
-        yield from _round(State(stock=stock, bet=dice.choice((10, 30, 100))), "PHSDRYN", dice)
+        stock = _stacked((low, random.choice(_RANKS), high, up), random)
+        yield from _round(State(stock=stock, bet=random.choice((10, 30, 100))), "PHSDRYN", random)
     for left, _ in product(range(24, 29), range(8)):  # small cards, so that the deck runs out
-        ranks = [0, 3, 0, 4, 0, 0, *dice.shuffled([12, 1, 2, 12, 1, 2] * 2), 3, 3, 3, 4, 4, 4]
+        ranks = [0, 3, 0, 4, 0, 0, *random.shuffled([12, 1, 2, 12, 1, 2] * 2), 3, 3, 3, 4, 4, 4]
         yield from _round(
-            State(stock=_stacked(ranks, dice)[:left]), "P" * 40 + "H" * 12 + "S", dice
+            State(stock=_stacked(ranks, random)[:left]), "P" * 40 + "H" * 12 + "S", random
         )
 
 
-def _stacked(ranks: Sequence[int], dice: Dice) -> tuple[int, ...]:
-    deck = dice.shuffled(_DECK)
+def _stacked(ranks: Sequence[int], random: FixedRandom) -> tuple[int, ...]:
+    deck = random.shuffled(_DECK)
     for place, rank in enumerate(ranks):
         at = next(at for at in range(place, len(deck)) if deck[at] // 4 == rank)
         deck[place], deck[at] = deck[at], deck[place]
     return tuple(deck)
 
 
-def _round(state: State, keys: str, dice: Dice) -> Iterator[Screen]:
+def _round(state: State, keys: str, random: FixedRandom) -> Iterator[Screen]:
     """Deal, and choose among those of `keys` that are allowed."""
-    shuffled, key = dice.shuffled(_DECK), "\n"
+    shuffled, key = random.shuffled(_DECK), "\n"
     for _ in range(_LONGEST_ROUND):
         state = blackjack.step(state, key, shuffled)
         yield blackjack.view(state)
         if state.settled:
             return
         allowed = blackjack.allowed(state)
-        key = dice.choice([key for key in keys if key in allowed] or keys)
+        key = random.choice([key for key in keys if key in allowed] or keys)
 
 
-def _every_key(dice: Dice) -> Iterator[Screen]:
+def _every_key(random: FixedRandom) -> Iterator[Screen]:
     """While betting, asked about insurance, playing, and out of money."""
-    stock = _stacked((6, 7, 6, 12), dice)
+    stock = _stacked((6, 7, 6, 12), random)
     for cash, opening in ((1000, "+"), (1000, "\n"), (1000, "\nN"), (10, "\nNR")):
         state = State(stock=stock, cash=cash)
         for key in opening:
@@ -65,14 +65,14 @@ def _every_key(dice: Dice) -> Iterator[Screen]:
         yield from (blackjack.view(blackjack.step(state, key, stock)) for key in KEYS)
 
 
-def _every_purse(dice: Dice) -> Iterator[Screen]:
+def _every_purse(random: FixedRandom) -> Iterator[Screen]:
     """The bet's limits, and the cash on each side of what a move costs."""
     plays = [((), "+" * 11 + "-" * 11)]
     purses = [State(), *(State(cash=cash) for cash in (9, 10, 19, 20, 25, 10**6))]
     cases = list(product(purses, plays))
     purses = [State(cash=cash, bet=20) for cash in (19, 20, 29, 30, 39, 40, 59, 60, 1000)]
     for purse, (ranks, keys) in [*cases, *product(purses, _EDGES.values())]:
-        state = replace(purse, stock=_stacked(ranks, dice))
+        state = replace(purse, stock=_stacked(ranks, random))
         for key in keys:
             state = blackjack.step(state, key, _DECK)
             yield blackjack.view(state)

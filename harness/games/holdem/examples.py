@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations, combinations_with_replacement, product
 
 from atari import Screen
-from harness.verify.fingerprint import KEYS, Dice
+from harness.verify.fingerprint import KEYS, FixedRandom
 from pyatari import holdem
 from pyatari.holdem import Chance, State, hand, opponents, showdown
 from pyatari.holdem.game import NAMES
@@ -20,12 +20,12 @@ _STACKS = (1, 2, 3, 4, 5, 9, 20, 50, 100, 2000, 30_000)
 
 
 def answers() -> Iterator[Screen | str]:
-    dice = Dice()
-    yield from _menus(dice)
-    yield from _endings(dice)
-    yield from _hands(dice)
+    random = FixedRandom()
+    yield from _menus(random)
+    yield from _endings(random)
+    yield from _hands(random)
     yield from _openings()
-    yield from _values(dice)
+    yield from _values(random)
 
 
 def _press(state: State, keys: Sequence[str], deck: Sequence[int]) -> State:
@@ -45,9 +45,9 @@ def _shown(state: State) -> Iterator[Screen | str]:
     yield (state.saved or b"").hex()
 
 
-def _menus(dice: Dice) -> Iterator[Screen | str]:
+def _menus(random: FixedRandom) -> Iterator[Screen | str]:
     """Each file through each menu, then every key in each place."""
-    deck = dice.shuffled(_DECK)
+    deck = random.shuffled(_DECK)
     for file, locked, keys in product(_FILES, (False, True), ("", "1", "21", "3Y")):
         state = _press(holdem.start(file, locked), keys, deck)
         yield from _shown(state)
@@ -59,9 +59,9 @@ def _menus(dice: Dice) -> Iterator[Screen | str]:
             yield from _shown(_press(state, [key], deck))
 
 
-def _endings(dice: Dice) -> Iterator[Screen | str]:
+def _endings(random: FixedRandom) -> Iterator[Screen | str]:
     """Each kind of table, with these stacks after a hand: going on, and leaving."""
-    deck = dice.shuffled(_DECK)
+    deck = random.shuffled(_DECK)
     stacks = [
         *([yours] + [9] * left + [0] * (4 - left) for yours, left in product((0, 1), range(5))),
         *([98_700, 0, 100, 99, last] for last in (1, 2)),
@@ -76,20 +76,20 @@ def _endings(dice: Dice) -> Iterator[Screen | str]:
                 yield from _shown(_press(replace(state, hand=over), keys, deck))
 
 
-def _hands(dice: Dice) -> Iterator[Screen]:
+def _hands(random: FixedRandom) -> Iterator[Screen]:
     """Whole hands at tables of two to five. Decks of few ranks or suits bring ties."""
     table = _press(holdem.start(b"HOLDEM 1 1000\x9b"), "1", _DECK)
     pools = (_DECK, range(32, 52), range(16), range(0, 52, 2))
     for _ in range(250):
-        names = NAMES[: dice.choice(range(2, 6))]
-        players = [(name, dice.choice(_STACKS)) for name in names]
-        deck = dice.shuffled(dice.choice(pools))
-        dealt = hand.deal(players, dice.choice(range(len(names))), deck, dice.choice)
+        names = NAMES[: random.choice(range(2, 6))]
+        players = [(name, random.choice(_STACKS)) for name in names]
+        deck = random.shuffled(random.choice(pools))
+        dealt = hand.deal(players, random.choice(range(len(names))), deck, random.choice)
         while not dealt.over:
-            total = dealt.price + dice.choice((0, 0, 0, 0, 1, 2, 7, 40, 9999))
+            total = dealt.price + random.choice((0, 0, 0, 0, 1, 2, 7, 40, 9999))
             total = min(total, dealt.seats[0].limit)
             yield holdem.view(replace(table, hand=dealt, pending=total))
-            dealt = hand.play(dealt, dice.choice([total] * 12 + [None]), dice.choice)
+            dealt = hand.play(dealt, random.choice([total] * 12 + [None]), random.choice)
         yield holdem.view(replace(table, hand=dealt))
 
 
@@ -99,14 +99,14 @@ def _openings() -> Iterator[str]:
         yield " ".join(str(opponents.before_the_flop(hole, price)) for price in range(4, 13))
 
 
-def _values(dice: Dice) -> Iterator[str]:
+def _values(random: FixedRandom) -> Iterator[str]:
     """Each value of five cards: its title, its rank among all, and how an opponent bets it."""
     hands = []
     for ranks in combinations_with_replacement(range(13), 5):
         if ranks[0] != ranks[4]:
             hands.append([4 * rank + place % 4 for place, rank in enumerate(ranks)])
         if len(set(ranks)) == 5:
-            suit = dice.choice(range(4))
+            suit = random.choice(range(4))
             hands.append([4 * rank + suit for rank in ranks])
     made = [showdown.best(cards) for cards in hands]
     places = {strength: place for place, strength in enumerate(sorted(set(made)))}
@@ -116,5 +116,5 @@ def _values(dice: Dice) -> Iterator[str]:
         yield f"{showdown.title(strength)} {places[strength]} {sure.numerator}/{sure.denominator}"
         # The second price is exactly what a timid opponent will pay.
         for price, pot in ((0, 10), (sure.numerator, sure.denominator), (1, 2)):
-            if dice.choice(range(4)) == 0:
-                yield str(opponents.after_the_flop(hole, board, price, pot, dice.choice))
+            if random.choice(range(4)) == 0:
+                yield str(opponents.after_the_flop(hole, board, price, pot, random.choice))

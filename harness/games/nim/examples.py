@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import product
 
 from atari import Screen
-from harness.verify.fingerprint import KEYS, Dice
+from harness.verify.fingerprint import KEYS, FixedRandom
 from pyatari import nim
 from pyatari.nim import Move, State
 from pyatari.nim.rules import Piles
@@ -14,11 +14,11 @@ _LEVELS, _SIZES = range(5, 11), range(1, 8)
 
 
 def answers() -> Iterator[Screen | str]:
-    dice = Dice()
+    random = FixedRandom()
     yield from _every_key()
     yield from _every_chance()
     for level, _ in product(_LEVELS, range(25)):
-        yield from _game(tuple(dice.choice(_SIZES) for _ in range(level)), dice)
+        yield from _game(tuple(random.choice(_SIZES) for _ in range(level)), random)
     for piles in product(range(8), repeat=5):
         yield " ".join(f"{move.pile}:{move.stones}" for move in nim.replies(piles))
 
@@ -49,12 +49,12 @@ def _every_chance() -> Iterator[Screen | str]:
         yield _answer(nim.new_game((2, 2, 2, 2, 2)), "2", reply=Move(pile, stones))
 
 
-def _game(piles: Piles, dice: Dice) -> Iterator[Screen]:
+def _game(piles: Piles, random: FixedRandom) -> Iterator[Screen]:
     state = nim.new_game(piles, len(piles))
     while any(state.piles):
-        move = dice.choice(nim.replies(state.piles))
+        move = random.choice(nim.replies(state.piles))
         left = tuple(size - move.stones * (at == move.pile) for at, size in enumerate(state.piles))
-        reply = dice.choice(nim.replies(left) or [move])
+        reply = random.choice(nim.replies(left) or [move])
         state = nim.step(replace(state, marker=move.pile), str(move.stones), reply=reply)
         yield nim.view(state)
     yield nim.view(nim.step(state, "R"))

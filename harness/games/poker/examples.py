@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import combinations_with_replacement, permutations, product
 
 from atari import Screen
-from harness.verify.fingerprint import KEYS, Dice
+from harness.verify.fingerprint import KEYS, FixedRandom
 from harness.verify.lockstep import Game
 from pyatari import cards
 from pyatari.poker import State
@@ -16,7 +16,7 @@ _KINDS = (
     *("2s 5s 9s Js As", "3c 4d 5h 6s 7c", "Ac 2d 3h 4s 5c", "7c 7d 7s Kh 2d", "2c 2d Ah As 9c"),
     *("Jc Jd 2h 7s Ac", "Tc Td Ah Ks Qc", "2c 4d 7h 9s Kc"),
 )
-_SHUFFLED = tuple(Dice().shuffled(range(52)))
+_SHUFFLED = tuple(FixedRandom().shuffled(range(52)))
 
 
 def answers(game: Game[State], start: State) -> Iterator[Screen]:
@@ -43,7 +43,7 @@ def _draw(game: Game[State], holding: State, hand: Sequence[int]) -> State:
 
 
 def _every_key(game: Game[State], start: State) -> Iterator[Screen]:
-    """In each phase. The two RETURNs that follow bring out what the key changed unseen."""
+    """Every key in each phase. Two RETURNs follow, to show any change that is not on screen yet."""
     for opening, key in product(("", "++", "\n", "+\n135", "+\n\n"), KEYS):
         state = _after(game, start, opening)
         for pressed in (key, "\n", "\n"):
@@ -72,15 +72,15 @@ def _every_bet(game: Game[State], start: State, kinds: list[list[int]]) -> Itera
 
 def _every_value() -> Iterator[list[int]]:
     """Each set of ranks in mixed suits. Five different ones also in each suit, and with one off."""
-    dice = Dice()
+    random = FixedRandom()
     for ranks in combinations_with_replacement(_RANKS, 5):
         if ranks[0] == ranks[4]:
             continue
-        mixed = dice.shuffled(_SUITS)
+        mixed = random.shuffled(_SUITS)
         suitings = [[mixed[place % 4] for place in _PLACES]]
         if len(set(ranks)) == 5:
-            odd = dice.choice(_PLACES)
+            odd = random.choice(_PLACES)
             suitings += [[suit] * 5 for suit in _SUITS]
             suitings.append([mixed[0] if place == odd else mixed[1] for place in _PLACES])
         for suits in suitings:
-            yield dice.shuffled(4 * rank + suit for rank, suit in zip(ranks, suits, strict=True))
+            yield random.shuffled(4 * rank + suit for rank, suit in zip(ranks, suits, strict=True))

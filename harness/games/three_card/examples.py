@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 
 from atari import Screen
-from harness.verify.fingerprint import KEYS, Dice
+from harness.verify.fingerprint import KEYS, FixedRandom
 from pyatari import three_card
 from pyatari.three_card import State
 
@@ -13,14 +13,14 @@ _COUNTS = (9, 99_999, 999_999_997, 999_999_998, 999_999_999)
 
 
 def answers() -> Iterator[Screen | str]:
-    dice = Dice()
-    start = three_card.start((0, 21, 46), dice.shuffled(_DECK))
+    random = FixedRandom()
+    start = three_card.start((0, 21, 46), random.shuffled(_DECK))
     for key in (*KEYS, "SHIFT-ESC", "CTRL-ESC", "CAPS", "INVERSE"):
         yield "quits" if three_card.quits(key) else "stays"
         yield three_card.view(three_card.step(start, key, _DECK))
     state, named = start, set[str]()
     for number, cards in enumerate(combinations(_DECK, 3)):
-        hand = dice.shuffled(cards)
+        hand = random.shuffled(cards)
         yield (name := str(three_card.judge(hand)))
         if name not in named or number % 16 == 0:  # a screen costs ten times as much as a name
             named.add(name)
