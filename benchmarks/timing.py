@@ -1,4 +1,4 @@
-"""Timing on a machine that has other work to do."""
+"""Timing that stays fair on a busy computer, and the line in which a benchmark reports."""
 
 import time
 from collections.abc import Callable, Mapping

@@ -10,6 +10,8 @@ GOAL = 0.95
 
 
 class Report(NamedTuple):
+    """The verdict on a run. `score` is the share caught of the mutants that change behaviour."""
+
     equivalent: int
     missed: list[str]
     """The survivors that change behaviour, or are not known not to."""
@@ -30,6 +32,7 @@ def table() -> dict[str, bool]:
 
 
 def review(alive: Sequence[str], caught: int, listed: Mapping[str, bool]) -> Report:
+    """Compare the names of the mutants still `alive` with those that the table has `listed`."""
     missed = [name for name in alive if not listed.get(name)]
     score = caught / (caught + len(missed))
     problems = [f"survives, with no reason in {TABLE.name}: {n}" for n in alive if n not in listed]

@@ -18,24 +18,28 @@ STAGES: dict[str, Container[int]] = {
     "shuffle": (5,),
     "classes": (7, 8),
 }
-"""The sweeps in the order in which a mutant meets them, each with the lines that it is spent on."""
+"""The sweeps, in the order in which a mutant meets them, each with line numbers of the poker.
+
+A sweep gets only the mutants of its lines. The tour gets all. To save time, each later sweep gets
+only those of the lines that it checks more closely: the bell, the shuffle, or the ranking.
+"""
 
 _SEED = 1
 _FRAME_LIMIT = 600
 """Our poker answers any key within a second, so after ten a mutant has hung."""
 
 
-def objection(program: Program, stage: str) -> str | None:
+def first_fault(program: Program, stage: str) -> str | None:
     """What ``verify`` finds wrong with the program, if anything."""
     game = Poker()
     sweep = game.tour() if stage == "tour" else game.sweeps()[stage]
 
-    def impatient(play: Lockstep[Any], number: int, random: Random) -> str | LastKey:
+    def case_with_short_limit(play: Lockstep[Any], number: int, random: Random) -> str | LastKey:
         play.atari.limit = _FRAME_LIMIT
         return sweep.case(play, number, random)
 
     loaded = Loaded("poker", "poker", program.to_bytes())
-    job = Job(game, loaded, sweep._replace(case=impatient), _SEED, Setup())
+    job = Job(game, loaded, sweep._replace(case=case_with_short_limit), _SEED, Setup())
     try:
         for batch in job.batches:
             job.play(batch)

@@ -1,7 +1,7 @@
 from harness import programs
 from mutants import survivors
 from mutants.generate import mutants
-from mutants.trial import objection
+from mutants.trial import first_fault as objection
 
 POKER = programs.load_bundled("poker").program
 MUTANTS = {mutant.name: mutant.program for mutant in mutants(POKER)}

@@ -1,4 +1,7 @@
-"""Blackjack. Of the program we know its keys, its screen, and the names D$, N, M and Z."""
+"""Blackjack's binding. It relies on the program's keys, its screen, and four variables.
+
+D$ is the deck, N the number of cards dealt from it, M the cash, and Z the length of a pause.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -62,11 +65,15 @@ class Blackjack(Binding[State]):
         return key != _ESCAPE
 
     def offer(self, state: State, random: Random) -> Mapping[str, Any] | None:
-        """As many cards as are left, rich in pairs and aces. The screen does not show which."""
+        """A stock that is rich in pairs and aces. Its size stays, so the screen stays right."""
         if state.phase is not Phase.BETTING:
             return None
         favoured = cards.ACE, random.randrange(cards.ACE)
-        deck = sorted(cards.DECK, key=lambda c: random.random() / (20 if c // 4 in favoured else 1))
+
+        def place(card: int) -> float:
+            return random.random() / (20 if card // 4 in favoured else 1)
+
+        deck = sorted(cards.DECK, key=place)
         return {"stock": deck[: len(state.stock)]}
 
     def answers(self) -> Iterator[Screen | str]:

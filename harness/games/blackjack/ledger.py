@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from atari import Screen
 
 _POINTS = dict(zip("A23456789TJQK", [*range(1, 11), 10, 10, 10], strict=True))
+_BLACKJACK = 22
+"""The strength of a blackjack, which beats any other 21."""
 
 
 def _dollars(label: str, line: str) -> int:
@@ -18,6 +20,14 @@ def _dollars(label: str, line: str) -> int:
 def _total(ranks: Sequence[str]) -> int:
     low = sum(_POINTS[rank] for rank in ranks)
     return low + 10 if "A" in ranks and low <= 11 else low
+
+
+def _strength(ranks: str, was_split: bool, bust: int) -> int:
+    """One number that orders all hands: `bust`, then the totals, then a blackjack."""
+    total = _total(ranks)
+    if total > 21:
+        return bust
+    return _BLACKJACK if total == 21 and len(ranks) == 2 and not was_split else total
 
 
 def audit(cash: int, keys: str, screen: Screen) -> None:
@@ -35,18 +45,18 @@ def audit(cash: int, keys: str, screen: Screen) -> None:
     if (staked := sum(stake for _, stake in hands)) != paid:
         raise ValueError(f"${staked} lies on the table, but ${paid} was staked")
 
-    # One number orders all hands: a bust, then the totals, then a blackjack.
-    def strength(ranks: str, bust: int) -> int:
-        total = _total(ranks)
-        return bust if total > 21 else total + (total == 21 and len(ranks) == 2 and "P" not in keys)
-
-    house, back = strength(dealer, bust=1), 0
+    was_split = "P" in keys
+    house, back = _strength(dealer, was_split, bust=1), 0
     for ranks, stake in hands:
-        own = strength(ranks, bust=0)
-        halves = 1 if "R" in keys else 0 if own < house else 2 if own == house else 4 + (own == 22)
-        back += stake * halves // 2
+        own = _strength(ranks, was_split, bust=0)  # a player who busts loses even to a bust
+        if "R" in keys:
+            back += stake // 2
+        elif own == house:
+            back += stake
+        elif own > house:
+            back += stake * 5 // 2 if own == _BLACKJACK else stake * 2
     if "Y" in keys:
         paid += bet // 2
-        back += 3 * bet // 2 if house == 22 else 0
+        back += 3 * bet // 2 if house == _BLACKJACK else 0
     if after != cash - paid + back:
         raise ValueError(f"${cash} - ${paid} staked + ${back} paid out is not ${after}")

@@ -1,4 +1,4 @@
-"""Every first two cards against every up card, by rank, with each action that is allowed."""
+"""``--hands all``: every first two cards against every up card, with each allowed action."""
 
 from functools import cache
 from itertools import combinations_with_replacement, product
@@ -15,6 +15,8 @@ _ACTIONS = {"H": "hit", "S": "stand", "D": "double", "R": "surrender", "P": "spl
 
 
 class Opening(NamedTuple):
+    """How a round begins: the player's ranks, the dealer's up card, and the first keys."""
+
     ranks: tuple[int, int]
     up: int
     holes: tuple[int, ...]
@@ -32,19 +34,23 @@ def openings() -> list[Opening]:
     found = []
     for (low, high), up in product(combinations_with_replacement(_RANKS, 2), _RANKS):
         hand = _hand(low, high)
-        fatal = tuple(hole for hole in _RANKS if _hand(hole, up).blackjack)
-        harmless = tuple(hole for hole in _RANKS if hole not in fatal)
+        blackjack_holes = tuple(hole for hole in _RANKS if _hand(hole, up).blackjack)
+        other_holes = tuple(hole for hole in _RANKS if hole not in blackjack_holes)
         actions = {key: name for key, name in _ACTIONS.items() if key != "P" or hand.pair}
+        if hand.blackjack:
+            actions = {"": "player's blackjack"}
         for answer in ("Y", "N") if up == cards.ACE else ("",):
-            if fatal:
-                found.append(Opening((low, high), up, fatal, answer, "dealer's blackjack"))
-            for key, name in ({"": "player's blackjack"} if hand.blackjack else actions).items():
-                found.append(Opening((low, high), up, harmless, answer + key, name))
+            if blackjack_holes:
+                found.append(
+                    Opening((low, high), up, blackjack_holes, answer, "dealer's blackjack")
+                )
+            for key, name in actions.items():
+                found.append(Opening((low, high), up, other_holes, answer + key, name))
     return found
 
 
 def case(play: Play, number: int, random: Random) -> str:
-    """The order of the two cards, the suits, the bet and the later decisions are at random."""
+    """Play one opening. The order of the cards, the suits, the bet and later keys are random."""
     opening = openings()[number]
     play.restart(keys_to_bet(random.choice(rules.BETS), rules.BETS[0]))
     first, second = random.sample(opening.ranks, 2)

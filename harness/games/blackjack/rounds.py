@@ -12,7 +12,7 @@ from pyatari.blackjack.rules import BETS
 
 Play = Lockstep[State]
 
-_APPETITE = {"P": 20, "H": 3, "S": 3}
+_KEY_WEIGHTS = {"P": 20, "H": 3, "S": 3}
 """How much likelier than any other key these are."""
 
 
@@ -31,6 +31,7 @@ def stacked(ranks: Iterable[int], random: Random) -> list[int]:
 
 
 def keys_to_bet(bet: int, present: int) -> str:
+    """The keys that change the bet from `present` to `bet`."""
     steps = (bet - present) // BETS.step
     return "+" * steps + "-" * -steps
 
@@ -39,7 +40,7 @@ def any_decisions(play: Play, random: Random) -> Iterator[str]:
     """Allowed keys, until the round is over."""
     while not play.state.settled:
         choices = list(allowed(play.state))
-        yield random.choices(choices, [_APPETITE.get(key, 1) for key in choices])[0]
+        yield random.choices(choices, [_KEY_WEIGHTS.get(key, 1) for key in choices])[0]
 
 
 def play_round(play: Play, *keys: Sequence[str] | Iterator[str]) -> str:
@@ -60,6 +61,7 @@ def play_round(play: Play, *keys: Sequence[str] | Iterator[str]) -> str:
 
 
 def own_round(play: Play, number: int, random: Random) -> str:
+    """One round as the program deals it, with a random bet and random decisions."""
     if play.state.phase is Phase.BROKE:
         play.press("N")
     bet = random.choice([bet for bet in BETS if bet <= play.state.cash])

@@ -1,9 +1,11 @@
 """The default check: a set-up round for each rule and its edge, the program's own deals, ESC."""
 
+from collections.abc import Iterator
 from random import Random
 from typing import NamedTuple
 
 from atari import keys
+from atari.memory_map import COLOR1, COLOR2, COLOR4
 from harness.games.blackjack import rounds
 from harness.games.blackjack.rounds import Play
 from harness.verify import shuffling
@@ -13,12 +15,17 @@ from pyatari.blackjack import Phase
 from pyatari.blackjack.rules import CUT_OFF, PURSE
 
 _STRAYS = "0A *@z{TAB}{UP}{CLEAR}{CTRL-3}{CTRL-3}{ENTER}+-"
-_COLOURS = {709: 14, 710: 194, 712: 194}
-_SHUFFLES, _KEPT = 16, range(1, 46)
-"""A fair shuffle leaves one card in its place on average. It fails this once in 9 million."""
+_COLOURS = {COLOR1: 14, COLOR2: 194, COLOR4: 194}
+_SHUFFLES, _CARDS_LEFT_IN_PLACE = 16, range(1, 46)
+"""How many cards may keep their place, in all these shuffles together.
+
+A fair shuffle leaves one on average, and falls outside this range once in 9 million runs.
+"""
 
 
 class Scene(NamedTuple):
+    """A round with chosen cards, and the keys that play it to its end."""
+
     name: str
     ranks: str
     """In the order of dealing: player, hole, player, up, and what is drawn."""
@@ -79,6 +86,7 @@ LONG_ROUND = Scene(
 
 
 def perform(play: Play, scene: Scene, random: Random) -> str:
+    """Set the scene up, and play it."""
     _set_up(play, scene, random)
     rounds.play_round(play, [key.name for key in keys.parse(scene.keys)])
     play.type(scene.then)
@@ -98,18 +106,18 @@ def _run_out(play: Play, random: Random) -> str:
     """Four hands of small cards take all 26, and more."""
     _set_up(play, LONG_ROUND, random)
     discards = rounds.deck_of(play.atari)[:-CUT_OFF]
-    hits = iter(lambda: "" if play.state.settled else "H" if _short(play) else "S", "")
-    rounds.play_round(play, LONG_ROUND.keys, hits)
+    rounds.play_round(play, LONG_ROUND.keys, _use_up_the_deck(play))
     assert play.state.shuffled, "the deck lasted"
     if rounds.deck_of(play.atari)[CUT_OFF:] == discards:
         raise play.divergence("the discards were not shuffled")
     return "rounds that outlast the deck"
 
 
-def _short(play: Play) -> bool:
-    """Whether to hit: until the deck is empty, but so that the first hand makes the dealer draw."""
-    state = play.state
-    return state.turn > 0 or len(state.hands[0].cards) < 7
+def _use_up_the_deck(play: Play) -> Iterator[str]:
+    """Always hit, but stand on the first hand at seven cards, so that the dealer draws too."""
+    while not play.state.settled:
+        state = play.state
+        yield "H" if state.turn > 0 or len(state.hands[0].cards) < 7 else "S"
 
 
 def _new_decks(play: Play, random: Random) -> str:
@@ -121,7 +129,7 @@ def _new_decks(play: Play, random: Random) -> str:
         shuffles.append((before, rounds.deck_of(play.atari)))
     shuffling.require_variety(play, shuffles, places=len(cards.DECK))
     kept = sum(old == new for decks in shuffles for old, new in zip(*decks, strict=True))
-    if kept not in _KEPT:
+    if kept not in _CARDS_LEFT_IN_PLACE:
         raise play.divergence(f"{_SHUFFLES} shuffles left {kept} cards in their places")
     return f"runs of {_SHUFFLES} new decks"
 
@@ -143,6 +151,7 @@ _FINALE = (_run_out, _new_decks, _own_rounds, _leave)
 
 
 def case(play: Play, number: int, random: Random) -> str:
+    """Check the colours and the silence, and play a scene. The steps of `_FINALE` come last."""
     colours = {register: play.atari.colours[register] for register in _COLOURS}
     if colours != _COLOURS or any(voice.volume for voice in play.atari.sound):
         raise play.divergence(f"a voice still sounds, or the colours {colours} are not {_COLOURS}")

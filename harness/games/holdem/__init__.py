@@ -1,4 +1,4 @@
-"""Texas hold'em. Of the program we know its keys, its screen, its file and a few names.
+"""Texas hold'em's binding. It relies on the program's keys, screen, file and a few variables.
 
 RANK() and SUIT() are the cards dealt, DECK() is already shuffled for the next hand, and PICK$ has
 a digit for each random number that the opponents have drawn since the last key.

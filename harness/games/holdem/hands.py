@@ -13,17 +13,19 @@ from pyatari.holdem.hand import Hand
 
 Play = Lockstep[State]
 
-_MOVES = {"\n": 60, "F": 12, "-\n": 6, "--\n": 6, "*\n": 6, "***\n": 3, "=\n": 2, "A\n": 5}
+_TURN_WEIGHTS = {"\n": 60, "F": 12, "-\n": 6, "--\n": 6, "*\n": 6, "***\n": 3, "=\n": 2, "A\n": 5}
 """What a player types in a turn, and how often."""
 
 
 def current(play: Play) -> Hand:
+    """The hand in play. Raises `Divergence` if there is none."""
     if play.state.hand is None:
         raise play.divergence("the model is not at a table")
     return play.state.hand
 
 
 def stacked(top: Sequence[int]) -> list[int]:
+    """A whole deck that begins with the cards of `top`."""
     return [*top, *(card for card in cards.DECK if card not in top)]
 
 
@@ -43,6 +45,7 @@ def sit_down(play: Play, keys: str = "1") -> None:
 
 
 def finish(play: Play, keys: str = "\n") -> None:
+    """Type `keys` in each of your turns, until the hand is over."""
     while not current(play).over:
         play.type(keys)
 
@@ -59,13 +62,15 @@ def set_up(play: Play, deck: Sequence[int], chips: Sequence[int], small_blind: i
 
 
 def outcome(play: Play) -> str:
+    """How the hand ended, as a label for the tally."""
     hand = current(play)
     if not hand.shown_down:
         return "no showdown"
     made = [showdown.best(hand.seats[at].hole + hand.board) for at in hand.live]
     split = made.count(max(made)) > 1
     side = len({hand.seats[at].paid for at in hand.live}) > 1
-    return "showdown" + ", split" * split + ", unequal all-ins" * side
+    label = "showdown, split" if split else "showdown"
+    return f"{label}, unequal all-ins" if side else label
 
 
 def _chips(play: Play) -> list[int]:
@@ -87,17 +92,19 @@ def own_hand(play: Play, number: int, random: Random) -> str:
     if sorted(deck) != list(cards.DECK) or deck[: len(dealt)] == dealt:
         raise play.divergence("the next hand's deck is not 52 different cards, newly shuffled")
     while not current(play).over:
-        play.type(random.choices(list(_MOVES), list(_MOVES.values()))[0])
+        play.type(random.choices(list(_TURN_WEIGHTS), list(_TURN_WEIGHTS.values()))[0])
     if (found := sum(_chips(play))) != due:
         raise play.divergence(f"the hand began with {due} chips and ends with {found}")
     return outcome(play)
 
 
-_STARTS = [(4 * one, 4 * other + (one >= other)) for one, other in product(range(13), repeat=2)]
+_STARTING_HANDS = [
+    (4 * one, 4 * other + (one >= other)) for one, other in product(range(13), repeat=2)
+]
 """The 169 kinds of starting hand."""
 _PRICES = (4, 5, 6, 10, 11)
-"""Those on each side of the opponents' limits."""
-_OPENINGS = list(product(_STARTS, _PRICES))
+"""Prices to call, on each side of the limits at which the opponents decide otherwise."""
+_OPENINGS = list(product(_STARTING_HANDS, _PRICES))
 
 
 def opening(play: Play, hole: Sequence[int], price: int, random: Random) -> str:

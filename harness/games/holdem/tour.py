@@ -24,12 +24,17 @@ _IN_PLAY = 15
 
 
 def deck(text: str) -> list[int]:
+    """A whole deck that begins with the cards that `text` names. Commas are for the reader."""
     return stacked([cards.parse(word) for word in text.replace(",", " ").split()])
 
 
 @dataclass(frozen=True)
 class Deal:
-    """Each seat's cards and then the board; the stacks; your keys, after which you only call."""
+    """A scene that plays one hand.
+
+    `cards` are each seat's two and then the board, and `chips` are the stacks. After `keys`, you
+    only call.
+    """
 
     cards: str
     chips: tuple[int, ...] = (4, 4, 4, 4, 4)
@@ -52,7 +57,7 @@ FIVE_POTS = Deal(
 )
 
 _UNMATCHED = Deal("7c 2d, 8c 3d, 2s 5h 9s Jh 4c", (50, 1), 0, "F")
-_WEAK = "7c 2d, 8c 3d, 7d 2h, 8d 3h, 7h 2c, As Ks Js Th 5c"
+_WEAK_HANDS = "7c 2d, 8c 3d, 7d 2h, 8d 3h, 7h 2c, As Ks Js Th 5c"
 
 
 def _next_deck(play: Play) -> Sequence[int]:
@@ -69,7 +74,7 @@ def _menus(play: Play, random: Random) -> str:
 
 
 def _your_turn(play: Play, random: Random) -> str:
-    play.impose(deck=deck(_WEAK))
+    play.impose(deck=deck(_WEAK_HANDS))
     play.type(f"1{_STRAYS}-===-*+++*-+{{UP}}{{RIGHT}}{{DOWN}}{{UP}}{{LEFT}}a-=*=\n{_STRAYS}")
     return outcome(play)
 
@@ -77,9 +82,9 @@ def _your_turn(play: Play, random: Random) -> str:
 def _sit_and_go(play: Play, random: Random) -> str:
     """Two neighbours go out together, then one more. Then the heads-up, and first place."""
     play.press("ESC")
-    play.impose(deck=deck(_WEAK))
+    play.impose(deck=deck(_WEAK_HANDS))
     play.type("21*\n")
-    set_up(play, deck(_WEAK), (90, 0, 0, 80, 0), 4)
+    set_up(play, deck(_WEAK_HANDS), (90, 0, 0, 80, 0), 4)
     _UNMATCHED(play, random)
     Deal("7c 2d, 8c 3d, As Ks Js Th 5c", (50, 50), 1, "\n\n\n")(play, random)
     play.impose(chips=[500, 0])
@@ -95,7 +100,7 @@ def _files(play: Play, random: Random) -> str:
     if play.state.bankroll != before:
         raise play.divergence(f"a bankroll of ${before} was not saved")
     play.impose(reboot={"text": "HOLDEM 1 60\n", "locked": True})
-    play.impose(deck=deck(_WEAK))
+    play.impose(deck=deck(_WEAK_HANDS))
     play.type("01")
     play.impose(bankroll=bankroll.MOST)
     play.press("ESC")
@@ -104,7 +109,7 @@ def _files(play: Play, random: Random) -> str:
     return "files"
 
 
-def _places(play: Play, random: Random) -> str:
+def _prizes(play: Play, random: Random) -> str:
     """Each buy-in and each prize, by leaving and by going broke."""
     play.press("ESC")
     for key, chips, last in (
@@ -112,18 +117,18 @@ def _places(play: Play, random: Random) -> str:
         ("2", [9, 9, 0, 9, 0], "ESC"),
         ("3", [0, 9, 9, 9, 0], "\n"),
     ):
-        play.impose(bankroll=15000, deck=deck(_WEAK))
+        play.impose(bankroll=15000, deck=deck(_WEAK_HANDS))
         play.type(f"2{key}*\n")
         play.impose(chips=chips)
         play.press(last)
-    play.impose(deck=deck(_WEAK))
+    play.impose(deck=deck(_WEAK_HANDS))
     play.type("11*\n")
     play.impose(chips=[98_700, 0, 100, 100, 1])  # with the refill, one chip too many
     play.press("\n")
     return "prizes"
 
 
-def _own(play: Play, random: Random) -> str:
+def _own_hand(play: Play, random: Random) -> str:
     return own_hand(play, 0, random)
 
 
@@ -154,7 +159,7 @@ def _exit(play: Play, random: Random) -> str:
     return "exit"
 
 
-_DEEP = (200, 200, 200, 200, 200)
+_DEEP_STACKS = (200, 200, 200, 200, 200)
 _COVERING: list[Callable[[Play, Random], str]] = [
     _menus,
     _your_turn,
@@ -184,13 +189,13 @@ _MORE: list[Callable[[Play, Random], str]] = [
     Deal("7c 2d, Ac 4d, Qc Jd, 9c 9d, Ah 3d, Ks Qs 9h 4c 3c", (11, 11, 11, 11, 11), 3, "A\n"),
     Deal("7c 2d, Kc Jc, Ac Qc, Jh Js, Kh Qd, Ks Qs 9h 4c 3c", (10, 10, 11, 30, 30), 3, "A\n"),
     Deal("7c 2d, 8c 3d, 8h 8s, Ac 2h, 7h 5h, Ks Qs 9h 4c 3c", (5, 9, 9, 9, 9), 3, "A\n"),
-    Deal("Ac Kd, Qc 8d, 6h 6s, 2c 3h, Th 7s, Ks Qs 9h 4c 3c", _DEEP, 2, "\n*\n***\n"),
+    Deal("Ac Kd, Qc 8d, 6h 6s, 2c 3h, Th 7s, Ks Qs 9h 4c 3c", _DEEP_STACKS, 2, "\n*\n***\n"),
     Deal("7c 2d, Ac 5d, Ad 6c, Qc 9d, Jc 8d, Ks Qs 9h 4c 3c", (6, 6, 6, 6, 6), 3, "A\n"),
     Deal("7c 2d, Qc Tc, Kd Jd, Ac 4d, Ad 3h, Ks Qs 9h 4c 3c", (11, 11, 11, 11, 11), 3, "A\n"),
     # Only the bolder of the two random numbers lets two pair call an overbet.
     Deal("7c 8d, 2c 2d, 3c 3d, 4c 4d, 6c 6d, 9s 9h Kd Jh Tc", (2000, 9, 9, 9, 9), 0, "\nA\n"),
-    _places,
-    *[_own] * 5,
+    _prizes,
+    *[_own_hand] * 5,
     _shuffles,
 ]
 COVERING = len(_COVERING)

@@ -1,4 +1,7 @@
-"""Nim. Chance is read from the screen; to impose piles we know the names P(, M and D."""
+"""Nim's binding, with its tour and its sweeps. What chance decides is read from the screen.
+
+It relies on three variables: P() is the piles, M their sum, and D the length of a pause.
+"""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -8,6 +11,7 @@ from random import Random
 from typing import Any
 
 from atari import Screen, atascii
+from atari.memory_map import SAVMSC
 from harness.games.nim import examples
 from harness.session import Atari
 from harness.verify.binding import Binding
@@ -21,11 +25,12 @@ from pyatari.nim.rules import LEVELS, SIZES, Piles, moves, nim_sum
 
 Play = Lockstep[State]
 
-_SCREEN_ADDRESS = 88
-_FULL = SIZES[-1]
-_POSITIONS = (_FULL + 1) ** LEVELS[0] - 1
+_FULL_PILE = SIZES[-1]
+_POSITIONS = (_FULL_PILE + 1) ** LEVELS[0] - 1
+"""Every position of five piles, but for the empty one."""
 _REPLY = re.compile(rb"I take (\d+) from pile (\d+)")
-# Without their top bit, RETURN would be ESC and the two tab keys would be arrows.
+# Keys that must do nothing. A program that ignores the top bit of a key, to allow inverse video,
+# could take RETURN for ESC and the two tab keys for arrows.
 _STRAYS = "089/:),MOQTmt@ {ENTER}{UP}{DOWN}{CTRL-TAB}{SHIFT-TAB}{CTRL-N}{CLEAR}{CTRL-3}{CTRL-3}⟦0A⟧"
 
 
@@ -67,7 +72,7 @@ class Nim(Binding[State]):
         piles = tuple(settings.pop("piles", state.piles))
         if settings:
             raise ValueError(f"nim has no {', '.join(settings)} to impose")
-        fits = len(piles) == state.level and all(size in range(_FULL + 2) for size in piles)
+        fits = len(piles) == state.level and all(size in range(_FULL_PILE + 2) for size in piles)
         if not fits or not any(piles) or state.winner:
             raise ValueError(f"cannot put the piles {piles} in the place of {state.piles}")
         state = replace(state, piles=piles)
@@ -75,7 +80,7 @@ class Nim(Binding[State]):
         atari.vars["M"] = sum(piles)
         # A move redraws only the pile that it changes, so the screen is part of the position.
         machine, cells = atari.engine.machine, nim.view(state).cells
-        machine.write(machine.word(_SCREEN_ADDRESS), cells.translate(atascii.TO_SCREEN))
+        machine.write(machine.word(SAVMSC), cells.translate(atascii.TO_SCREEN))
         return state
 
     def offer(self, state: State, random: Random) -> Mapping[str, Any] | None:
@@ -97,10 +102,10 @@ class Nim(Binding[State]):
         return Sweep(count, _own_game, batch=60, unit="games")
 
     def sweeps(self) -> Mapping[str, Sweep]:
-        return {"all": Sweep(_POSITIONS, _position, batch=512, imposed=True, unit="positions")}
+        return {"all": Sweep(_POSITIONS, _position_case, batch=512, imposed=True, unit="positions")}
 
 
-def _go_to(play: Play, pile: int) -> None:
+def _move_marker(play: Play, pile: int) -> None:
     distance = pile - play.state.marker
     play.type("{RIGHT}" * distance + "{LEFT}" * -distance)
 
@@ -108,13 +113,13 @@ def _go_to(play: Play, pile: int) -> None:
 def _finish(play: Play, choices: Callable[[Piles], Sequence[Move]], random: Random) -> str:
     while not play.state.winner:
         move = random.choice(choices(play.state.piles))
-        _go_to(play, move.pile)
+        _move_marker(play, move.pile)
         play.press(str(move.stones))
     return "you win" if play.state.winner is Player.YOU else "the computer wins"
 
 
 def _own_game(play: Play, number: int, random: Random) -> str:
-    """Ten games a level. In every other one we play as well as the computer does."""
+    """One whole game. The level rises every tenth, and every other one is played perfectly."""
     play.press("S" if number % 10 == 9 else "N")
     skill, choices = ("perfect", nim.replies) if number % 2 else ("random", moves)
     return f"{skill} play: {_finish(play, choices, random)}"
@@ -126,15 +131,18 @@ def _leading_to(play: Play, piles: Sequence[int], random: Random) -> str:
     No legal move leaves a pile full. If the marked one must be, it is given an eighth stone.
     """
     before, marker = list(piles), play.state.marker
-    stones = random.randint(1, max(_FULL - before[marker], 1))
+    stones = random.randint(1, max(_FULL_PILE - before[marker], 1))
     before[marker] += stones
     play.impose(piles=before)
     return str(stones)
 
 
-def _position(play: Play, number: int, random: Random) -> LastKey:
+def _position_case(play: Play, number: int, random: Random) -> LastKey:
+    """A case of ``--hands all``. The octal digits of `number` + 1 are the piles that we leave."""
     piles = [int(digit) for digit in f"{number + 1:05o}"]
-    play.restart("*" * random.choice([at for at, size in enumerate(piles) if size < _FULL] or [0]))
+    play.restart(
+        "*" * random.choice([at for at, size in enumerate(piles) if size < _FULL_PILE] or [0])
+    )
     return LastKey(_leading_to(play, piles, random), _kind_of_reply)
 
 
@@ -160,15 +168,15 @@ def _endings(play: Play, random: Random) -> str:
     return "endings"
 
 
-def _sums(play: Play, random: Random) -> str:
+def _nim_sums(play: Play, random: Random) -> str:
     """Every pair of sizes, in the first two piles. The third keeps the game going."""
-    for pair in product(range(_FULL + 1), repeat=2):
-        _go_to(play, 4)
+    for pair in product(range(_FULL_PILE + 1), repeat=2):
+        _move_marker(play, 4)
         play.press(_leading_to(play, [*pair, random.choice(SIZES), 1, 0], random))
     return "nim sums"
 
 
-def _chance(play: Play, random: Random) -> str:
+def _every_chance_outcome(play: Play, random: Random) -> str:
     """A fair program misses one of these outcomes in less than one run in a million."""
     sizes, replies, lost = set[int](), set[Move | None](), (2, 0, 0, 0, 2)
     for _ in range(22):
@@ -200,7 +208,7 @@ def _leave(play: Play, random: Random) -> str:
     return "leaving"
 
 
-_TOUR = (_keys, _endings, _chance, _sums, _levels, _leave)
+_TOUR = (_keys, _endings, _every_chance_outcome, _nim_sums, _levels, _leave)
 
 
 def _tour(play: Play, number: int, random: Random) -> str:

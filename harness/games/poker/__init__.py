@@ -1,4 +1,7 @@
-"""Video poker. Of the program we know its keys, its screen, and the names D$, M and B."""
+"""Video poker's binding. It relies on the program's keys, its screen, and three variables.
+
+D$ is the deck, M the cash and B the bet.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -14,6 +17,8 @@ from pyatari import cards, poker, ranking
 from pyatari.poker import State
 
 _RULES = {"standard": poker.STANDARD, "published": poker.PUBLISHED}
+_DECK_LENGTH = 2 * len(cards.DECK)
+"""The deck has two characters a card. D$ may hold other things after it."""
 
 
 class Poker(Binding[State]):
@@ -31,14 +36,18 @@ class Poker(Binding[State]):
         return poker.view(state)
 
     def chance(self, atari: Atari, state: State, key: str) -> Sequence[int] | None:
-        return cards.from_atascii(atari.vars.raw("D$")[:104]) if poker.deals(state, key) else None
+        return (
+            cards.from_atascii(atari.vars.raw("D$")[:_DECK_LENGTH])
+            if poker.deals(state, key)
+            else None
+        )
 
     def impose(self, atari: Atari, state: State, **settings: Any) -> State:
         """Takes the `deck`, as card numbers, and the `cash`."""
         for name, value in settings.items():
             if name == "deck":
                 cards.check_deck(value)
-                atari.vars["D$"] = cards.to_atascii(value) + atari.vars.raw("D$")[104:]
+                atari.vars["D$"] = cards.to_atascii(value) + atari.vars.raw("D$")[_DECK_LENGTH:]
                 state = replace(state, deck=tuple(value))
             elif name == "cash":
                 atari.vars["M"] = value
@@ -64,8 +73,9 @@ class Poker(Binding[State]):
         """A deck with few ranks or few suits on top, so that most draws win something."""
         if not state.holding:
             return None
-        low, span, suits = random.randrange(13), *random.choice([(3, 4), (5, 2), (10, 1)])
-        top = [(low + step) % 13 * 4 + suit for step in range(span) for suit in range(suits)]
+        low = random.randrange(13)
+        ranks, suits = random.choice([(3, 4), (5, 2), (10, 1)])
+        top = [(low + step) % 13 * 4 + suit for step in range(ranks) for suit in range(suits)]
         random.shuffle(top)
         return {"deck": top + [card for card in cards.DECK if card not in top]}
 

@@ -16,13 +16,16 @@ from pyatari.poker.rules import BETS, PURSE
 Play = Lockstep[State]
 
 PATTERNS = ["".join(keys) for count in range(6) for keys in combinations("12345", count)]
+"""The keys of all 32 ways to hold. The first six hold one card at most."""
 _MOSTLY_LOW_BETS = (BETS[0],) * 11 + tuple(BETS)
 """A win rings once for each dollar bet, and ringing takes longer than all the rest of a draw."""
 _ORDERS = list(permutations(range(5)))
-_NAME = slice(22 * 40 + 1, 22 * 40 + 17)
+_NAME_CELLS = slice(22 * 40 + 1, 22 * 40 + 17)
+"""The cells in which the screen names the hand."""
 
 
 def parse(text: str) -> list[int]:
+    """The cards that a text such as ``"Th Jh"`` names."""
     return [cards.parse(word) for word in text.split()]
 
 
@@ -50,7 +53,7 @@ def _stack(play: Play, hand: Sequence[int], random: Random) -> None:
 
 
 def _name_on(screen: Screen) -> str:
-    return screen.cells[_NAME].decode().strip() or "Nothing"
+    return screen.cells[_NAME_CELLS].decode().strip() or "Nothing"
 
 
 def draw(play: Play, hand: Sequence[int] | None, random: Random) -> str:
@@ -70,26 +73,31 @@ def deal(play: Play, bet: int, holds: str) -> None:
 
 
 def spend_down(play: Play) -> None:
-    """Bring the cash back to two digits. A program wipes only one stale digit at a time."""
+    """Bring the cash back to two digits.
+
+    It goes down one digit at a time, as a program erases only one leftover digit when it prints.
+    """
     while play.state.cash >= 100:
         play.impose(cash=10 ** (len(str(play.state.cash)) - 2))
         play.press("$")
 
 
 def own_hand(play: Play, number: int, random: Random) -> str:
+    """One whole hand as the program deals it, with a random bet and random holds."""
     spend_down(play)
     deal(play, random.choice(BETS), "".join(random.choices("12345", k=random.randrange(6))))
     state = poker.step(play.state, "\n")
-    # A program that cannot show this win is spared it.
+    # If the win would be more than the program can show, draw a losing hand instead.
     return draw(play, LOSER if state.cash > state.rules.cash_limit else None, random)
 
 
 def from_the_hold_prompt(
     play: Play, hand: Sequence[int], random: Random, *, mixed: bool = True
 ) -> LastKey:
-    """One draw, with any holds and bet, and if `mixed` with the cards in any order.
+    """Set up a draw that ends with `hand`, with a random bet and random holds.
 
-    The way to the prompt is played only once.
+    If `mixed`, the cards come in a random order. The keys that lead to the hold prompt are played
+    only the first time; after that, `Lockstep.restart` goes straight there.
     """
     bet = safe_bet(play, hand, random.choice(_MOSTLY_LOW_BETS))
     play.restart("+" * (bet - 1) + "\n" + random.choice(PATTERNS))
@@ -98,10 +106,12 @@ def from_the_hold_prompt(
 
 
 def class_hand(play: Play, number: int, random: Random) -> LastKey:
+    """A case of ``--hands classes``, which has one hand of each of the 7,462 values."""
     return from_the_hold_prompt(play, ranking.class_hands()[number], random)
 
 
 def any_hand(play: Play, number: int, random: Random) -> LastKey:
+    """A case of ``--hands all``."""
     return from_the_hold_prompt(play, _all_hands()[number].tolist(), random)
 
 

@@ -1,7 +1,9 @@
-"""Is the shuffle fair? Counts over the program's own deals, each with its exact distribution.
+"""``--hands shuffle``: is the shuffle fair?
 
 If it is, the ten cards in play are drawn evenly from the 52, whatever order the deck had before.
-So they are uniform both by name and by their earlier place, and deals are independent.
+So they are uniform both by name and by their earlier place, and deals are independent. We count
+many kinds of event over the program's own deals, work out the exact distribution that each count
+has under a fair shuffle, and fail if any count lies too far out in it.
 """
 
 from collections import Counter
@@ -26,14 +28,16 @@ Deck = Sequence[int]
 
 
 class Count(NamedTuple):
+    """How often something happened in all the deals together."""
+
     what: str
     total: int
     fair: tuple[float, ...]
     """The chance that one fair deal adds 0, 1, 2... to the total."""
 
     def chance(self, deals: int) -> float:
-        """Of a total so far out, on either side."""
-        totals = _totals(self.fair, deals)
+        """The chance that a fair shuffle gives a total this far out, on either side."""
+        totals = _distribution_of_total(self.fair, deals)
         return 2 * float(min(totals[: self.total + 1].sum(), totals[self.total :].sum()))
 
     def describe(self, deals: int) -> str:
@@ -42,7 +46,7 @@ class Count(NamedTuple):
 
 
 @cache
-def _totals(fair: tuple[float, ...], deals: int) -> Any:
+def _distribution_of_total(fair: tuple[float, ...], deals: int) -> Any:
     import numpy
 
     totals: Any = numpy.ones(1)
@@ -51,12 +55,12 @@ def _totals(fair: tuple[float, ...], deals: int) -> Any:
     return totals
 
 
-def _event(chance: float) -> tuple[float, float]:
+def _yes_or_no(chance: float) -> tuple[float, float]:
     return 1 - chance, chance
 
 
 def counts(deals: Sequence[tuple[Deck, Deck]]) -> Iterator[Count]:
-    """From the deck before and after each deal. The carry-over comes first."""
+    """All the counts, from the deck before and after each deal. The report quotes the first."""
     dealt = [after[:_IN_PLAY] for _, after in deals]
     origins = [[before.index(card) for card in after[:_IN_PLAY]] for before, after in deals]
 
@@ -67,12 +71,12 @@ def counts(deals: Sequence[tuple[Deck, Deck]]) -> Iterator[Count]:
 
     stayed = sum(any(place == origin for place, origin in enumerate(row)) for row in origins)
     none = sum((-1) ** n * comb(_IN_PLAY, n) / perm(_DECK, n) for n in range(_IN_PLAY + 1))
-    yield Count("one of the first ten keeps its place", stayed, _event(1 - none))
+    yield Count("one of the first ten keeps its place", stayed, _yes_or_no(1 - none))
 
     for half, places in (("an odd place", range(0, _DECK, 2)), ("the top half", range(_DECK // 2))):
         for place in range(_IN_PLAY):
             total = sum(row[place] in places for row in origins)
-            yield Count(f"a card from {half} in place {place + 1}", total, _event(1 / 2))
+            yield Count(f"a card from {half} in place {place + 1}", total, _yes_or_no(1 / 2))
 
     by_name = [cards.names([card]) for card in range(_DECK)]
     by_origin = [f"the card from place {place + 1}" for place in range(_DECK)]
@@ -80,12 +84,15 @@ def counts(deals: Sequence[tuple[Deck, Deck]]) -> Iterator[Count]:
         seen = Counter(pair for row in rows for pair in enumerate(row))
         for item, name in enumerate(names):
             total = sum(seen[place, item] for place in range(_IN_PLAY))
-            yield Count(f"{name} among the first ten", total, _event(_IN_PLAY / _DECK))
+            yield Count(f"{name} among the first ten", total, _yes_or_no(_IN_PLAY / _DECK))
         for place, item in product(range(_IN_PLAY), range(_DECK)):
-            yield Count(f"{names[item]} in place {place + 1}", seen[place, item], _event(1 / _DECK))
+            yield Count(
+                f"{names[item]} in place {place + 1}", seen[place, item], _yes_or_no(1 / _DECK)
+            )
 
 
 def unfair(deals: Sequence[tuple[Deck, Deck]]) -> list[Count]:
+    """The counts that are too unlikely for a fair shuffle."""
     every = list(counts(deals))
     return [count for count in every if count.chance(len(deals)) < FALSE_ALARMS / len(every)]
 
@@ -99,7 +106,7 @@ def _trial(play: Play, number: int, random: Random) -> str:
         deal(play, 1, random.choice(PATTERNS[:6]))
         deals.append((before, play.state.deck))
         play.press("\n")
-    del deals[0]  # the order of the program's new deck is its own affair
+    del deals[0]  # the model does not know the order of the deck before the first deal
     if found := unfair(deals):
         lines = [f"  {count.describe(DEALS)} (p = {count.chance(DEALS):.0e})" for count in found]
         raise play.divergence("\n".join([f"the shuffle is unfair in {DEALS} deals", *lines[:5]]))

@@ -13,10 +13,11 @@ from pyatari import cards, poker
 from pyatari.poker.rules import BETS
 
 _STRAYS = "06*,.#%& AHDa@↰{ESC}{TAB}{UP}{CTRL-M}{SHIFT-BACKSPACE}⟦1+⟧"
-_EMPTYING = 7
+_HANDS_TO_EMPTY = 7
+"""How many hands it takes to lose the first purse."""
 
 
-class _Choice(NamedTuple):
+class _ChosenHand(NamedTuple):
     hand: list[int]
     bet: int = 1
     mixed: bool = True
@@ -24,14 +25,15 @@ class _Choice(NamedTuple):
 
 
 @cache
-def _chosen_hands() -> list[_Choice]:
+def _chosen_hands() -> list[_ChosenHand]:
     """Each kind of hand, each card in each place, each rule's edges, then the higher bets."""
 
     def hand(ranks: Sequence[int], suits: Sequence[int]) -> list[int]:
         return [rank % 13 * 4 + suit % 4 for rank, suit in zip(ranks, suits, strict=True)]
 
     def placed() -> Iterator[list[int]]:
-        # Only the pair's own rank may decide, so the other cards lie across the line from it.
+        # A pair in every two places. Tens lose and jacks win, and the other cards have ranks that
+        # would do the opposite, so a program that looks at the wrong card is caught.
         for places in combinations(range(5), 2):
             for pair, others in (("Tc Td", "Jh Ks Ac"), ("Jh Js", "2c 6d Th")):
                 matched, rest = parse(pair), parse(others)
@@ -58,17 +60,21 @@ def _chosen_hands() -> list[_Choice]:
         *("Kc Kd Kh 3s 3c", "Ac Ad Ah As 2c", "4d 5d 6d 7d 8d", "Th Jh Qh Kh Ah", "Tc Td Ah Ks Qc"),
     ]
     return [
-        *(_Choice(parse(kind)) for kind in kinds),
-        *(_Choice(ordered, mixed=False) for ordered in placed()),
-        *map(_Choice, edges()),
-        *(_Choice(parse(kind), bet) for bet, kind in product(BETS[1:], kinds)),
+        *(_ChosenHand(parse(kind)) for kind in kinds),
+        *(_ChosenHand(ordered, mixed=False) for ordered in placed()),
+        *map(_ChosenHand, edges()),
+        *(_ChosenHand(parse(kind), bet) for bet, kind in product(BETS[1:], kinds)),
     ]
 
 
 def case(play: Play, number: int, random: Random) -> str:
-    if number < _EMPTYING:
+    """Play hand `number` of the tour.
+
+    In order: losing the purse, the chosen hands, each way to hold, and the steps of large cash.
+    """
+    if number < _HANDS_TO_EMPTY:
         return _empty_purse(play, number, random)
-    number -= _EMPTYING
+    number -= _HANDS_TO_EMPTY
     if number < len(_chosen_hands()):
         hand, bet, mixed = _chosen_hands()[number]
         spend_down(play)
@@ -110,7 +116,7 @@ def _empty_purse(play: Play, number: int, random: Random) -> str:
     name = draw(play, LOSER, random)
     if number == 1:
         play.type(_STRAYS + "12345-+")
-    elif number == _EMPTYING - 1:
+    elif number == _HANDS_TO_EMPTY - 1:
         play.type("\n+\n$-")
     return name
 
@@ -123,6 +129,7 @@ From 99,975 a ``$`` goes exactly one dollar past the cap.
 
 
 def large_cash(play: Play, number: int, random: Random) -> str:
+    """Play a hand from step `number` of `PURSE_STEPS`. It wins on the way up, and then loses."""
     if number == 0:
         spend_down(play)
     cash, rules = PURSE_STEPS[number], play.state.rules
@@ -138,5 +145,5 @@ def large_cash(play: Play, number: int, random: Random) -> str:
 
 
 def sweep() -> Sweep:
-    count = len(_chosen_hands()) + len(PATTERNS) + len(PURSE_STEPS) + _EMPTYING
+    count = len(_chosen_hands()) + len(PATTERNS) + len(PURSE_STEPS) + _HANDS_TO_EMPTY
     return Sweep(count, case, batch=count)

@@ -1,4 +1,7 @@
-"""Three-card poker. Of the program we know its screen, and the names D$, H$, N() and P."""
+"""Three-card poker's binding. It relies on the program's screen, and four variables.
+
+D$ is the deck, H$ the hand, N() the count of each category, and P the length of a note.
+"""
 
 from collections.abc import Iterator, Mapping, Sequence
 from random import Random

@@ -16,15 +16,18 @@ Play = Lockstep[State]
 
 
 def category_on(screen: Screen) -> str:
+    """The kind of hand that the screen names, without its rank."""
     return screen.rows[RESULT_ROW].decode().partition(",")[0].strip()
 
 
 def own_hand(play: Play, number: int, random: Random) -> str:
+    """One hand as the program deals it."""
     play.press(random.choice(" \nD"))
     return category_on(play.shown)
 
 
 def any_hand(play: Play, number: int, random: Random) -> LastKey:
+    """A case of ``--hands all``, with the cards in a random order."""
     play.restart()
     play.impose(hand=random.sample(_all_hands()[number], 3))
     return LastKey(" ", category_on)

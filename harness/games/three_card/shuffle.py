@@ -23,7 +23,7 @@ _FAIR = dict.fromkeys(_BY_NAME + _BY_PLACE, 3 / _DECK) | {
 
 
 def _chance_of(total: int, fair: float) -> float:
-    """Of a total so far out, on either side."""
+    """The chance that a fair shuffle gives a total this far out, on either side."""
     terms = [comb(DEALS, n) * fair**n * (1 - fair) ** (DEALS - n) for n in range(DEALS + 1)]
     return 2 * min(sum(terms[: total + 1]), sum(terms[total:]))
 

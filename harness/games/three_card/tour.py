@@ -7,15 +7,16 @@ from random import Random
 from typing import Any
 
 from atari import keys
+from atari.memory_map import COLOR1, COLOR2, COLOR4, CRSINH
 from harness.games.three_card.hands import Play, category_on
 from harness.verify import shuffling
 from harness.verify.sweep import Sweep
 from pyatari import cards
 from pyatari.three_card.game import COUNT_LIMIT
 
-_TEXT, _BACKGROUND, _BORDER, _NO_CURSOR = 709, 710, 712, 752
 _WHITE, _GREEN = 0x0E, 0xC2
 _BORDERS = (0x00, 0x24, 0x44, 0x64, 0x84, 0xA4)
+"""The border's colour for each category of hand."""
 
 _KEYS = [key.name for key in keys.parse(" {ENTER}Aq0?♥{TAB}{UP}{CLEAR}{BACKSPACE}{CTRL-Z}⟦A⟧")]
 _ONE_OF_EACH = ("2c 9d Kh", "7c 7d As", "4c 4h 4s", "9c Td Jh", "2h 9h Kh", "Ts Js Qs")
@@ -65,9 +66,9 @@ def _case(play: Play, number: int, random: Random) -> str:
     if settings := _settings()[number]:
         play.impose(**settings)
     play.press(_KEYS[number % len(_KEYS)])
-    _require_calm(play)
+    _require_colours_and_silence(play)
     if number == len(_settings()) - 1:
-        _require_an_end(play)
+        _require_esc_to_end(play)
     return category_on(play.shown)
 
 
@@ -77,21 +78,20 @@ def _shuffle(play: Play) -> tuple[Sequence[int], Sequence[int]]:
     return before, play.state.deck
 
 
-def _require_calm(play: Play) -> None:
-    """What the cells do not show."""
+def _require_colours_and_silence(play: Play) -> None:
     atari, border = play.atari, _BORDERS[play.state.verdict.category - 1]
-    for address, due in ((_TEXT, _WHITE), (_BACKGROUND, _GREEN), (_BORDER, border)):
+    for address, due in ((COLOR1, _WHITE), (COLOR2, _GREEN), (COLOR4, border)):
         if (found := atari.peek(address)) != due:
             raise play.divergence(f"colour register {address} is {found}, not {due}")
     if any(voice.volume for voice in atari.sound):
         raise play.divergence("a voice still sounds")
 
 
-def _require_an_end(play: Play) -> None:
+def _require_esc_to_end(play: Play) -> None:
     atari = play.atari
     table = atari.snapshot()
     atari.press("ESC")
-    if atari.state != "ready" or "QUIT" in atari.screen or atari.peek(_NO_CURSOR):
+    if atari.state != "ready" or "QUIT" in atari.screen or atari.peek(CRSINH):
         raise play.divergence("ESC does not end the program on a clean screen")
     atari.restore(table, fast=True)  # so that the report shows the game
 
