@@ -7,16 +7,22 @@ from atari import atascii
 from atari.screen import Screen
 
 _RESET, _REVERSE, _RED = "\x1b[0m", "\x1b[7m", "\x1b[1;31m"
-_LISTED = 6
+_MOST_DETAILS = 6
+"""How many differing rows are spelled out below the screens."""
 
 
 def _styled(row: bytes, marked: Container[int] = ()) -> str:
-    def style(column: int) -> str:
-        return _REVERSE * (row[column] >= atascii.INVERSE) + _RED * (column in marked)
+    """The row with a terminal's escape codes: for inverse video, and red in `marked` columns."""
 
-    text = atascii.glyphs(row)
-    runs = groupby(range(len(row)), style)
-    return "".join(f"{on}{''.join(text[at] for at in run)}{on and _RESET}" for on, run in runs)
+    def style_of(column: int) -> str:
+        inverse = _REVERSE if row[column] >= atascii.INVERSE else ""
+        return inverse + _RED if column in marked else inverse
+
+    parts = []
+    for style, columns in groupby(range(len(row)), style_of):
+        text = atascii.glyphs(bytes(row[column] for column in columns))
+        parts.append(style + text + _RESET if style else text)
+    return "".join(parts)
 
 
 def framed(screen: Screen) -> str:
@@ -36,12 +42,14 @@ def side_by_side(left: Screen, right: Screen, titles: tuple[str, str], *, colour
         one, other = (_styled(row, wrong) if colour else atascii.glyphs(row) for row in rows)
         lines.append(f"{number:2}|{one}| |{other}|")
         if wrong:
-            marks = ["".join(" ^"[at in wrong] for at in range(width)) for width in widths]
+            marks = [
+                "".join("^" if at in wrong else " " for at in range(width)) for width in widths
+            ]
             lines.append(f"   {marks[0]}   {marks[1]}".rstrip())
             one, other = (atascii.decode(row[wrong[0] : wrong[-1] + 1]) for row in pair)
             details.append(
                 f'row {number}, column {wrong[0]}: {titles[0]} "{one}", {titles[1]} "{other}"'
             )
-    if len(details) > _LISTED:
-        details[_LISTED:] = [f"and {len(details) - _LISTED} more rows"]
+    if len(details) > _MOST_DETAILS:
+        details[_MOST_DETAILS:] = [f"and {len(details) - _MOST_DETAILS} more rows"]
     return "\n".join(lines + details)

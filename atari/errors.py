@@ -1,8 +1,12 @@
-"""The errors of the file formats. Each one is a sentence that a user can act on."""
+"""The errors that all of pyatari builds on. Each message is a sentence that a user can act on."""
 
 
 class AtariError(Exception):
-    """The base of every error that pyatari raises on purpose."""
+    """The base of every error that pyatari raises on purpose.
+
+    The error for a wrong argument is also a `ValueError` or a `TypeError`, and can be caught as
+    either.
+    """
 
 
 class FormatError(AtariError):

@@ -1,4 +1,12 @@
-"""The keyboard: which key gives which character, and the text form of a run of keys."""
+"""The keyboard: which key gives which character, and the text form of a run of keys.
+
+In that text, a character stands for the key that types it, and anything else is a name in braces:
+``HELLO{ENTER}{WAIT 60}{STICK0 LEFT 30}``. `parse` turns it into steps, each a `Key`, an `Interrupt`
+or a `Hold`.
+
+The tables below go from a key's position to its code, and from there to characters and names. A
+further name for a key goes in `_ALIASES` or `_NAMES`.
+"""
 
 import functools
 import re
@@ -6,12 +14,13 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from atari import atascii
-from atari.errors import AtariError
+from atari.errors import ArgumentError
 
 SHIFT, CONTROL = 0x40, 0x80
+"""The bits that these two keys add to another key's code."""
 
 
-class KeysError(AtariError, ValueError):
+class KeysError(ArgumentError):
     """A run of keys names something that the Atari does not have."""
 
 
@@ -23,17 +32,21 @@ class Key(NamedTuple):
     code: int
     """What the keyboard puts in location 764."""
     lower: bool = False
+    """Whether the keyboard must be in lower case for it."""
     inverse: bool = False
+    """Whether the keyboard must be in inverse video for it."""
 
     @property
     def silent(self) -> bool:
-        """Whether the OS uses this key up itself, and goes on waiting for another."""
-        return self.code not in _HEARD
+        """Whether the key gives a program no character, as with CAPS: the OS waits on."""
+        return self.code not in _READABLE_CODES
 
     def __str__(self) -> str:
         if self.inverse:
             return self.name
-        return self.name if len(self.name) == 1 and self.name != "\n" else f"{{{_label(self)}}}"
+        if self.name == "\n":
+            return "{ENTER}"
+        return self.name if len(self.name) == 1 else "{" + self.name + "}"
 
 
 class Interrupt(NamedTuple):
@@ -42,22 +55,26 @@ class Interrupt(NamedTuple):
     name: str
 
     def __str__(self) -> str:
-        return f"{{{self.name}}}"
+        return "{" + self.name + "}"
 
 
 class Hold(NamedTuple):
-    """Controls held for some frames, or else tapped. With no controls it is a pause."""
+    """Joystick directions, triggers or console keys, held together. With none, it is a pause."""
 
     controls: frozenset[str]
+    """Names such as ``START``, ``FIRE0`` and ``STICK0 UP``."""
     frames: int | None
+    """How long they are held. None is a brief tap."""
 
     @property
     def name(self) -> str:
-        return str(self)[1:-1]
+        """The text that `step` reads as this hold, such as ``STICK0 UP LEFT 30``."""
+        words = " ".join(sorted(self.controls, reverse=True)).split() or ["WAIT"]
+        name = " ".join(dict.fromkeys(words))  # a stick is named once for both its directions
+        return name if self.frames is None else f"{name} {self.frames}"
 
     def __str__(self) -> str:
-        words = dict.fromkeys(" ".join(sorted(self.controls, reverse=True)).split() or ["WAIT"])
-        return f"{{{' '.join(words)}{'' if self.frames is None else f' {self.frames}'}}}"
+        return "{" + self.name + "}"
 
 
 Step = Key | Interrupt | Hold
@@ -67,13 +84,9 @@ DIRECTIONS = ("UP", "DOWN", "LEFT", "RIGHT")
 _HOLD = re.compile(r"(?P<what>(WAIT|STICK|FIRE|START|SELECT|OPTION).*?)( +(?P<frames>\d{1,9}))?")
 
 
-def _label(key: Key) -> str:
-    return "ENTER" if key.name == "\n" else key.name
-
-
-# The keyboard matrix in code order. A dot in a circle is a gap, or a key that has a name below.
+# The keys in the order of their codes. ⊙ is a code with no key, or one whose key is named below.
 _MATRIX = "LJ;⊙⊙K+*O⊙PU⊙I-=V⊙C⊙⊙BXZ4⊙36⊙521, .N⊙M/⊙R⊙EY⊙TWQ9⊙07⊙8<>FHD⊙⊙GSA"
-_BARE = {char: code for code, char in enumerate(_MATRIX) if char != "⊙"} | {
+_KEY_CODES = {char: code for code, char in enumerate(_MATRIX) if char != "⊙"} | {
     "ENTER": 12,
     "HELP": 17,
     "ESC": 28,
@@ -82,48 +95,59 @@ _BARE = {char: code for code, char in enumerate(_MATRIX) if char != "⊙"} | {
     "BACKSPACE": 52,
     "CAPS": 60,
 }
+"""The code of each key when it is pressed alone."""
 _LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 _CHARACTERS = (
-    {ord(char): code for char, code in _BARE.items() if len(char) == 1}
-    | {ord(char.lower()): _BARE[char] for char in _LETTERS}
-    | {ord(char) - 0x40: CONTROL | _BARE[char] for char in _LETTERS}
+    {ord(char): code for char, code in _KEY_CODES.items() if len(char) == 1}
+    | {ord(char.lower()): _KEY_CODES[char] for char in _LETTERS}
+    # The graphics characters 1 to 26 are CONTROL with A to Z.
+    | {ord(char) - 0x40: CONTROL | _KEY_CODES[char] for char in _LETTERS}
     | {
-        ord(upper): SHIFT | _BARE[char]
+        ord(upper): SHIFT | _KEY_CODES[char]
         for char, upper in zip("1234567890;+*-=,./", "!\"#$%&'@():\\^_|[]?", strict=True)
     }
+    # Three of the suits, and the four arrows.
     | {
-        byte: CONTROL | _BARE[char]
+        byte: CONTROL | _KEY_CODES[char]
         for char, byte in zip(",.;-=+*", b"\x00\x60\x7b\x1c\x1d\x1e\x1f", strict=True)
     }
-    | {0x1B: _BARE["ESC"], 0x7D: SHIFT | _BARE["<"], 0x7E: _BARE["BACKSPACE"], 0x7F: _BARE["TAB"]}
+    | {
+        0x1B: _KEY_CODES["ESC"],
+        0x7D: SHIFT | _KEY_CODES["<"],
+        0x7E: _KEY_CODES["BACKSPACE"],
+        0x7F: _KEY_CODES["TAB"],
+    }
 )
 """The key code that types each of the 128 characters."""
 
 _NAMES = (
-    {name: code for name, code in _BARE.items() if len(name) > 1}
-    | {f"SHIFT-{name}": SHIFT | code for name, code in _BARE.items()}
-    | {f"CTRL-{name}": CONTROL | code for name, code in _BARE.items()}
-    | {name: _CHARACTERS[0x1C + n] for n, name in enumerate(("UP", "DOWN", "LEFT", "RIGHT"))}
-    | {"CLEAR": _CHARACTERS[0x7D], "INSERT": CONTROL | _BARE[">"]}
-    | {"DELETE": CONTROL | _BARE["BACKSPACE"]}
+    {name: code for name, code in _KEY_CODES.items() if len(name) > 1}
+    | {f"SHIFT-{name}": SHIFT | code for name, code in _KEY_CODES.items()}
+    | {f"CTRL-{name}": CONTROL | code for name, code in _KEY_CODES.items()}
+    | {name: _CHARACTERS[0x1C + n] for n, name in enumerate(DIRECTIONS)}
+    | {"CLEAR": _CHARACTERS[0x7D], "INSERT": CONTROL | _KEY_CODES[">"]}
+    | {"DELETE": CONTROL | _KEY_CODES["BACKSPACE"]}
 )
+"""The code of each key that is written by name."""
 _ALIASES = {"RETURN": "ENTER", "ESCAPE": "ESC", "SPACE": " "}
 
-_HEARD = (
+_READABLE_CODES = (
     set(_CHARACTERS.values())
-    | {SHIFT | _BARE[char] for char in _LETTERS}
+    | {SHIFT | _KEY_CODES[char] for char in _LETTERS}
     | {
-        modifier | _BARE[name]
+        modifier | _KEY_CODES[name]
         for name in ("ENTER", "ESC", "TAB", "BACKSPACE", " ", "<", ">")
         for modifier in (0, SHIFT, CONTROL)
     }
-    | {CONTROL | _BARE[char] for char in "23"}
+    | {CONTROL | _KEY_CODES[char] for char in "23"}
 )
+"""The codes for which the OS gives a program a character, or the end of file."""
 
-ENTER = Key("\n", _BARE["ENTER"])
+ENTER = Key("\n", _KEY_CODES["ENTER"])
 
 _PIECE = re.compile(r"\{[^{}]*\}|⟦[^⟦⟧]*⟧|\r\n?|.", re.DOTALL)
+"""A name in braces, a run of inverse video, a line end, or any one character."""
 
 
 def for_byte(byte: int) -> Key:
@@ -132,11 +156,11 @@ def for_byte(byte: int) -> Key:
         return ENTER
     plain = byte & ~atascii.INVERSE
     name = atascii.decode(bytes([byte]))
-    return Key(name, _CHARACTERS[plain], "a" <= chr(plain) <= "z", byte != plain)
+    return Key(name, _CHARACTERS[plain], lower="a" <= chr(plain) <= "z", inverse=byte != plain)
 
 
 def named(name: str) -> Key:
-    """The key of one character, or of a name such as ``ENTER`` or ``CTRL-A``."""
+    """The key of one character, or of a name such as ``CTRL-A``. Raises `KeysError` if none."""
     if name in ("\n", "\r", "\r\n"):
         return ENTER
     if name == "\t":
@@ -144,18 +168,20 @@ def named(name: str) -> Key:
     if name in atascii.CODES:
         return for_byte(atascii.CODES[name])
     if re.fullmatch("⟦.⟧", name):
-        return _inverse(name)[0]
+        return _inverse_keys(name)[0]
     modifier, dash, rest = name.upper().partition("-")
     wanted = f"{modifier}-{_ALIASES.get(rest, rest)}" if dash else _ALIASES.get(modifier, modifier)
-    if wanted in (" ", "ENTER"):
-        return named(wanted.replace("ENTER", "\n"))
+    if wanted == "ENTER":
+        return ENTER
+    if wanted == " ":
+        return named(" ")
     if wanted not in _NAMES:
         raise KeysError(f"the Atari has no key {name!r}")
     return Key(wanted, _NAMES[wanted])
 
 
 def controls(text: str) -> frozenset[str]:
-    """Each control in a name such as ``START``, ``FIRE1`` or ``STICK0 UP-LEFT FIRE``."""
+    """Each control in a name such as ``FIRE1`` or ``STICK0 UP-LEFT FIRE``. Raises `KeysError`."""
     found, port = set(), None
     for word in re.split("[ +-]+", text.upper().strip()):
         if stick := re.fullmatch("STICK([0-3]?)", word):
@@ -171,7 +197,7 @@ def controls(text: str) -> frozenset[str]:
 
 @functools.lru_cache(1024)
 def step(name: str) -> Step:
-    """What one character, or the text between two braces, stands for."""
+    """What one character, or the text between two braces, stands for. Raises `KeysError`."""
     upper = name.upper().strip()
     if upper in ("BREAK", "RESET"):
         return Interrupt(upper)
@@ -185,25 +211,25 @@ def step(name: str) -> Step:
 
 
 def parse(text: str) -> list[Step]:
-    """Read literal text with names in braces, such as ``HELLO{ENTER}``."""
+    """The steps of a text such as ``HELLO{ENTER}``. Raises `KeysError`, which names the place."""
     keys: list[Step] = []
     for piece in _PIECE.finditer(text):
         try:
-            keys += _read(piece[0])
+            keys += _piece_steps(piece[0])
         except KeysError as error:
             raise KeysError(f"character {piece.start() + 1} of the keys: {error}") from None
     return keys
 
 
-def _read(piece: str) -> Sequence[Step]:
+def _piece_steps(piece: str) -> Sequence[Step]:
     if piece in "{⟦":
         raise KeysError(f"{piece} is not closed")
     if piece[0] == "{":
         return [step(piece[1:-1])]
-    return _inverse(piece) if piece[0] == atascii.INVERSE_ON else [named(piece)]
+    return _inverse_keys(piece) if piece[0] == atascii.INVERSE_ON else [named(piece)]
 
 
-def _inverse(piece: str) -> list[Key]:
+def _inverse_keys(piece: str) -> list[Key]:
     try:
         return [for_byte(byte) for byte in atascii.encode(piece)]
     except UnicodeEncodeError as error:

@@ -1,4 +1,13 @@
-"""Reference models of the games. Pure: no files, no clock, no emulator."""
+"""Reference models of the games: what each BASIC program should show after each key.
+
+Every game has a `State`, a `step` from a state and a key to the next state, and a `view` of a state
+as an `atari.Screen`. The models are pure: no files, no clock, no emulator, and no random numbers.
+Whatever chance decides, such as the order of a deck, is an argument of `step`. If the rules do not
+allow that argument, `step` raises an `AtariError` that is also a `ValueError`.
+
+A key is the character that it types, ``"\\n"`` for RETURN, or a name such as ``ESC``. A card is a
+number from 0 to 51: see `pyatari.cards`.
+"""
 
 import importlib
 from types import ModuleType

@@ -6,6 +6,7 @@ A card is the number ``rank * 4 + suit``: 0 is the two of clubs and 51 the ace o
 from collections.abc import Iterable, Sequence
 
 from atari import atascii
+from atari.errors import ArgumentError
 
 RANKS = "23456789TJQKA"
 SUITS = "cdhs"
@@ -33,14 +34,17 @@ def name(card: int) -> str:
 
 
 def names(cards: Iterable[int]) -> str:
+    """The names of the cards, with spaces between."""
     return " ".join(map(name, cards))
 
 
 def parse(text: str) -> int:
-    """The card of that name. ``Th``, ``TH``, ``10h`` and ``T♥`` are the same one."""
+    """The card called `text`, such as ``Th``, ``10H`` or ``T♥``. Raises `ValueError` if none."""
     card = _SPELLINGS.get(text.strip().rstrip(_EMOJI_SELECTORS).lower())
     if card is None:
-        raise ValueError(f"{text!r} is not a card: write a rank of {RANKS} and a suit of {SUITS}")
+        raise ArgumentError(
+            f"{text!r} is not a card: write a rank of {RANKS} and a suit of {SUITS}"
+        )
     return card
 
 
@@ -50,13 +54,13 @@ def to_atascii(cards: Iterable[int]) -> bytes:
 
 
 def from_atascii(data: bytes) -> tuple[int, ...]:
-    """The cards that `to_atascii` wrote."""
+    """The cards that `to_atascii` wrote. Raises `ValueError` for any other bytes."""
     pairs = [data[at : at + 2] for at in range(0, len(data), 2)]
     try:
         return tuple([_FROM_ATASCII[pair] for pair in pairs])
     except KeyError as error:
         pair = error.args[0]
-        raise ValueError(
+        raise ArgumentError(
             f"card {pairs.index(pair) + 1} is {atascii.decode(pair)!r} ({pair.hex(' ').upper()}), "
             "not an inverse rank and suit"
         ) from None
@@ -68,10 +72,10 @@ def check_deck(deck: Sequence[int]) -> None:
     if len(deck) == len(DECK) and present == _CARDS:
         return
     faults = [f"it has {len(deck)}"] if len(deck) != len(DECK) else []
-    if strangers := present - _CARDS:
-        faults.append(f"not cards: {' '.join(sorted(map(repr, strangers)))}")
+    if unknown := present - _CARDS:
+        faults.append(f"not cards: {' '.join(sorted(map(repr, unknown)))}")
     if repeated := [card for card in DECK if deck.count(card) > 1]:
         faults.append(f"repeated: {names(repeated)}")
     if missing := _CARDS - present:
         faults.append(f"missing: {names(sorted(missing))}")
-    raise ValueError(f"the deck is not 52 different cards ({'; '.join(faults)})")
+    raise ArgumentError(f"the deck is not 52 different cards ({'; '.join(faults)})")

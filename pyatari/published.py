@@ -17,7 +17,7 @@ from atari import FormatError
 from atari.atascii import EOL
 
 SHA256 = "b0a8c5f5256869a0e0479ea844ee040876e02e078baf351302a933b5882a25d4"
-"""Of the restored listing: ATASCII, with $9B after each line."""
+"""The digest of the restored listing: ATASCII, with $9B after each line."""
 
 MAX_README = 1 << 20
 
@@ -25,8 +25,10 @@ _CLUBS, _INVERSE_MINUS, _INVERSE_SPACE = 0x90, 0xAD, 0xA0
 
 
 class _Line(NamedTuple):
+    """How to recognise one line of the program, and where it has lost bytes."""
+
     crc: int
-    """Tells the line from others with its number, and lets an error name the damaged one."""
+    """The CRC-32 of the restored line. The README has other lines with the same number."""
     clubs: Sequence[int] = ()
     """This and the next two are offsets into the restored line."""
     inverse_minus: Sequence[int] = ()
@@ -51,7 +53,7 @@ _SHORTEST = 190
 """The ten lines are all longer than this. The README's commentary on them is shorter."""
 
 _TITLE = re.compile(rb"^(?:\xef\xbb\xbf)?[ \t]*Jacks or Better VIDEO POKER\b", re.MULTILINE)
-_ACCIDENT = "\u06f5\u0760".encode()  # four bytes of line 3 that happened to be valid UTF-8
+_LINE_3_MARK = "\u06f5\u0760".encode()  # four bytes that happened to be valid UTF-8
 _NUMBER = re.compile(rb"(\d{1,2}) ")
 
 _BYTE_OF = {chr(code): bytes([code]) for code in range(256)} | {
@@ -68,11 +70,14 @@ def looks_like_readme(data: bytes) -> bool:
     text = _without_utf16(data)
     if b"\0" in text:  # a disk may well hold the README as one of its files
         return False
-    return _ACCIDENT in text or (b"Williamson" in text and _TITLE.search(text) is not None)
+    return _LINE_3_MARK in text or (b"Williamson" in text and _TITLE.search(text) is not None)
 
 
 def restore(data: bytes, name: str) -> bytes:
-    """The listing that the README holds, byte for byte. `name` is the file's, for errors."""
+    """The listing that the README `data` holds, byte for byte.
+
+    Raises `FormatError`, which starts with `name`, if a line is missing or was changed.
+    """
     if len(data) > MAX_README:
         raise FormatError(f"{name}: not the VIDEO POKER README: over {MAX_README >> 20} MiB")
     found: dict[int, bytes] = {}
@@ -82,7 +87,7 @@ def restore(data: bytes, name: str) -> bytes:
             continue
         text = _decode(row)
         if (match := _NUMBER.match(text)) and (number := int(match[1])) in _LINES:
-            line = _mend(text, _LINES[number])
+            line = _put_back_lost_bytes(text, _LINES[number])
             if zlib.crc32(line) == _LINES[number].crc:
                 found[number] = line
             else:
@@ -107,7 +112,7 @@ def _rows(data: bytes) -> list[bytes]:
 
 
 def _decode(row: bytes) -> bytes:
-    """The bytes behind a row, less all that the web loses, so that every copy comes out alike."""
+    """A row as ATASCII, without the bytes that some copies have lost, so that all are alike."""
     try:
         text = unicodedata.normalize("NFC", row.decode())
     except UnicodeDecodeError:
@@ -119,7 +124,7 @@ def _decode(row: bytes) -> bytes:
     return row.translate(None, bytes([_CLUBS, _INVERSE_MINUS])).strip()
 
 
-def _mend(text: bytes, line: _Line) -> bytes:
+def _put_back_lost_bytes(text: bytes, line: _Line) -> bytes:
     mended = bytearray(text)
     for at in line.clubs:
         mended.insert(at, _CLUBS)

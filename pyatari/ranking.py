@@ -13,6 +13,7 @@ from itertools import combinations, combinations_with_replacement, permutations
 from math import comb
 from typing import TYPE_CHECKING, NamedTuple
 
+from atari.errors import ArgumentError
 from pyatari.cards import ACE, DECK, FIVE, FOUR, RANKS, THREE, TWO
 
 if TYPE_CHECKING:
@@ -23,7 +24,9 @@ HANDS = comb(52, 5)
 VALUES = 7462
 
 
-class Category(IntEnum):
+class HandType(IntEnum):
+    """The kinds of five-card hand, weakest first."""
+
     HIGH_CARD = 0
     PAIR = 1
     TWO_PAIR = 2
@@ -38,17 +41,17 @@ class Category(IntEnum):
 class Strength(NamedTuple):
     """What a hand is worth. Of two hands, the one with the greater strength wins."""
 
-    category: Category
+    category: HandType
     ranks: tuple[int, ...]
-    """The ranks that break a tie, the weightiest first. A straight has only its top card."""
+    """The ranks that break a tie, the most important first. A straight has only its top card."""
 
 
-_BY_SHAPE = {  # (different ranks, cards of the commonest)
-    (4, 2): Category.PAIR,
-    (3, 2): Category.TWO_PAIR,
-    (3, 3): Category.THREE_OF_A_KIND,
-    (2, 3): Category.FULL_HOUSE,
-    (2, 4): Category.FOUR_OF_A_KIND,
+_BY_SHAPE = {  # (how many different ranks, how many cards share the commonest)
+    (4, 2): HandType.PAIR,
+    (3, 2): HandType.TWO_PAIR,
+    (3, 3): HandType.THREE_OF_A_KIND,
+    (2, 3): HandType.FULL_HOUSE,
+    (2, 4): HandType.FOUR_OF_A_KIND,
 }
 _STRAIGHT_TOPS = {tuple(range(top, top - 5, -1)): top for top in range(FIVE + 1, ACE + 1)}
 _STRAIGHT_TOPS[ACE, FIVE, FOUR, THREE, TWO] = FIVE
@@ -59,17 +62,18 @@ _BLOCK = 1 << 15  # hands ranked at a time, few enough to stay in the processor'
 
 
 def strength(hand: Sequence[int]) -> Strength:
+    """What a hand is worth. Raises `ValueError` unless it is five different cards."""
     if len(hand) != 5 or len(_CARDS.intersection(hand)) != 5:
-        raise ValueError(f"a hand is five different cards from 0 to 51, not {tuple(hand)}")
-    ranks = sorted([card >> 2 for card in hand], reverse=True)
+        raise ArgumentError(f"a hand is five different cards from 0 to 51, not {tuple(hand)}")
+    ranks = sorted([card // 4 for card in hand], reverse=True)
     ranks.sort(key=ranks.copy().count, reverse=True)  # stable, so high ranks lead equal groups
     ordered = tuple(dict.fromkeys(ranks))
     if len(ordered) < 5:
         return Strength(_BY_SHAPE[len(ordered), ranks.count(ranks[0])], ordered)
-    suited = len({card & 3 for card in hand}) == 1
+    suited = len({card % 4 for card in hand}) == 1
     if (top := _STRAIGHT_TOPS.get(ordered)) is not None:
-        return Strength(Category.STRAIGHT_FLUSH if suited else Category.STRAIGHT, (top,))
-    return Strength(Category.FLUSH if suited else Category.HIGH_CARD, ordered)
+        return Strength(HandType.STRAIGHT_FLUSH if suited else HandType.STRAIGHT, (top,))
+    return Strength(HandType.FLUSH if suited else HandType.HIGH_CARD, ordered)
 
 
 def value(hand: Sequence[int]) -> int:
@@ -83,16 +87,18 @@ def values(hands: ArrayLike) -> NDArray[np.uint16]:
 
     rows = np.asarray(hands)
     if rows.ndim != 2 or rows.shape[1] != 5 or rows.dtype.kind not in "iu":
-        raise ValueError(f"hands are an (n, 5) array of integers, not {rows.shape} of {rows.dtype}")
+        raise ArgumentError(
+            f"hands are an (n, 5) array of integers, not {rows.shape} of {rows.dtype}"
+        )
     if rows.size and not 0 <= rows.min() <= rows.max() < len(DECK):
-        raise ValueError(f"cards go from 0 to 51, not from {rows.min()} to {rows.max()}")
+        raise ArgumentError(f"cards go from 0 to 51, not from {rows.min()} to {rows.max()}")
     table = _value_by_pattern()
     found = np.empty(len(rows), np.uint16)
     for start in range(0, len(rows), _BLOCK):
         columns = np.ascontiguousarray(rows[start : start + _BLOCK].T, np.uint8)
         for one, other in combinations(columns, 2):
             if (same := one == other).any():
-                raise ValueError(f"hand {start + same.argmax()} holds one card twice")
+                raise ArgumentError(f"hand {start + same.argmax()} holds one card twice")
         suits = columns & 3
         pattern = (suits[1:] == suits[0]).all(axis=0).astype(np.int32)
         for ranks in columns >> 2:

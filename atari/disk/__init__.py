@@ -1,15 +1,24 @@
-"""Disks, in three layers: the sectors of an image, the DOS 2 files on them, and our boot code."""
+"""Disks, in three layers. Each uses only those before it.
+
+1. Sectors. `image` reads and writes ATR and XFD files, and is where a new image format goes.
+   `containers` recognises the formats that only the emulator can read.
+2. Files. `dos2.Disk` is DOS 2's file system, built from `names`, `vtoc` and `directory`.
+   `filesystems` tells it from other file systems, and `faults` finds damage in it.
+3. Disks that start a program. `boot` makes one with our own boot code (``asm/``), and
+   `base_disk` makes one from a disk with the user's DOS (``autorun/``).
+"""
 
 from atari.disk.boot import autorun_name, boot_disk
 from atari.disk.directory import Entry
 from atari.disk.dos2 import Disk, check
-from atari.disk.image import DiskError, is_disk
+from atari.disk.image import DiskError, Image, is_disk
 from atari.disk.names import dos_name
 
 __all__ = [
     "Disk",
     "DiskError",
     "Entry",
+    "Image",
     "autorun_name",
     "boot_disk",
     "check",

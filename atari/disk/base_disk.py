@@ -1,9 +1,13 @@
-"""Disks that boot the user's own DOS and then run a program. The 6502 source is in ``autorun/``."""
+"""Disks that boot the user's own DOS and then run a program: ``pyatari build --base``.
 
-import re
+We add the program and an AUTORUN.SYS to a copy of the user's disk. DOS runs that file at boot, and
+it types the RUN command. Its 6502 source is in ``autorun/``.
+"""
+
 from collections.abc import Mapping
 from pathlib import Path
 
+from atari.disk import names
 from atari.disk.dos2 import DOS_FILE, Disk
 from atari.disk.image import DiskError
 
@@ -16,7 +20,8 @@ _COMMAND = slice(6, 26)  # the first field, after the header of a binary file
 def on_base(base: Disk, program: bytes, name: str, files: Mapping[str, bytes] = {}) -> Disk:
     """A copy of `base` that runs the tokenized `program`, stored as `name`, once DOS is up.
 
-    The program and `files` replace the base's files of their names, unless those are locked.
+    The program and `files` replace the base's files of the same names. Raises `DiskError` if one of
+    those is locked, if they do not fit, or if the base would not run our AUTORUN.SYS.
     """
     disk = Disk.from_bytes(base.to_bytes(), base.image.name)
     present = {entry.name for entry in disk.files()}
@@ -45,11 +50,12 @@ def autorun_name(disk: Disk) -> str | None:
         code = disk.read(AUTORUN_FILE)
     except DiskError:
         return None
-    command = re.match(rb'RUN"D:([A-Z0-9.]{1,12})"', code[_COMMAND])
-    return name if command and code == _autorun(name := command[1].decode("ascii")) else None
+    name = names.name_in_run_command(code[_COMMAND])
+    return name if name and code == _autorun(name) else None
 
 
 def _autorun(name: str) -> bytes:
-    command = b'RUN"D:%s"\x9b' % name.encode("ascii")
+    """Our AUTORUN.SYS, filled in to run the program of that name."""
+    command = names.run_command(name)
     code = _CODE.read_bytes()
     return code[: _COMMAND.start] + command + code[_COMMAND.start + len(command) :]

@@ -1,4 +1,12 @@
-"""Disks that start by themselves. The 6502 source of ``boot.bin`` is beside it, in ``asm/``."""
+"""Disks that start by themselves, with our own boot code and ``D:`` handler in place of a DOS.
+
+The code is assembled beforehand, and ``asm/boot.s`` says how it works. Its first 384 bytes go into
+the boot sectors and the rest into a file, and we fill in the command that starts the program.
+
+There are two binaries. ``point.bin`` has a stricter POINT, and goes to programs that may use that
+statement. All others get ``boot.bin``, so that their disks keep the same bytes from one version of
+pyatari to the next.
+"""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +19,7 @@ from atari.disk.image import BOOT_SECTOR_SIZE, BOOT_SECTORS
 from atari.errors import FormatError
 
 SYSTEM_FILE = "PYATARI.SYS"
-"""Holds what does not fit the boot sectors. As a file, it is safe from any DOS that writes."""
+"""The code that does not fit the boot sectors. It is a file, so no DOS will overwrite it."""
 
 LARGEST_PROGRAM = 32_294
 """The greatest `Program.size` that revision C loads beside our ``D:``, found by trying."""
@@ -23,7 +31,6 @@ _POINT_AND_CHANNEL = b"\x1c\x1c"  # that token, and then the one for "#"
 # The fields of sector 1, as asm/loader.s lays them out.
 _SIGNATURE_OFFSET, _SIGNATURE = 9, names.pack(SYSTEM_FILE) + b"\x01"
 _COMMAND_OFFSET = _SIGNATURE_OFFSET + len(_SIGNATURE)
-_COMMAND = re.compile(rb'RUN"D:([A-Z0-9.]{1,12})"\x9b')
 
 
 def boot_disk(
@@ -31,25 +38,26 @@ def boot_disk(
 ) -> bytes:
     """A single-density ATR image that boots and runs the tokenized `program`, stored as `name`.
 
-    `files` are stored beside it. With no `program` it boots to BASIC's prompt, with ``D:`` there.
+    `files` gives the name and content of further files. With no `program`, the disk boots to
+    BASIC's prompt, with ``D:`` ready. Raises `DiskError` if a name is not legal or is used twice,
+    or if the files do not fit.
     """
-    # Only POINT differs between the two, so any other program's disk stays as it always was.
-    points = program is None or any(map(_uses_point, [program, *files.values()]))
-    code = (_ASSEMBLED / ("point.bin" if points else "boot.bin")).read_bytes()
+    may_point = program is None or any(map(_uses_point, [program, *files.values()]))
+    code = (_ASSEMBLED / ("point.bin" if may_point else "boot.bin")).read_bytes()
     disk = Disk.blank("new disk")
     for at in range(BOOT_SECTORS):
         disk.image.write(at + 1, code[at * BOOT_SECTOR_SIZE : (at + 1) * BOOT_SECTOR_SIZE])
     disk.add(SYSTEM_FILE, code[BOOT_SECTORS * BOOT_SECTOR_SIZE :], locked=True)
     if program is not None:
         disk.add(name, program)
-        disk.image.write(1, b'RUN"D:%s"\x9b' % name.encode("ascii"), _COMMAND_OFFSET)
+        disk.image.write(1, names.run_command(name), _COMMAND_OFFSET)
     for other, data in files.items():
         disk.add(other, data)
     return disk.to_bytes()
 
 
 def _uses_point(file: bytes) -> bool:
-    """Whether it is a tokenized program with that statement, or a listing for ENTER with it."""
+    """Whether `file` is a tokenized program or a listing that has a POINT statement."""
     if not is_tokenized(file):
         return re.search(rb"[ :]POINT ?#", file) is not None
     if _POINT_AND_CHANNEL not in file:  # spares most programs the time that parsing takes
@@ -62,9 +70,8 @@ def _uses_point(file: bytes) -> bool:
 
 
 def autorun_name(disk: Disk) -> str | None:
-    """The file that a disk of ours runs when it boots. None for any other disk."""
+    """The name of the program that `disk` runs at boot, or None if pyatari did not set one."""
     record = disk.image.read(1)
     if not record.startswith(_SIGNATURE, _SIGNATURE_OFFSET):
         return base_disk.autorun_name(disk)
-    command = _COMMAND.match(record, _COMMAND_OFFSET)
-    return command[1].decode("ascii") if command else None
+    return names.name_in_run_command(record[_COMMAND_OFFSET:])

@@ -1,4 +1,7 @@
-"""The images that atari800 can boot and we cannot read: how to tell them, and if they are whole."""
+"""Image formats that atari800 can boot, but whose sectors we cannot read.
+
+We only recognise them, to name them in errors, and check that one is whole before it is booted.
+"""
 
 import re
 import struct
@@ -22,8 +25,8 @@ _ATX_TRACK = struct.Struct("<IH2xB23x")  # its size, its type (0 for a track), i
 
 
 def kind(data: bytes) -> str | None:
-    """What `data` is, in words, if it is one of these."""
-    if data[:1].isdigit():  # nearly every listing, which need not wait for the patterns to compile
+    """The format of `data` in words, such as `ATX`, or None if it is none of these."""
+    if data[:1].isdigit():  # a listing: skip compiling the patterns, to start faster
         return None
     found = (name for start, name in _STARTS.items() if re.match(start, data, re.DOTALL))
     return next(found, None)
@@ -40,7 +43,7 @@ def gunzip(data: bytes, limit: int) -> bytes | None:
 
 
 def looks_whole(data: bytes) -> bool:
-    """atari800 takes a broken image for an empty drive, and says nothing."""
+    """False for a damaged image, which atari800 would silently treat as an empty drive."""
     found = kind(data)
     if found == DCM:
         return data.rstrip(b"\x00\x1a").endswith(_DCM_END_OF_PASS)

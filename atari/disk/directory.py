@@ -1,4 +1,9 @@
-"""DOS 2's directory, and the chain of sectors that each of its entries starts."""
+"""DOS 2's directory, and the chain of sectors that each of its entries starts.
+
+The directory is 64 entries in sectors 361 to 368. An entry gives a file's name, its length in
+sectors and its first sector. The last three bytes of each sector are its link: the number of the
+file's entry, the next sector (0 at the end), and how many bytes of the sector are data.
+"""
 
 import struct
 from collections.abc import Iterator, Sequence
@@ -11,7 +16,7 @@ from atari.disk.vtoc import DIRECTORY, VTOC
 DELETED, IN_USE, LOCKED, DOS_2, WRITING = 0x80, 0x40, 0x20, 0x02, 0x01
 """The flags of a directory entry."""
 SUBDIRECTORY, LONG_LINKS = 0x10, 0x04
-"""MyDOS's further flags. A long link is all sector number, and does not name its file."""
+"""MyDOS's further flags. A long link uses all 16 bits for the sector, and has no entry number."""
 
 SLOTS = 64
 
@@ -21,27 +26,34 @@ _LINK = struct.Struct(">HB")  # ends a sector: 6 bits of entry number and 10 of 
 
 
 class Entry(NamedTuple):
-    """One slot of the directory."""
+    """One entry of a disk's directory, as `Disk.files` and `Disk.find` give it."""
 
     number: int
+    """Its place in the directory, from 0 to 63."""
     flags: int
+    """DOS's status byte. `locked` and `is_file` read it."""
     sectors: int
+    """The file's length in sectors, as the entry states it."""
     first: int
+    """The number of the file's first sector."""
     name: str
+    """Such as ``GAME.BAS``. A byte that cannot be printed is shown as ``?``."""
 
     @property
     def locked(self) -> bool:
+        """Whether the file is protected from being changed or deleted."""
         return bool(self.flags & LOCKED)
 
     @property
     def is_file(self) -> bool:
+        """Whether it is a file that was closed, and has not been deleted."""
         # IN_USE with WRITING was never closed. DOS 2.5 sets WRITING alone on a file that reaches
         # past sector 719, to hide it from DOS 2.0S.
         return self.flags & (DELETED | IN_USE | WRITING) in (IN_USE, WRITING)
 
 
 def entries(image: Image, *, hidden: bool = False) -> Iterator[Entry]:
-    """Each slot, up to the first that was never used. DOS looks no further, but `hidden` does."""
+    """Each entry up to the first unused one, where DOS stops. With `hidden`, all 64."""
     for number in range(SLOTS):
         sector, offset = _slot(number)
         if not image.has(sector):
@@ -69,7 +81,7 @@ def room(image: Image) -> int:
 
 
 def chain(image: Image, entry: Entry) -> Iterator[tuple[int, bytes]]:
-    """The number and the data of each sector of a file. Raises where the chain breaks."""
+    """The number and the data of each sector of a file. Raises `DiskError` where it breaks."""
     seen: set[int] = set()
     number, long_links = entry.first, entry.flags & LONG_LINKS
     while number or not seen:
@@ -93,13 +105,17 @@ def chain(image: Image, entry: Entry) -> Iterator[tuple[int, bytes]]:
             raise image.error(place, f"claims {used} bytes, but has room for {room(image)}")
         yield number, sector[:used]
         number = following
-    if long_links and len(seen) != entry.sectors:  # the only sign that such a chain has strayed
-        cause = f"the directory counts {entry.sectors} sectors, but its chain has {len(seen)}"
-        raise image.error(entry.name, cause)
+    if long_links and len(seen) != entry.sectors:  # long links have no owner to check
+        raise image.error(entry.name, wrong_length(entry, len(seen)))
+
+
+def wrong_length(entry: Entry, sectors: int) -> str:
+    """The message for a file whose chain has another number of `sectors` than its entry says."""
+    return f"the directory counts {entry.sectors} sectors, but its chain has {sectors}"
 
 
 def is_whole(image: Image, entry: Entry) -> bool:
-    """Whether it is a file with a chain of the stated length. Other data is so only by a fluke."""
+    """Whether it is a file with a chain of the stated length, which random bytes hardly are."""
     try:
         return entry.is_file and sum(1 for _ in chain(image, entry)) == entry.sectors
     except DiskError:
@@ -107,6 +123,7 @@ def is_whole(image: Image, entry: Entry) -> bool:
 
 
 def next_sector(image: Image, number: int) -> int:
+    """The sector that sector `number` links to."""
     link: int = _LINK.unpack_from(image.read(number), room(image))[0]
     return link % (1 << 10)
 

@@ -10,13 +10,16 @@ from atari.disk.vtoc import VTOC, Vtoc
 
 
 class Fault(NamedTuple):
+    """One thing that is wrong, such as a broken chain, and the file or sector where it is."""
+
     place: str
     cause: str
     harmless: bool = False
-    """It wastes space or misleads, but writing to the disk can lose nothing by it."""
+    """Whether it is still safe to write to the disk, as when some sectors are merely wasted."""
 
 
 def find(image: Image) -> Iterator[Fault]:
+    """Each fault: of the image, then of the directory, the chains and the bitmaps."""
     if image.cut_short:
         yield Fault(image.cut_short.place, image.cut_short.cause)
     if image.unusable_header:
@@ -39,24 +42,24 @@ def find(image: Image) -> Iterator[Fault]:
     owners = {sector: entry for entry, (sectors, _) in walks.items() for sector in sectors}
     for entry, (sectors, error) in walks.items():
         if error:
-            # Each sector names its file, so a chain breaks on the first step into another.
+            # Each sector names its file, so a chain that runs into another file breaks right there.
             stop = directory.next_sector(image, sectors[-1]) if sectors else entry.first
             other = owners.get(stop, entry)
             crossed = f"the chain is crossed with that of {other.name} (DOS's error 164)"
             yield Fault(error.place, error.cause if other == entry else crossed)
         elif len(sectors) != entry.sectors:
-            cause = (
-                f"the directory counts {entry.sectors} sectors, but its chain has {len(sectors)}"
-            )
-            yield Fault(entry.name, cause, harmless=True)
+            yield Fault(entry.name, directory.wrong_length(entry, len(sectors)), harmless=True)
 
     vtoc = Vtoc(image)
     if not unlike and all(image.has(part.sector) for part in vtoc.maps):
-        yield from _in_the_maps(image, vtoc, {entry: walks[entry][0] for entry in files})
+        yield from _bitmap_faults(image, vtoc, {entry: walks[entry][0] for entry in files})
 
 
 def hidden_files(image: Image) -> list[Entry]:
-    """The whole files behind an empty directory entry, but not leftovers in free sectors."""
+    """Files that DOS does not list, because an unused entry comes before theirs.
+
+    An old entry whose first sector has been freed is not one of them.
+    """
     seen = sum(1 for _ in directory.entries(image))
     behind = list(directory.entries(image, hidden=True))[seen:]
     whole = [entry for entry in behind if directory.is_whole(image, entry)]
@@ -78,7 +81,8 @@ def _walk(image: Image, entry: Entry) -> tuple[list[int], DiskError | None]:
     return sectors, None
 
 
-def _in_the_maps(image: Image, vtoc: Vtoc, chains: dict[Entry, list[int]]) -> Iterator[Fault]:
+def _bitmap_faults(image: Image, vtoc: Vtoc, chains: dict[Entry, list[int]]) -> Iterator[Fault]:
+    """Where the table of free sectors disagrees with itself, or with the files' `chains`."""
     place, free = f"sector {VTOC}", vtoc.free()
     if vtoc.total != len(vtoc.data_sectors):
         cause = f"gives a total of {vtoc.total} sectors, not {len(vtoc.data_sectors)}"
@@ -89,22 +93,26 @@ def _in_the_maps(image: Image, vtoc: Vtoc, chains: dict[Entry, list[int]]) -> It
             yield Fault(f"sector {part.sector}", cause, harmless=True)
     for entry, sectors in chains.items():
         if exposed := free.intersection(sectors):
-            yield Fault(entry.name, f"in use, but free in the bitmap: {_runs(exposed)}")
+            yield Fault(entry.name, f"in use, but free in the bitmap: {_describe_sectors(exposed)}")
         if outside := set(sectors) - vtoc.data_sectors:
-            yield Fault(entry.name, f"outside the space for files: {_runs(outside)}")
+            yield Fault(entry.name, f"outside the space for files: {_describe_sectors(outside)}")
     if reserved := free - vtoc.data_sectors:
-        yield Fault(place, f"reserved, but free in the bitmap: {_runs(reserved)}", harmless=True)
+        yield Fault(
+            place, f"reserved, but free in the bitmap: {_describe_sectors(reserved)}", harmless=True
+        )
     if lost := vtoc.data_sectors.difference(free, *chains.values()):
-        yield Fault(place, f"taken in the bitmap, but in no file: {_runs(lost)}", harmless=True)
+        yield Fault(
+            place, f"taken in the bitmap, but in no file: {_describe_sectors(lost)}", harmless=True
+        )
         for entry in directory.entries(image, hidden=True):
             if entry.is_file and entry not in chains and entry.first in lost:
                 yield Fault(entry.name, "hidden from DOS by an empty directory entry before it")
 
 
-def _runs(sectors: Collection[int]) -> str:
+def _describe_sectors(sectors: Collection[int]) -> str:
     """As in ``sectors 4-6, 9``."""
     starts = sorted(sector for sector in sectors if sector - 1 not in sectors)
     ends = sorted(sector for sector in sectors if sector + 1 not in sectors)
     runs = [str(a) if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True)]
     listed = ", ".join(runs[:8]) + (f" and more, {len(sectors)} in all" if runs[8:] else "")
-    return f"sector{'s' * (len(sectors) > 1)} {listed}"
+    return f"sectors {listed}" if len(sectors) > 1 else f"sector {listed}"

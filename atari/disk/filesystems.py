@@ -8,7 +8,7 @@ from atari.disk import directory
 from atari.disk.image import DiskError, Image
 from atari.disk.vtoc import DIRECTORY, DOS_CODE, VTOC
 
-_MARKS = (  # name, sector, the bytes at some offsets
+_SIGNATURES = (  # name, sector, the bytes at some offsets
     ("a SpartaDOS disk", 1, {6: b"\x4c\x80", 32: b"\x11"}),
     ("a SpartaDOS disk", 1, {6: b"\x4c\x80", 32: b"\x20"}),
     ("a SpartaDOS disk", 1, {6: b"\x4c\x80", 32: b"\x21"}),
@@ -18,7 +18,7 @@ _MARKS = (  # name, sector, the bytes at some offsets
 )
 
 _LARGEST_TOTAL = 1011
-"""MyDOS goes beyond it, and uses all but a few sectors of a disk of any size."""
+"""The most sectors that DOS 2 offers. MyDOS offers all but a few, on a disk of any size."""
 
 _MYDOS_FLAGS = {
     directory.SUBDIRECTORY: "a MyDOS subdirectory",
@@ -33,6 +33,7 @@ def require_dos_2(image: Image) -> None:
 
 
 def require_readable(image: Image) -> None:
+    """Raise unless `image` is a DOS 2 disk, or is like enough to have a file that we can read."""
     if refusal := _other_system(image):
         raise refusal
     if (refusal := unlike_dos_2(image)) and not _has_a_whole_file(image):
@@ -45,6 +46,7 @@ def _has_a_whole_file(image: Image) -> bool:
 
 
 def _code_and_total(image: Image) -> tuple[int | None, int]:
+    """The DOS code and the count of sectors that start the table of contents, if it is there."""
     if not image.has(DIRECTORY[0]):
         return None, 0
     table = image.read(VTOC)
@@ -52,23 +54,24 @@ def _code_and_total(image: Image) -> tuple[int | None, int]:
 
 
 def _other_system(image: Image) -> DiskError | None:
+    """The error to raise if the image has the signature of another file system."""
     code, total = _code_and_total(image)
-    # A file's data may look like a mark, and another system's sector 360 may start with a 2.
+    # A file's data may look like a signature, and another system's sector 360 may start with a 2.
     if code != DOS_CODE or not 700 <= total <= image.sectors:
-        for name, sector, marks in _MARKS:
+        for name, sector, signature in _SIGNATURES:
             data = image.read(sector) if image.has(sector) else b""
-            if all(data.startswith(mark, at) for at, mark in marks.items()):
+            if all(data.startswith(mark, at) for at, mark in signature.items()):
                 return image.error(f"sector {sector}", f"not a DOS 2 disk, but {name}")
     return None
 
 
 def unlike_dos_2(image: Image) -> DiskError | None:
-    """What DOS 2 would not have in its table of contents or its directory."""
+    """An error that names what DOS 2 would not have in this table of contents or directory."""
     code, total = _code_and_total(image)
     if code is None and image.cut_short:
         return image.error("directory", f"lost: the image {image.cut_short.cause}")
     if code is None:
-        cause = f"not a DOS 2 disk: it ends at sector {image.sectors}{_guess(image)}"
+        cause = f"not a DOS 2 disk: it ends at sector {image.sectors}{_hint(image)}"
         return image.error("directory", cause)
     if code >= DOS_CODE and max(_LARGEST_TOTAL, image.sectors - 64) < total < image.sectors:
         return image.error(f"sector {VTOC}", "not a DOS 2 disk, but a large MyDOS disk")
@@ -76,7 +79,7 @@ def unlike_dos_2(image: Image) -> DiskError | None:
         cause = f"its table of contents starts with {code}, not {DOS_CODE}"
         if _has_a_whole_file(image):
             return image.error(f"sector {VTOC}", f"{cause}: it is damaged, or of another DOS")
-        return image.error(f"sector {VTOC}", f"not a DOS 2 disk: {cause}{_guess(image)}")
+        return image.error(f"sector {VTOC}", f"not a DOS 2 disk: {cause}{_hint(image)}")
     for entry in directory.entries(image):
         for flag, name in _MYDOS_FLAGS.items():
             if entry.flags & (flag | directory.DELETED) == flag:
@@ -84,6 +87,7 @@ def unlike_dos_2(image: Image) -> DiskError | None:
     return None
 
 
-def _guess(image: Image) -> str:
+def _hint(image: Image) -> str:
+    """The end of an error's message: what a disk with no known file system may be."""
     boots = image.has(1) and image.read(1)[1]
     return "; a boot-only disk, or an unknown file system" if boots else "; it may be unformatted"

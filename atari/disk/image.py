@@ -1,10 +1,13 @@
-"""A disk image: sectors numbered from 1, behind an ATR header or bare (XFD). Knows no files."""
+"""A disk image as sectors, numbered from 1. This layer knows nothing of files.
+
+An ATR file is a 16-byte header and then the sectors. An XFD file is the sectors alone.
+"""
 
 import struct
 from typing import Self
 
 from atari.disk import containers
-from atari.errors import FormatError
+from atari.errors import ArgumentError, FormatError
 
 BOOT_SECTORS, BOOT_SECTOR_SIZE = 3, 128
 """The OS reads the first sectors as 128 bytes each, whatever the density."""
@@ -20,8 +23,8 @@ _HEADER = struct.Struct("<2sHHB9x")  # magic, size in paragraphs, sector size, t
 _PARAGRAPH = 16
 _BOOT_SIZE = BOOT_SECTORS * BOOT_SECTOR_SIZE
 
-# With no header to go by, the size gives the density. A DOS 2 table of contents, where that
-# density has it, gives away an image that was cut short.
+# An XFD has no header, so its size gives the density. One that was cut short is recognised by a
+# DOS 2 table of contents at the offset where some density has it.
 _XFD = (  # size, sector size, the offset of sector 360, how it starts
     (92_160, 128, 45_952, b"\x02\xc3\x02"),
     (133_120, 128, 45_952, b"\x02\xf2\x03"),
@@ -38,14 +41,19 @@ class DiskError(FormatError):
 
     def __init__(self, disk: str, place: str, cause: str) -> None:
         super().__init__(disk, place, cause)
-        self.disk, self.place, self.cause = disk, place, cause
+        self.disk = disk
+        """The name under which the disk was opened."""
+        self.place = place
+        """Where the fault is: a file's name, ``sector 360`` or ``header``, for example."""
+        self.cause = cause
+        """What is wrong there."""
 
     def __str__(self) -> str:
         return f"{self.disk}: {self.place}: {self.cause}"
 
 
 def is_disk(data: bytes) -> bool:
-    """Whether `data` looks like a disk image, if only one of a kind that is refused by name."""
+    """Whether `data` looks like a disk image, even of a format that `Disk` cannot open."""
     if data.startswith(_MAGIC) or containers.kind(data):
         return True
     # A listing may have the size of an XFD by chance, but then it is text from end to end.
@@ -53,7 +61,7 @@ def is_disk(data: bytes) -> bool:
 
 
 def for_emulator(data: bytes, name: str) -> bytes:
-    """`data` as atari800 is to get it. Raises only if atari800 would not take it either."""
+    """The image in a form that atari800 can boot. Raises `DiskError` if there is none."""
     kind = containers.kind(data)
     if kind == containers.GZIP:
         content = containers.gunzip(data, MAX_SIZE)
@@ -73,30 +81,38 @@ def for_emulator(data: bytes, name: str) -> bytes:
 
 
 class Image:
-    """The sectors of a disk. What is not written to comes back from `to_bytes` as it was."""
+    """The sectors of an ATR or XFD image, as `Disk.image` gives them.
+
+    `data` is the file's bytes, and `name` is what errors call it. Raises `DiskError` if it is no
+    such image. With `partial`, it opens even if it was cut short or its header is damaged.
+    """
 
     def __init__(self, data: bytes, name: str, *, partial: bool = False) -> None:
-        """With `partial`, it opens even if it was cut short or its header is of no use."""
         self.name = name
+        """What errors call the image."""
         self.wrong_size: DiskError | None = None
-        """The header gives another size than the sectors have. We go by the sectors."""
+        """Set if the header states the wrong size. We then use the sectors that are there."""
         self.unusable_header: DiskError | None = None
+        """Set if the header is damaged, and `partial` let the image open all the same."""
         if len(data) > MAX_SIZE:
             raise self.error("size", f"larger than the limit of {MAX_SIZE >> 20} MiB for a disk")
         try:
-            self._start, size, self.sector_size = self._geometry(data)
+            self._start, size, sector_size = self._geometry(data)
         except DiskError as error:
             body = _xfd_geometry(data[_HEADER.size :])
             if not partial or not body or containers.kind(data):
                 raise
             self.unusable_header, self._start = error, _HEADER.size
-            size, self.sector_size = body
+            size, sector_size = body
+        self.sector_size = sector_size
+        """128 or 256. The three boot sectors have 128 bytes in either case."""
         self._data = bytearray(data)
         self.stated_size = size
-        """How many bytes of sectors a drive would serve."""
+        """The bytes of sectors that the image claims to have, and that a drive would serve."""
         size = self._true_size(size, len(data) - self._start)
 
         self.cut_short: DiskError | None = None
+        """Set if sectors are missing at the end, and `partial` let the image open."""
         if (present := len(data) - self._start) < size:
             source = "header" if self._start else "table of contents"
             cause = f"promises {size} bytes of sectors, but {present} follow: it was cut short"
@@ -110,7 +126,7 @@ class Image:
         self._boot_size = _BOOT_SIZE if size % self.sector_size else padded_size
         boot = data[self._start : self._start + self._boot_size]
         spread = any(boot[_BOOT_SIZE:])
-        if not self._start and self._boot_size == padded_size:  # an XFD's custom is after each
+        if not self._start and self._boot_size == padded_size:  # an XFD usually pads after each
             spread |= not any(boot[BOOT_SECTOR_SIZE : self.sector_size])
         self._boot_step = self.sector_size if spread else BOOT_SECTOR_SIZE
         self.sectors: int = (
@@ -118,9 +134,11 @@ class Image:
             if size >= self._boot_size
             else size // self.sector_size
         )
+        """How many sectors the disk has, including any that were cut off."""
 
     @classmethod
     def blank(cls, name: str, sectors: int, sector_size: int, *, xfd: bool = False) -> Self:
+        """An unformatted image of so many sectors, all zeros: an ATR, or with `xfd` an XFD."""
         if xfd:
             return cls(bytes(sectors * sector_size), name)
         size = _BOOT_SIZE + (sectors - BOOT_SECTORS) * sector_size
@@ -128,29 +146,40 @@ class Image:
 
     @property
     def density(self) -> str | None:
+        """``single``, ``enhanced`` or ``double``, or None for a disk of any other size."""
         shape = self.sectors, self.sector_size
         return next((name for name in DENSITIES if DENSITIES[name] == shape), None)
 
     def has(self, number: int) -> bool:
+        """Whether the disk has that sector, and it was not cut off."""
         return 1 <= number <= self.sectors and self._place(number).stop <= len(self._data)
 
     def read(self, number: int) -> bytes:
+        """The bytes of a sector. Raises `DiskError` if the image does not have it."""
         return bytes(self._data[self._span(number)])
 
     def write(self, number: int, data: bytes, offset: int = 0) -> None:
-        """Replace part of a sector, or all of it."""
-        memoryview(self._data)[self._span(number)][offset : offset + len(data)] = data
+        """Overwrite a sector from `offset` on. Raises `DiskError` if the image does not have it.
+
+        `data` must fit in the rest of the sector, or else this raises `ValueError`.
+        """
+        sector = memoryview(self._data)[self._span(number)]
+        part = sector[offset : offset + len(data)]
+        if len(part) != len(data):
+            raise ArgumentError(f"{len(data)} bytes at {offset} leave a sector of {len(sector)}")
+        part[:] = data
 
     def to_bytes(self) -> bytes:
+        """The image as a file. Every byte that was not written to is as it came."""
         return bytes(self._data)
 
     def to_atr(self) -> bytes:
-        """Like `to_bytes`, but an XFD gains a header."""
+        """The image as an ATR file. An XFD gains a header."""
         header = b"" if self._start else _header(len(self._data), self.sector_size)
         return header + self._data
 
     def to_xfd(self) -> bytes:
-        """Like `to_bytes`, but with no header, and every sector at its full size."""
+        """The image as an XFD file. Raises `DiskError` unless it has one of the three densities."""
         if not self.density:
             raise self.error("size", f"an XFD cannot hold {self.sectors} sectors")
         return b"".join(
@@ -158,6 +187,7 @@ class Image:
         )
 
     def error(self, place: str, cause: str) -> DiskError:
+        """A `DiskError` about this image, for the caller to raise."""
         return DiskError(self.name, place, cause)
 
     def _geometry(self, data: bytes) -> tuple[int, int, int]:
@@ -177,6 +207,7 @@ class Image:
         return _HEADER.size, (high << 16 | low) * _PARAGRAPH, sector_size
 
     def _true_size(self, stated: int, present: int) -> int:
+        """The bytes of sectors to go by: the header's figure, unless it is plainly wrong."""
         # Some tools leave rubbish in the size's high byte, or the size of another density.
         high_byte_is_rubbish = stated > present > 0 and stated % (_PARAGRAPH << 16) == present
         more_sectors = present >= stated + _PADDING and present % BOOT_SECTOR_SIZE == 0
@@ -187,6 +218,7 @@ class Image:
         return present
 
     def _span(self, number: int) -> slice:
+        """As `_place`, but raises `DiskError` for a sector that is not there."""
         if not 1 <= number <= self.sectors:
             raise self.error(f"sector {number}", f"the image has only {self.sectors} sectors")
         if not self.has(number):
@@ -194,6 +226,7 @@ class Image:
         return self._place(number)
 
     def _place(self, number: int) -> slice:
+        """Where a sector lies in the file."""
         if number > BOOT_SECTORS:
             start = self._start + self._boot_size + (number - BOOT_SECTORS - 1) * self.sector_size
             return slice(start, start + self.sector_size)
@@ -207,6 +240,7 @@ def _header(size: int, sector_size: int) -> bytes:
 
 
 def _xfd_geometry(data: bytes) -> tuple[int, int] | None:
+    """The full size and the sector size of an XFD image, or None if `data` is not one."""
     for size, sector_size, _, _ in _XFD:
         if len(data) == size:
             return size, sector_size

@@ -1,6 +1,5 @@
 """File names as DOS 2 has them: eight characters, and three after the dot."""
 
-import itertools
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -9,10 +8,12 @@ RULE = "a capital letter, up to 7 more capitals or digits, and up to 3 after a d
 """DOS 2.5 takes a leading digit too, but DOS 2.0S could not open such a file."""
 
 _LEGAL = re.compile(r"[A-Z][A-Z0-9]{0,7}(\.[A-Z0-9]{1,3})?")
-_UNFIT_STEM = r"|-.*|CON|PRN|AUX|NUL|COM\d|LPT\d"  # none, an option, or a device of Windows
+_UNSAFE_STEM = r"|-.*|CON|PRN|AUX|NUL|COM\d|LPT\d"  # empty, like an option, or a Windows device
+_RUN_COMMAND = re.compile(rb'RUN"D:([A-Z0-9.]{1,12})"\x9b')
 
 
 def is_legal(name: str) -> bool:
+    """Whether `name` follows `RULE`."""
     return _LEGAL.fullmatch(name) is not None
 
 
@@ -23,7 +24,7 @@ def dos_name(text: str, extension: str = "") -> str:
     """
     if not extension and "." in text.lstrip("."):
         text, _, extension = text.rpartition(".")
-    stem, extension = _plain(text), _plain(extension)
+    stem, extension = _capitals_and_digits(text), _capitals_and_digits(extension)
     if not stem[:1].isalpha():
         stem = f"X{stem}"
     return f"{stem[:8]}.{extension[:3]}".rstrip(".")
@@ -39,12 +40,14 @@ def host_names(names: Iterable[str]) -> list[str]:
     for name in names:
         stem, _, extension = name.rpartition(".") if "." in name else (name, "", "")
         stem, extension = (re.sub(r"[^\w-]", "_", part) for part in (stem, extension))
-        if re.fullmatch(_UNFIT_STEM, stem, re.IGNORECASE):
+        if re.fullmatch(_UNSAFE_STEM, stem, re.IGNORECASE):
             stem = f"_{stem}"
-        marks = (f"~{n}" if n > 1 else "" for n in itertools.count(1))
-        choices = (f"{stem}{mark}.{extension}".rstrip(".") for mark in marks)
-        result.append(next(choice for choice in choices if choice.upper() not in taken))
-        taken.add(result[-1].upper())
+        choice, copies = f"{stem}.{extension}".rstrip("."), 1
+        while choice.upper() in taken:
+            copies += 1
+            choice = f"{stem}~{copies}.{extension}".rstrip(".")
+        result.append(choice)
+        taken.add(choice.upper())
     return result
 
 
@@ -61,6 +64,17 @@ def unpack(field: bytes) -> str:
     return f"{stem}.{extension}" if extension else stem
 
 
-def _plain(text: str) -> str:
-    """Capitals and digits only. Decomposing first keeps the letter under an accent."""
+def run_command(name: str) -> bytes:
+    """The line that an autorun types to start the program of that name."""
+    return b'RUN"D:%s"\x9b' % name.encode("ascii")
+
+
+def name_in_run_command(data: bytes) -> str | None:
+    """The program's name, if `data` starts with a `run_command`."""
+    command = _RUN_COMMAND.match(data)
+    return command[1].decode("ascii") if command else None
+
+
+def _capitals_and_digits(text: str) -> str:
+    """Drop all else. An accented letter is decomposed first, so that the letter stays."""
     return re.sub("[^A-Z0-9]", "", unicodedata.normalize("NFKD", text).upper())

@@ -1,4 +1,14 @@
-"""ANTIC: following a display list, to find what the playfield holds at each point of a frame."""
+"""ANTIC: following a display list, to find what the playfield holds at each point of a frame.
+
+Two chips make the picture. ANTIC runs the display list, a small program in memory in which each
+instruction draws one row in some mode, leaves blank lines, or jumps. For each point it tells GTIA
+only which of four playfield colours is there: a "signal". GTIA (`gtia`) adds the players and
+missiles, and looks up the colours.
+
+`playfield` works in three steps. `_rows` runs the display list and fetches each row's bytes,
+`_pixels` unpacks them, through the font in a text mode, and `_signals` gives each pixel its signal.
+Each step handles a whole row at once, as a numpy array.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
@@ -43,9 +53,12 @@ MODES = {
     14: Mode(1, 4, 2),  # 15
     15: Mode(1, 4, 1),  # 8 to 11
 }
+"""ANTIC's modes by number. The comments give BASIC's GRAPHICS number."""
 _HIGH_RESOLUTION = (2, 3, 15)
 _EDGES = {1: (64, 192), 2: (48, 208), 3: (32, 224)}
 """The narrow, normal and wide playfields, in colour clocks."""
+
+_LIST_BLOCK, _SCREEN_BLOCK = 1024, 4096
 
 _JUMP = 1
 _SCROLL_ACROSS, _SCROLL_DOWN, _LOAD_SCAN = 0x10, 0x20, 0x40  # bits of an instruction
@@ -75,6 +88,7 @@ class _Row(NamedTuple):
 
 
 def playfield(memory: Bytes, registers: Registers) -> Playfield:
+    """What ANTIC sends to GTIA during one frame."""
     signals = np.zeros((HEIGHT, CLOCKS), np.uint8)
     lit = np.zeros((HEIGHT, 2 * CLOCKS), np.uint8)
     fine = np.zeros((HEIGHT, 1), np.bool_)
@@ -97,24 +111,26 @@ def playfield(memory: Bytes, registers: Registers) -> Playfield:
 
 
 def _advance(address: int, count: int, block: int) -> int:
-    """ANTIC's counters carry no further than a block: 1 KiB for the list, 4 KiB for the screen."""
-    return address & -block | (address + count) % block
+    """Add to an address as ANTIC does: it wraps within a block, of 1 KiB or 4 KiB."""
+    return address - address % block + (address + count) % block
 
 
 def _rows(memory: Bytes, registers: Registers) -> Iterator[_Row]:
+    """Run the display list, and give each row that is not blank, from the top."""
     counter, scan = registers["DLISTH"] << 8 | registers["DLISTL"], 0
     top, was_scrolling = 0, False
     while top < HEIGHT:
-        instruction, low, high = (int(memory[_advance(counter, n, 1024)]) for n in range(3))
+        instruction, low, high = (int(memory[_advance(counter, n, _LIST_BLOCK)]) for n in range(3))
         mode = instruction & 15
         if mode == _JUMP:
             if instruction & _WAIT_FOR_BLANK:
                 return
             counter, height = high << 8 | low, 1
         elif mode and instruction & _LOAD_SCAN:
-            counter, scan, height = _advance(counter, 3, 1024), high << 8 | low, MODES[mode].lines
+            counter = _advance(counter, 3, _LIST_BLOCK)
+            scan, height = high << 8 | low, MODES[mode].lines
         else:
-            counter = _advance(counter, 1, 1024)
+            counter = _advance(counter, 1, _LIST_BLOCK)
             height = MODES[mode].lines if mode else (instruction >> 4 & 7) + 1
 
         # A scrolling region begins late in its first row, and ends early in the row after it.
@@ -124,13 +140,14 @@ def _rows(memory: Bytes, registers: Registers) -> Iterator[_Row]:
         height, was_scrolling = min((last - first) % 16 + 1, HEIGHT - top), scrolling
 
         if mode in MODES:
-            across = bool(instruction & _SCROLL_ACROSS)  # such a row is fetched one size wider
-            left, right = _EDGES[min((registers["DMACTL"] & 3) + across, 3)]
+            width, across = registers["DMACTL"] & 3, instruction & _SCROLL_ACROSS
+            left, right = _EDGES[min(width + 1, 3) if across else width]  # room to scroll into
             count = (right - left) // MODES[mode].clocks
             data = memory[scan & 0xF000 | (scan + np.arange(count)) & 0xFFF]
             lines = (np.arange(first, first + height) % 16).astype(np.uint8)
-            yield _Row(mode, top, lines, left + across * (registers["HSCROL"] & 15), data)
-            scan = _advance(scan, count, 4096)
+            shift = registers["HSCROL"] & 15 if across else 0
+            yield _Row(mode, top, lines, left + shift, data)
+            scan = _advance(scan, count, _SCREEN_BLOCK)
         top += height
 
 
@@ -145,7 +162,9 @@ def _pixels(row: _Row, memory: Bytes, registers: Registers) -> Bytes:
 def _glyphs(row: _Row, memory: Bytes, registers: Registers) -> Bytes:
     """A row of characters, as the bytes of their shapes on each scan line."""
     control, size = registers["CHACTL"], 64 if row.mode in (6, 7) else 128
-    font = memory[registers["CHBASE"] << 8 & -8 * size :][: 8 * size].reshape(size, 8)
+    font_bytes = 8 * size
+    start = registers["CHBASE"] * 256 // font_bytes * font_bytes  # aligned to its own size
+    font = memory[start : start + font_bytes].reshape(size, 8)
     lines, codes = row.lines[:, None], row.data % size
     within = lines >> 1 if MODES[row.mode].lines == 16 else lines & 7
     shapes: Bytes = font[codes, within ^ 7 if control & UPSIDE_DOWN else within]
@@ -162,7 +181,7 @@ def _glyphs(row: _Row, memory: Bytes, registers: Registers) -> Bytes:
 
 
 def _signals(row: _Row, pixels: Bytes) -> Bytes:
-    """In the coloured text modes, the top bits of a character's code choose a colour."""
+    """Each pixel's signal. In coloured text modes, it depends on the character's top bits."""
     codes = row.data[:, None]
     if row.mode in (6, 7):
         return (pixels << (codes >> 6)).astype(np.uint8)

@@ -6,8 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 from PIL import GifImagePlugin, Image
 
+from atari.errors import ArgumentError
+
 _SHORTEST, _LONGEST = 2, 0xFFFF
-"""A GIF's delays, in hundredths of a second. Browsers slow down a shorter one."""
+"""A GIF's delays, in hundredths of a second. Browsers lengthen a delay under 2."""
 
 
 def _scaled(image: Image.Image, scale: int) -> Image.Image:
@@ -15,17 +17,19 @@ def _scaled(image: Image.Image, scale: int) -> Image.Image:
 
 
 def png(image: Image.Image, scale: int = 2) -> bytes:
-    """A PNG in which each pixel is a sharp square, `scale` pixels wide."""
+    """The bytes of a PNG of `image`, in which each pixel is a sharp square, `scale` wide."""
     file = io.BytesIO()
     _scaled(image, scale).save(file, "PNG", optimize=True)
     return file.getvalue()
 
 
 def gif(shots: Iterable[tuple[Image.Image, float]], scale: int = 2) -> bytes:
-    """A looping GIF of pictures, each with its seconds. All have the first's size and palette.
+    """The bytes of a looping GIF. Each of `shots` is a picture and how many seconds it shows.
 
-    Pillow's own `save` would hold every picture in memory at once.
+    All must have the first picture's size and palette. `scale` is as in `png`. Raises `ValueError`
+    if there are no pictures.
     """
+    # Pillow's own `save` would hold every picture in memory at once, so write them one by one.
     parts: list[bytes] = []
     before, due, shown = None, 0.0, 0
     for image, seconds in shots:
@@ -42,5 +46,5 @@ def gif(shots: Iterable[tuple[Image.Image, float]], scale: int = 2) -> bytes:
         )
         before, shown = pixels, shown + delay
     if before is None:
-        raise ValueError("a GIF needs at least one picture")
-    return b"".join(parts) + b";"
+        raise ArgumentError("a GIF needs at least one picture")
+    return b"".join(parts) + b";"  # a GIF ends in a semicolon

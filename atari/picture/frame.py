@@ -3,6 +3,7 @@
 import numpy as np
 from PIL import Image
 
+from atari.errors import ArgumentError
 from atari.picture import antic, gtia
 from atari.picture.palette import palette
 
@@ -11,13 +12,14 @@ _VISIBLE = slice(2 * 44, 2 * 212)
 
 
 def draw_frame(memory: bytes, registers: antic.Registers, *, pal: bool = False) -> Image.Image:
-    """A picture whose pixels are Atari colours, with the palette that shows them.
+    """The frame that the video chips would draw, in any graphics mode: 336 by 240 pixels.
 
-    `memory` is all 64 KiB. `registers` has ANTIC's and GTIA's by name, such as DMACTL and HPOSP0,
-    and they hold for the whole frame.
+    `memory` is all 64 KiB, or else this raises `ValueError`. `registers` has ANTIC's and GTIA's by
+    name, such as DMACTL and HPOSP0, and they hold for the whole frame. Each pixel of the result is
+    an Atari colour, and its palette is that of a PAL or an NTSC machine.
     """
     if len(memory) != 0x10000:
-        raise ValueError(f"the Atari's memory has 65536 bytes, not {len(memory)}")
+        raise ArgumentError(f"the Atari's memory has 65536 bytes, not {len(memory)}")
     cells = np.frombuffer(memory, np.uint8)
     pixels = gtia.colours(antic.playfield(cells, registers), cells, registers)
     image = Image.fromarray(pixels[:, _VISIBLE])

@@ -1,4 +1,9 @@
-"""GTIA: laying players and missiles over the playfield, and giving each point its colour."""
+"""GTIA: laying players and missiles over the playfield, and giving each point its colour.
+
+At each point, one byte says which of the four playfield colours and the four players are there. The
+register PRIOR decides which of them hide which. `_priorities` works that out for all 256 bytes, so
+that colouring a frame is one lookup in that table.
+"""
 
 from functools import lru_cache
 
@@ -21,7 +26,7 @@ _NINE_SIGNALS = np.array([*_PLAYERS, PF0, PF1, PF2, PF3, 0, 0, 0, 0, PF0, PF1, P
 
 def colours(field: Playfield, memory: Bytes, registers: Registers) -> Bytes:
     """The Atari colour at each scan line and half clock."""
-    # The registers have no lowest bit.
+    # GTIA ignores the lowest bit of a colour register.
     inks = tuple(registers[name] & 0xFE for name in _COLOURS)
     background, prior = registers["COLBK"] & 0xFE, registers["PRIOR"]
     table, sprites = _priorities(prior, inks, background), _sprites(memory, registers)
@@ -51,7 +56,7 @@ def _nibbles(field: Playfield) -> Bytes:
 
 @lru_cache(16)
 def _priorities(prior: int, inks: tuple[int, ...], background: int) -> Bytes:
-    """The colour for each set of signals. Those that nothing hides are ORed together."""
+    """The colour for each set of signals. Where several show, GTIA ORs their colours."""
     table = np.zeros(256, np.uint8)
     table[0] = background
     for signals in range(1, 256):
@@ -63,6 +68,7 @@ def _priorities(prior: int, inks: tuple[int, ...], background: int) -> Bytes:
 
 
 def _hidden(signals: int, prior: int) -> int:
+    """Which of the `signals` at one point are hidden by others, with this value in PRIOR."""
     front, back, low, high = _P0 | _P1, _P2 | _P3, PF0 | PF1, PF2 | PF3
     rules = [  # what hides, what it hides, and when
         (front, back, True),
@@ -81,7 +87,9 @@ def _hidden(signals: int, prior: int) -> int:
     for over, under, applies in rules:
         if applies and signals & over:
             hidden |= under
-    return hidden | PF0 | PF1 | PF2 if signals & PF3 & ~hidden else hidden
+    if signals & PF3 & ~hidden:  # the fifth player has this colour, and covers the other three
+        hidden |= PF0 | PF1 | PF2
+    return hidden
 
 
 def _sprites(memory: Bytes, registers: Registers) -> Bytes:

@@ -7,7 +7,7 @@ True
 """
 
 from pyatari.blackjack.display import view
-from pyatari.blackjack.game import Action, Phase, State, allowed, step
+from pyatari.blackjack.game import Action, Phase, Shuffle, State, allowed, step
 from pyatari.blackjack.rules import Hand
 
-__all__ = ["Action", "Hand", "Phase", "State", "allowed", "step", "view"]
+__all__ = ["Action", "Hand", "Phase", "Shuffle", "State", "allowed", "step", "view"]

@@ -1,13 +1,12 @@
-"""The view: all 960 cells that a state puts on the screen."""
+"""Draws a state of the game: the whole screen, cell for cell."""
 
 from collections.abc import Iterator
 
 from atari import Screen, atascii
+from atari.screen import Piece
 from pyatari.blackjack.game import Action, Phase, Shuffle, State, allowed
 from pyatari.blackjack.rules import Hand, gain
 from pyatari.cards import to_atascii
-
-Piece = tuple[int, int, str | bytes]
 
 _TABLE = Screen().paint(
     [
@@ -16,14 +15,14 @@ _TABLE = Screen().paint(
         (1, 21, "Bet $      Cards      Cash $"),
     ]
 )
-_PRINTED_TABLE = _TABLE.paint(
+_TABLE_WITH_RULES = _TABLE.paint(
     [
         (9, 14, "BLACKJACK PAYS 3 TO 2"),
         (8, 15, "Dealer stands on all 17s"),
         (9, 16, "Insurance pays 2 to 1"),
     ]
 )
-"""The house rules lie where a third hand goes."""
+"""The house rules are shown until a third hand needs their rows."""
 
 _LABELS = {
     Action.DEAL: "⟦RETURN⟧ deal",
@@ -67,7 +66,7 @@ def view(state: State) -> Screen:
             (_NOTE, row, _note(state, index)),
             *_cards(hand, row + 1),
         ]
-    return (_PRINTED_TABLE if len(state.hands) < 3 else _TABLE).paint(pieces)
+    return (_TABLE_WITH_RULES if len(state.hands) < 3 else _TABLE).paint(pieces)
 
 
 def _cards(hand: Hand, row: int) -> list[Piece]:

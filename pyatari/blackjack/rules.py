@@ -8,7 +8,7 @@ from pyatari.cards import ACE
 PURSE = 1000
 BETS = range(10, 101, 10)
 CUT_OFF = 26
-"""A round does not start with fewer cards than this."""
+"""With fewer cards than this in the stock, the deck is shuffled before the deal."""
 MOST_HANDS = 4
 BEST, DEALER_STANDS = 21, 17
 
@@ -34,29 +34,37 @@ def score(cards: Sequence[int]) -> int:
 
 @dataclass(frozen=True, slots=True)
 class Hand:
-    """The player's or the dealer's. The dealer's has no bet, and begins with the hole card."""
+    """The cards of the player or the dealer, and the bet on them."""
 
     cards: tuple[int, ...] = ()
+    """In the order dealt. The dealer's first card is the one that lies face down."""
     bet: int = 0
+    """The dollars on this hand, which a double doubles. The dealer's is 0."""
     split: bool = False
     """Whether it came from a split."""
     stood: bool = False
+    """Whether the player has stood or doubled."""
     surrendered: bool = False
+    """Whether the player has given it up, for half the bet."""
 
     @property
     def score(self) -> int:
+        """The total. An ace counts 11, or 1 if that keeps the total from passing 21."""
         return score(self.cards)
 
     @property
     def blackjack(self) -> bool:
+        """Whether it is 21 in two cards, and not from a split."""
         return len(self.cards) == 2 and self.score == BEST and not self.split
 
     @property
     def bust(self) -> bool:
+        """Whether the score is over 21."""
         return self.score > BEST
 
     @property
     def pair(self) -> bool:
+        """Whether it is two cards of the same value, such as a ten and a king."""
         return len(self.cards) == 2 and value(self.cards[0]) == value(self.cards[1])
 
     @property

@@ -7,6 +7,7 @@ True
 """
 
 from pyatari.holdem.display import view
-from pyatari.holdem.game import Chance, State, start, step
+from pyatari.holdem.game import Chance, Place, State, start, step
+from pyatari.holdem.hand import Action, Hand, Seat
 
-__all__ = ["Chance", "State", "start", "step", "view"]
+__all__ = ["Action", "Chance", "Hand", "Place", "Seat", "State", "start", "step", "view"]

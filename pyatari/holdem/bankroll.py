@@ -4,12 +4,13 @@ import re
 
 FILE = "HOLDEM.DAT"
 MOST = 999_999_999
-"""Atari BASIC keeps nine digits."""
+"""The largest bankroll. Atari BASIC's numbers are exact to nine digits."""
 
 _LINE = re.compile(rb"HOLDEM 1 (0|[1-9][0-9]{0,8})\x9b")
 
 
 def to_bytes(dollars: int) -> bytes:
+    """The file that holds this bankroll."""
     return b"HOLDEM 1 %d\x9b" % dollars
 
 

@@ -1,14 +1,13 @@
-"""The view: all 960 cells that a state puts on the screen."""
+"""Draws a state of the game: the whole screen, cell for cell."""
 
 from collections.abc import Iterator, Sequence
 
 from atari import Screen
+from atari.screen import Piece
 from pyatari import cards
 from pyatari.holdem import showdown
 from pyatari.holdem.game import BUY_INS, NEW_BANKROLL, Place, State
 from pyatari.holdem.hand import YOU, Action, Hand
-
-Piece = tuple[int, int, str | bytes]
 
 _EMBLEM = [cards.parse(rank + "s") for rank in "TJQKA"]
 _SEATS, _LOG, _CELL = 8, 15, 8
@@ -36,13 +35,13 @@ def _faces(hand: Sequence[int]) -> bytes:
     return b" ".join(cards.to_atascii([card]) for card in hand)
 
 
-def _large(column: int, hand: Sequence[int]) -> list[Piece]:
+def _large_cards(column: int, hand: Sequence[int]) -> list[Piece]:
     bodies = b" ".join([b"\xa0\xa0"] * len(hand))  # inverse spaces
     return [(column, 3, _faces(hand)), (column, 4, bodies), (column, 5, bodies)]
 
 
 def _menu(state: State) -> Iterator[Piece]:
-    yield from _large(12, _EMBLEM)
+    yield from _large_cards(12, _EMBLEM)
     yield 4, 8, f"Bankroll ${state.bankroll}"
     if state.place is Place.BUY_IN:
         choices = [f"⟦ {key} ⟧ Buy in for ${cost}" for key, cost in BUY_INS.items()]
@@ -60,8 +59,8 @@ def _menu(state: State) -> Iterator[Piece]:
 def _table(state: State, hand: Hand) -> Iterator[Piece]:
     yield from _TABLE
     yield 28, 0, "⟦Sit-and-go⟧" if state.buy_in else "⟦Cash game⟧"
-    yield from _large(0, hand.board)
-    yield from _large(18, hand.seats[YOU].hole)
+    yield from _large_cards(0, hand.board)
+    yield from _large_cards(18, hand.seats[YOU].hole)
     yield 28, 3, str(hand.pot)
     for at in range(len(hand.seats)):
         yield from _seat(hand, at)
@@ -93,7 +92,7 @@ def _seat(hand: Hand, at: int) -> Iterator[Piece]:
 
 
 def _words(action: Action, room: int = 20) -> str:
-    """Where there is too little room, the verb gives way to the number."""
+    """A move in at most `room` characters. The verb is cut short if need be, never the number."""
     if action.total is None:
         return action.verb
     number = str(action.total)

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from itertools import combinations
 
 from pyatari.cards import ACE
-from pyatari.ranking import Category, Strength, strength
+from pyatari.ranking import HandType, Strength, strength
 
-ROYAL = Strength(Category.STRAIGHT_FLUSH, (ACE,))
+ROYAL = Strength(HandType.STRAIGHT_FLUSH, (ACE,))
 
 
 def best(cards: Sequence[int]) -> Strength:
@@ -15,6 +15,7 @@ def best(cards: Sequence[int]) -> Strength:
 
 
 def title(made: Strength) -> str:
+    """The hand's name on the screen, such as ``Two pair``."""
     return "Royal flush" if made == ROYAL else made.category.name.replace("_", " ").capitalize()
 
 
@@ -31,6 +32,6 @@ def share_out(paid: Sequence[int], live: Mapping[int, Strength], small_blind: in
         share, odd = divmod(sum(min(chips, stake) for chips in left), len(winners))
         left = [max(chips - stake, 0) for chips in left]
         for place, seat in enumerate(winners):
-            taken[seat] += share + (place < odd)
+            taken[seat] += share + 1 if place < odd else share
     # What is left was bet by players who folded, and no live player matched it.
     return [won + unmatched for won, unmatched in zip(taken, left, strict=True)]

@@ -1,4 +1,4 @@
-"""The view: all 960 cells that a state puts on the screen."""
+"""Draws a state of the game: the whole screen, cell for cell."""
 
 from functools import cache
 
@@ -9,7 +9,7 @@ from pyatari.nim.rules import SIZES
 
 SIZE_ROW, MARKER_ROW, NUMBER_ROW, REPLY_ROW, STATUS_ROW = 13, 14, 15, 17, 18
 
-_FURNITURE = (
+_FIXED_TEXT = (
     (2, 0, f"⟦{'':36}⟧"),
     (2, 1, f"⟦{'N I M    after Paul Globman':^36}⟧"),
     (2, 2, f"⟦{'':36}⟧"),
@@ -53,4 +53,4 @@ def _background(level: int) -> Screen:
     places = columns(level)
     numbers = [(column, NUMBER_ROW, str(pile)) for pile, column in enumerate(places, 1)]
     labels = (2, 4, f"Level {level}"), (places[0] - 5, NUMBER_ROW, "pile")
-    return Screen().paint([*_FURNITURE, *labels, *numbers])
+    return Screen().paint([*_FIXED_TEXT, *labels, *numbers])

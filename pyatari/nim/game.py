@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
+from atari.errors import ArgumentError
 from pyatari.nim.rules import LEVELS, SIZES, Move, Piles, after, replies
 
 # Without CONTROL, the Atari's left and right arrow keys type + and *.
@@ -11,55 +12,68 @@ _DIGITS = {str(stones): stones for stones in SIZES}
 
 
 class Player(Enum):
+    """Who has won: see `State.winner`."""
+
     YOU = auto()
+    """The person at the keyboard."""
     COMPUTER = auto()
+    """The program."""
 
 
 @dataclass(frozen=True, slots=True)
 class State:
-    """The game while it waits for a key."""
+    """The game while it waits for a key. `new_game` gives the first."""
 
     piles: Piles
+    """The stones in each pile, from left to right."""
     start: Piles
-    """What R goes back to."""
+    """The piles that this game began with. The key R goes back to them."""
     marker: int = 0
+    """The pile that the arrow points at, counted from 0."""
     reply: Move | None = None
-    """The computer's answer to your last move."""
+    """The computer's answer to your last move, if it made one."""
 
     @property
     def level(self) -> int:
+        """The number of piles, from 5 to 10."""
         return len(self.piles)
 
     @property
     def winner(self) -> Player | None:
+        """Who took the last stone, or None while there are stones."""
         if any(self.piles):
             return None
         return Player.COMPUTER if self.reply else Player.YOU
 
 
 def new_game(piles: Piles, level: int = LEVELS[0]) -> State:
-    """Raises `ValueError` unless a game at this level may start with `piles`."""
+    """The state at the start of a game.
+
+    Raises `ValueError` unless there are `level` piles, each of 1 to 7 stones.
+    """
     if len(piles) != level or not all(size in SIZES for size in piles):
-        raise ValueError(f"a game starts with {level} piles of 1 to 7 stones, not with {piles}")
+        raise ArgumentError(f"a game starts with {level} piles of 1 to 7 stones, not with {piles}")
     return State(piles, piles)
 
 
-def _plain(key: str) -> str:
+def _normalised(key: str) -> str:
+    """The key in capitals and without inverse video, which the game ignores."""
     return key.removeprefix("⟦").removesuffix("⟧").upper()
 
 
 def deals(key: str) -> bool:
-    """Whether `key` leaves new piles to chance."""
-    return _plain(key) in ("N", "S")
+    """Whether `key` starts a game with new piles, so that `step` needs `dealt`."""
+    return _normalised(key) in ("N", "S")
 
 
 def step(state: State, key: str, *, dealt: Piles = (), reply: Move | None = None) -> State:
     """The state after `key`. ESC leaves the program, which is outside the model.
 
-    Chance decides the piles that are `dealt`, and the `reply` of a computer that cannot win.
-    Raises `ValueError` if the one that is needed is against the rules.
+    Two things are left to chance. `dealt` is the new piles, for the keys N and S. `reply` is the
+    computer's move, where it has no winning one. Raises `ValueError` if the one that is needed is
+    missing or against the rules.
     """
-    key = _plain(key)
+    key = _normalised(key)
     if key in _ARROWS:
         return replace(state, marker=min(max(state.marker + _ARROWS[key], 0), state.level - 1))
     if key in _DIGITS and _DIGITS[key] <= state.piles[state.marker]:
@@ -81,5 +95,5 @@ def _turn(state: State, yours: Move, reply: Move | None) -> State:
     if len(allowed) == 1:
         reply = allowed[0]
     if reply is None or reply not in allowed:
-        raise ValueError(f"the computer cannot take {reply or 'nothing'} when left with {piles}")
+        raise ArgumentError(f"the computer cannot take {reply or 'nothing'} when left with {piles}")
     return State(after(piles, reply), state.start, reply.pile, reply)

@@ -13,9 +13,12 @@ Piles = tuple[int, ...]
 
 
 class Move(NamedTuple):
+    """Taking stones from one pile."""
+
     pile: int
-    """Counted from 0."""
+    """Which pile, counted from 0."""
     stones: int
+    """How many stones."""
 
     def __str__(self) -> str:
         return f"{self.stones} from pile {self.pile + 1}"
@@ -27,16 +30,17 @@ def moves(piles: Piles) -> list[Move]:
 
 
 def after(piles: Piles, move: Move) -> Piles:
+    """The piles that `move` leaves."""
     return (*piles[: move.pile], piles[move.pile] - move.stones, *piles[move.pile + 1 :])
 
 
 def nim_sum(piles: Piles) -> int:
-    """It is 0 exactly when the player to move loses against best play."""
+    """The XOR of the piles. It is 0 exactly when the player to move loses against best play."""
     return reduce(xor, piles, 0)
 
 
 def replies(piles: Piles) -> list[Move]:
-    """What the computer may play: the leftmost winning move, or any move if none wins."""
+    """The moves that the computer may make: the leftmost winning one, or all if none wins."""
     total = nim_sum(piles)
     for pile, size in enumerate(piles):
         if size ^ total < size:

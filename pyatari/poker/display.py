@@ -1,4 +1,4 @@
-"""The view: all 960 cells that a state puts on the screen."""
+"""Draws a state of the game: the whole screen, cell for cell."""
 
 from functools import cache
 
@@ -7,7 +7,7 @@ from pyatari.cards import DECK, to_atascii
 from pyatari.poker.game import State
 from pyatari.poker.rules import BETS, Hand, Rules
 
-_FURNITURE = (
+_FIXED_TEXT = (
     (0, 1, f"⟦{'':40}⟧"),
     (0, 2, f"⟦{'V I D E O    P O K E R':^40}⟧"),
     (0, 3, f"⟦{'':40}⟧"),
@@ -36,7 +36,7 @@ def view(state: State) -> Screen:
 
 @cache
 def _background(rules: Rules) -> Screen:
-    screen = Screen().paint(_FURNITURE)
+    screen = Screen().paint(_FIXED_TEXT)
     for row, hand in enumerate(Hand, start=5):
         if hand is not Hand.NOTHING:
             pays = [(11 + 5 * bet, row, str(rules.pay(hand) * bet)) for bet in BETS]

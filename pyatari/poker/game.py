@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from atari.errors import ArgumentError
 from pyatari.cards import DECK, check_deck
 from pyatari.poker.rules import BETS, PURSE, STANDARD, Hand, Rules
 
@@ -16,19 +17,23 @@ class State:
     """The game while it waits for a key. ``State()`` is the game just started."""
 
     rules: Rules = STANDARD
+    """The pay table and the limits of this machine."""
     cash: int = PURSE
+    """The player's dollars. The bet is taken at the deal."""
     bet: int = BETS[0]
+    """The dollars bet on a hand, from 1 to 5."""
     deck: tuple[int, ...] = DECK
-    """The draw takes its cards from here, so replacing this decides the final hand."""
+    """The 52 cards of the last shuffle. The first five are dealt, and the next five drawn."""
     shown: tuple[int, ...] = ()
     """The cards on the screen: none before the first deal, then five."""
     holding: bool = False
     """Whether a hand is in play, waiting for holds."""
     held: tuple[bool, ...] = _NONE_HELD
+    """For each of the five cards, whether it is kept at the draw."""
     result: Hand | None = None
-    """What the draw made, until the next deal."""
+    """The hand that the draw made. None before it, and from the next deal on."""
     win: int = 0
-    """What that paid. The bet may have changed since."""
+    """The dollars that `result` paid. The bet may have changed since."""
 
 
 def deals(state: State, key: str) -> bool:
@@ -39,12 +44,13 @@ def deals(state: State, key: str) -> bool:
 def step(state: State, key: str, chance: Sequence[int] | None = None) -> State:
     """The state after `key`. RETURN is a line feed, and a key without a use does nothing.
 
-    `chance` is the shuffled deck. It is read only when the key `deals`.
+    `chance` is the shuffled deck, and is read only if the key `deals`. Raises `ValueError` if it is
+    then missing, or is not the 52 different cards.
     """
     if state.holding:
         if key == RETURN:
             return _draw(state)
-        return _switch(state, _HOLD_KEYS[key]) if key in _HOLD_KEYS else state
+        return _toggle_hold(state, _HOLD_KEYS[key]) if key in _HOLD_KEYS else state
     if deals(state, key):
         return _deal(state, chance)
     if key == "+":
@@ -58,7 +64,7 @@ def step(state: State, key: str, chance: Sequence[int] | None = None) -> State:
 
 def _deal(state: State, shuffled: Sequence[int] | None) -> State:
     if shuffled is None:
-        raise ValueError("this key deals, so it needs a shuffled deck")
+        raise ArgumentError("this key deals, so it needs a shuffled deck")
     deck = tuple(shuffled)
     check_deck(deck)
     return State(
@@ -71,7 +77,7 @@ def _deal(state: State, shuffled: Sequence[int] | None) -> State:
     )
 
 
-def _switch(state: State, place: int) -> State:
+def _toggle_hold(state: State, place: int) -> State:
     held = list(state.held)
     held[place] = not held[place]
     return replace(state, held=tuple(held))

@@ -1,6 +1,15 @@
 """Exact odds, by counting every deal and every draw. Nothing is sampled or rounded.
 
 A *hold* is a number from 0 to 31, whose bit *i* is set if card *i* of the deal is kept.
+
+Trying each draw of each hold of each deal would take far too long, so `odds` does this:
+
+1. Deals that differ only by the names of the suits play alike, so it takes one of each set
+   (`suit_classes`).
+2. For each set of up to four cards, it counts the final hands of each kind that contain those
+   cards (`_containing`).
+3. A hold leads to the hands that contain the held cards and none of the discards. Inclusion and
+   exclusion gives their number from the counts of step 2.
 """
 
 from collections.abc import Callable, Sequence
@@ -35,13 +44,16 @@ class Odds:
 
     rules: Rules
     chances: dict[Hand, Fraction]
+    """The probability of ending with each kind of hand."""
 
     @property
     def mean(self) -> Fraction:
+        """The average pay for each dollar bet."""
         return self._moment(1)
 
     @property
     def variance(self) -> Fraction:
+        """The variance of that pay."""
         return self._moment(2) - self.mean**2
 
     def _moment(self, power: int) -> Fraction:
@@ -50,7 +62,11 @@ class Odds:
 
 
 def advise(deal: Sequence[int], rules: Rules = STANDARD) -> dict[tuple[int, ...], Odds]:
-    """The odds of each of the 32 ways to hold, the best first. Of equals, fewer cards lead."""
+    """The odds of each of the 32 ways to hold, by the cards kept.
+
+    The best is first, and of equal ones that with fewer cards. Raises `ValueError` unless `deal` is
+    five different cards.
+    """
     rules.judge(deal)  # refuses what is not a hand
     hands = ranking.all_hands()
     # Discards never come back, so a final hand is reached by one hold only: the cards it shares.
@@ -91,7 +107,7 @@ def suit_classes(hands: NDArray[np.uint8]) -> tuple[NDArray[np.uint8], NDArray[n
     """One of each set of hands that differ only by the names of the suits, and the set's size."""
     # The one chosen has its suits in rising order of their ranks, so its top card is a spade.
     hands = hands.T.compress(hands[:, -1] & 3 == 3, axis=1).T
-    bits = np.array([1 << ((card & 3) * 16 + (card >> 2)) for card in DECK], np.uint64)
+    bits = np.array([1 << ((card % 4) * 16 + (card // 4)) for card in DECK], np.uint64)
     packed = np.zeros(len(hands), "<u8")
     for cards in hands.T:
         packed |= bits.take(cards)
@@ -115,7 +131,10 @@ def _kind_by_value(rules: Rules) -> NDArray[np.uint8]:
 
 
 def _subsets(hands: NDArray[np.uint8]) -> list[NDArray[np.int32]]:
-    """For each hold but the last, the colex index of its cards among the sets of that size."""
+    """For each hold but the last, a number for the cards that it keeps of each hand.
+
+    The number is the set's place among all sets of its size, in colexicographic order.
+    """
     columns = hands.T.astype(np.intp)
     indexes = [np.zeros(len(hands), np.int32)]
     for hold in _HOLDS[1:-1]:
@@ -126,7 +145,7 @@ def _subsets(hands: NDArray[np.uint8]) -> list[NDArray[np.int32]]:
 
 def _containing(hands: NDArray[np.uint8], kinds: NDArray[np.uint8]) -> list[NDArray[np.int64]]:
     """At ``[size][index of up to four cards, kind]``, how many hands of that kind contain them."""
-    # Four hands in five are of the last kind, nothing. They are what the other kinds leave.
+    # Four hands in five win nothing. Count only the others, and get that last kind by subtracting.
     winning = np.flatnonzero(kinds != _KINDS - 1)
     hands, kinds = hands.T.take(winning, axis=1).T, kinds.take(winning)
     tables = [np.zeros((comb(len(DECK), size), _KINDS), np.int64) for size in range(5)]
@@ -152,6 +171,7 @@ def _best(
 
 
 def _chosen(deals: NDArray[np.uint8], strategy: Strategy) -> NDArray[np.intp]:
+    """The hold that `strategy` chooses for each deal."""
     holds = [sum(1 << deal.index(card) for card in strategy(deal)) for deal in deals.tolist()]
     return np.array(holds, np.intp)
 

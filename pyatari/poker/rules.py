@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
+from atari.errors import ArgumentError
 from pyatari.cards import ACE, JACK, KING
-from pyatari.ranking import Category, strength
+from pyatari.ranking import HandType, strength
 
 BETS = range(1, 6)
 PURSE = 25
@@ -29,21 +30,24 @@ class Hand(Enum):
 
 _PLACES = {hand: place for place, hand in enumerate(Hand)}
 _BY_CATEGORY = {
-    Category.STRAIGHT_FLUSH: Hand.STRAIGHT_FLUSH,
-    Category.FOUR_OF_A_KIND: Hand.FOUR_OF_A_KIND,
-    Category.FULL_HOUSE: Hand.FULL_HOUSE,
-    Category.FLUSH: Hand.FLUSH,
-    Category.STRAIGHT: Hand.STRAIGHT,
-    Category.THREE_OF_A_KIND: Hand.THREE_OF_A_KIND,
-    Category.TWO_PAIR: Hand.TWO_PAIR,
-    Category.PAIR: Hand.JACKS_OR_BETTER,
-    Category.HIGH_CARD: Hand.NOTHING,
+    HandType.STRAIGHT_FLUSH: Hand.STRAIGHT_FLUSH,
+    HandType.FOUR_OF_A_KIND: Hand.FOUR_OF_A_KIND,
+    HandType.FULL_HOUSE: Hand.FULL_HOUSE,
+    HandType.FLUSH: Hand.FLUSH,
+    HandType.STRAIGHT: Hand.STRAIGHT,
+    HandType.THREE_OF_A_KIND: Hand.THREE_OF_A_KIND,
+    HandType.TWO_PAIR: Hand.TWO_PAIR,
+    HandType.PAIR: Hand.JACKS_OR_BETTER,
+    HandType.HIGH_CARD: Hand.NOTHING,
 }
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Rules:
-    """All that differs from one Jacks or Better machine to another."""
+    """All that differs from one Jacks or Better machine to another.
+
+    Raises `ValueError` unless `pays` has one entry for each `Hand`.
+    """
 
     pays: tuple[int, ...] = (250, 50, 25, 9, 6, 4, 3, 2, 1, 0)
     """The pay for each dollar bet, in the order of `Hand`."""
@@ -56,14 +60,14 @@ class Rules:
 
     def __post_init__(self) -> None:
         if len(self.pays) != len(Hand):
-            raise ValueError(f"a pay table has {len(Hand)} entries, not {len(self.pays)}")
+            raise ArgumentError(f"a pay table has {len(Hand)} entries, not {len(self.pays)}")
 
     def judge(self, cards: Sequence[int]) -> Hand:
-        """The kind of hand that these five cards make."""
+        """The kind of hand that five different cards make. Raises `ValueError` for others."""
         category, ranks = strength(cards)
-        if category is Category.PAIR and ranks[0] < JACK:
+        if category is HandType.PAIR and ranks[0] < JACK:
             return Hand.NOTHING
-        if category is Category.STRAIGHT_FLUSH and ranks[0] >= self.royal_from:
+        if category is HandType.STRAIGHT_FLUSH and ranks[0] >= self.royal_from:
             return Hand.ROYAL_FLUSH
         return _BY_CATEGORY[category]
 
@@ -72,10 +76,11 @@ class Rules:
         return self.pays[_PLACES[hand]]
 
     def credit(self, cash: int, amount: int) -> int:
-        """The cash after `amount` is added."""
+        """The cash after `amount` is added, up to `cash_limit` if the program `caps_cash`."""
         return min(cash + amount, self.cash_limit) if self.caps_cash else cash + amount
 
 
 STANDARD = Rules()
+"""The usual 9/6 Jacks or Better, which our own program follows."""
 PUBLISHED = Rules(royal_from=KING, cash_limit=999, caps_cash=False)
-"""The contest entry: suited 9-T-J-Q-K is a royal too, and $1000 breaks its screen."""
+"""The published VIDEO POKER: suited 9-T-J-Q-K is a royal too, and $1000 breaks its screen."""

@@ -1,8 +1,9 @@
-"""The view: all 960 cells that a state puts on the screen."""
+"""Draws a state of the game: the whole screen, cell for cell."""
 
 from functools import cache
 
 from atari import Screen, atascii
+from atari.screen import Piece
 from pyatari.cards import RANKS, SUIT_GLYPHS
 from pyatari.three_card.game import State
 from pyatari.three_card.rules import Category
@@ -13,13 +14,11 @@ _LEFT, _MIDDLE, _RIGHT = 6, 19, 33
 _CARD_COLUMNS, _CARD_ROWS = (6, 16, 26), range(3, 12)
 _ROWS = {category: row for row, category in enumerate(reversed(Category), start=15)}
 
-Piece = tuple[int, int, bytes]
-
 
 def view(state: State) -> Screen:
     """The screen while the game waits for a key in this state."""
     result = str(state.verdict).encode()
-    pieces = [(_MIDDLE - len(result) // 2, RESULT_ROW, result)]
+    pieces: list[Piece] = [(_MIDDLE - len(result) // 2, RESULT_ROW, result)]
     for column, card in zip(_CARD_COLUMNS, state.hand, strict=True):
         pieces += _face(column, card)
     for category, count in state.counts.items():
@@ -35,13 +34,13 @@ def _face(column: int, card: int) -> tuple[Piece, ...]:
 
 
 @cache
-def _table(lit: Category) -> Screen:
+def _table(highlighted: Category) -> Screen:
     return Screen().paint(
         [
             (2, 1, "⟦  T H R E E   C A R D   P O K E R  ⟧"),
             *((column, row, f"⟦{'':7}⟧") for column in _CARD_COLUMNS for row in _CARD_ROWS),
             *((_LEFT + 1, row, category.label) for category, row in _ROWS.items()),
-            (_LEFT, _ROWS[lit], f"⟦ {lit.label} ⟧"),
+            (_LEFT, _ROWS[highlighted], f"⟦ {highlighted.label} ⟧"),
             (_LEFT, 22, "⟦[ANY KEY]⟧ DEAL   ⟦[ESC]⟧ QUIT"),
         ]
     )

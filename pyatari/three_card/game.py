@@ -15,31 +15,46 @@ _END_OF_FILE = keys.named("CTRL-3").code
 
 
 class State(NamedTuple):
+    """The game while it waits for a key. `start` gives the first."""
+
     hand: tuple[int, ...]
+    """The three cards on the table."""
     verdict: Verdict
+    """What they make."""
     counts: Mapping[Category, int]
+    """How many hands of each category have been dealt, this one included."""
     deck: tuple[int, ...]
-    """Shuffled already: the next hand is its first three cards."""
+    """The 52 cards, already shuffled for the next hand, which is the first three."""
 
 
 def quits(key: str) -> bool:
+    """Whether `key` is ESC, which ends the program. Raises `ValueError` for an unknown key."""
     pressed = keys.named(key)
     return pressed.code in _ESCAPES and not pressed.inverse
 
 
 def deals(key: str) -> bool:
-    """Any key that gives a character does, but for ESC."""
+    """Whether `key` deals, as any that gives a character does, except ESC.
+
+    Raises `ValueError` for an unknown key.
+    """
     pressed = keys.named(key)
     return not (pressed.silent or pressed.code == _END_OF_FILE or quits(key))
 
 
 def start(hand: Sequence[int], deck: Sequence[int]) -> State:
-    """The game opens with `hand` on the table, and `deck` shuffled for the next."""
+    """The first state, with `hand` on the table and `deck` shuffled for the next hand.
+
+    Raises `ValueError` unless they are 3 and 52 different cards.
+    """
     return _dealt(hand, dict.fromkeys(Category, 0), deck)
 
 
 def step(state: State, key: str, deck: Sequence[int]) -> State:
-    """The state after `key`. If it deals, `deck` is how the cards are shuffled afterwards."""
+    """The state after `key`. If it `deals`, `deck` is how the cards are shuffled afterwards.
+
+    Raises `ValueError` for an unknown key, or if that deck is not the 52 different cards.
+    """
     return _dealt(state.deck[:3], state.counts, deck) if deals(key) else state
 
 

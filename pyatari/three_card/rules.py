@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from enum import IntEnum
 from typing import NamedTuple
 
+from atari.errors import ArgumentError
 from pyatari.cards import DECK, SIX
 
 _CARDS = frozenset(DECK)
@@ -14,7 +15,10 @@ _RANKS = (
 
 
 class Category(IntEnum):
-    """In the original's order, which is not that of the odds: a triple is rarer than a flush."""
+    """The kinds of three-card hand, lowest first.
+
+    The order is the original game's, and not that of the odds: a triple is rarer than a flush.
+    """
 
     HIGH_CARD = 1
     PAIR = 2
@@ -25,13 +29,17 @@ class Category(IntEnum):
 
     @property
     def label(self) -> str:
+        """The name on the screen, such as ``HIGH CARD``."""
         return self.name.replace("_", " ")
 
 
 class Verdict(NamedTuple):
+    """What a hand makes. ``str()`` gives the words on the screen, such as ``PAIR, SIXES``."""
+
     category: Category
+    """The kind of hand."""
     rank: int
-    """That of the matching cards, or else of the top card."""
+    """The rank of the matching cards, or else of the top card: 0 for a two, 12 for an ace."""
 
     def __str__(self) -> str:
         rank = _RANKS[self.rank]
@@ -43,9 +51,12 @@ class Verdict(NamedTuple):
 
 
 def judge(hand: Sequence[int]) -> Verdict:
-    """The best category that the hand makes. The ace is high only."""
+    """The best category that `hand` makes. The ace is high only.
+
+    Raises `ValueError` unless it is three different cards.
+    """
     if len(hand) != 3 or len(_CARDS.intersection(hand)) != 3:
-        raise ValueError(f"a hand is three different cards from 0 to 51, not {tuple(hand)}")
+        raise ArgumentError(f"a hand is three different cards from 0 to 51, not {tuple(hand)}")
     low, middle, high = sorted(card // 4 for card in hand)
     straight = (middle, high) == (low + 1, low + 2)
     if len({card % 4 for card in hand}) == 1:
