@@ -20,11 +20,7 @@
         jmp point_to_place
 
 reading:
-        lda ICAX3,x
-        sta channels + Channel::next,x
-        lda ICAX3 + 1,x
-        sta channels + Channel::next + 1,x
-        jsr check_next
+        take_point_sector
         bmi outside
         ldy channels + Channel::fault,x
         bmi lost

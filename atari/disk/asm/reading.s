@@ -154,6 +154,15 @@ done:   rts
         rts
 .endproc
 
+; Make the sector that POINT names the channel's next. Sets N if no file can lie there.
+.macro take_point_sector
+        lda ICAX3,x
+        sta channels + Channel::next,x
+        lda ICAX3 + 1,x
+        sta channels + Channel::next + 1,x
+        jsr check_next
+.endmacro
+
 ; POINT. If the place is refused, the channel is left at the end of its file.
 .proc point_to_place
         try check_file
@@ -164,11 +173,7 @@ done:   rts
 
 movable:
         try write_back
-        lda ICAX3,x
-        sta channels + Channel::next,x
-        lda ICAX3 + 1,x
-        sta channels + Channel::next + 1,x
-        jsr check_next
+        take_point_sector
         bmi outside
 
         ; A freed sector still holds its old file's entry number, so ask the map. Otherwise mode 12
