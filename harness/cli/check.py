@@ -5,7 +5,8 @@ import click
 from atari.basic.checks import Subject, check
 from atari.basic.contest import CATEGORIES, ContestCategory
 from atari.basic.dialects import revision_c as grammar
-from harness.cli import FINDING, common
+from harness.cli import common
+from harness.cli.group import FINDING
 
 _EDITOR_ROOM = 120
 """Three rows of the screen, with the margins at its edges."""

@@ -11,9 +11,9 @@ import click
 from atari.disk import Disk, DiskError, Entry, check, directory, faults, filesystems, names
 from atari.disk.image import DENSITIES
 from harness import files
-from harness.cli import FINDING
 from harness.cli.build import name_files, report_renamed
 from harness.cli.common import require_distinct
+from harness.cli.group import FINDING
 
 _PATH = click.Path(path_type=Path)
 _disk = click.argument("path", metavar="DISK", type=_PATH)

@@ -17,7 +17,7 @@ from atari import FormatError, Screen
 from harness import games, programs
 from harness.cli import common, machine
 from harness.cli.merge import show_tally, show_verdict
-from harness.cli.replays import Check
+from harness.cli.verification import Check
 from harness.emulator.setup import Setup
 from harness.errors import ProgramError
 from harness.stored import printable

@@ -11,7 +11,8 @@ import click
 
 from atari import AtariError, FormatError
 from harness import files, games
-from harness.cli import FINDING, common, machine
+from harness.cli import common, machine
+from harness.cli.group import FINDING
 from harness.cli.merge import show_verdict
 from harness.emulator import rom_folder
 from harness.emulator.setup import Setup
