@@ -10,7 +10,7 @@ from importlib.metadata import version
 
 import click
 
-from harness.cli.machine import roms_option
+from harness.cli.machine_options import roms_option
 from harness.emulator import rom_folder
 from harness.emulator.probe import basic_traits
 from harness.emulator.roms import can_be_strict, in_use

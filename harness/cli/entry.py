@@ -9,7 +9,7 @@ from atari import FormatError, keys
 from atari.basic import checks
 from atari.basic.contest import CATEGORIES, ContestCategory
 from harness import files, programs
-from harness.cli import common, machine
+from harness.cli import common, machine_options
 from harness.emulator import roms
 from harness.emulator.setup import Setup
 from harness.errors import Hang, ProgramError
@@ -82,7 +82,7 @@ def _description(program: str, path: Path | None) -> dict[str, bytes]:
     help="Take a screenshot after this many frames if no key is asked for.",
 )
 @common.from_option
-@machine.options
+@machine_options.options
 def command(
     program: str,
     output: Path,

@@ -8,7 +8,7 @@ import click
 
 from atari.disk import Disk, is_disk
 from harness import files
-from harness.cli import common, machine
+from harness.cli import common, machine_options
 from harness.emulator.setup import Setup
 from harness.errors import ProgramError
 from harness.play import window
@@ -60,7 +60,7 @@ def _keep(path: Path, original: bytes, disk: bytes) -> None:
 @click.option("--save", is_flag=True, help="Keep what the program writes to PROGRAM, a disk image.")
 @click.option("--seed", type=int, help="Start RND from this seed. Plays in the terminal.")
 @common.from_option
-@machine.options
+@machine_options.options
 def command(
     program: str,
     terminal: bool,
@@ -70,7 +70,11 @@ def command(
     setup: Setup,
 ) -> None:
     """Play PROGRAM: in atari800's window if there is a display, or else in the terminal."""
-    ours = ["--terminal"] * terminal + ["--seed"] * (seed is not None) + machine.arguments(setup)
+    ours = (
+        ["--terminal"] * terminal
+        + ["--seed"] * (seed is not None)
+        + machine_options.arguments(setup)
+    )
     if emulator and ours:
         raise click.UsageError(f"{ours[0]} does not go with --emulator, which gets only the disk")
     loaded, path = common.load(program), Path(program)

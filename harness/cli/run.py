@@ -9,7 +9,7 @@ import click
 
 from atari import keys as keyboard
 from harness import files
-from harness.cli import common, machine
+from harness.cli import common, machine_options
 from harness.emulator import roms
 from harness.emulator.machine import OutOfFrames
 from harness.emulator.setup import Setup
@@ -54,7 +54,7 @@ def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
 @click.option("--profile", is_flag=True, help="Also show where the time went.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @common.from_option
-@machine.options
+@machine_options.options
 def command(
     program: str,
     keys: str,
@@ -94,7 +94,7 @@ def command(
         if as_json:
             click.echo(_as_json(atari, fault, setup))
         else:
-            machine.show(atari.screen)
+            machine_options.show(atari.screen)
         if png:
             from atari.picture import png as encode
 

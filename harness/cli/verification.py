@@ -11,7 +11,7 @@ import click
 
 from atari import AtariError, FormatError
 from harness import files, games
-from harness.cli import common, machine
+from harness.cli import common, machine_options
 from harness.cli.group import FINDING
 from harness.cli.merge import show_verdict
 from harness.emulator import rom_folder
@@ -56,7 +56,7 @@ class Check:
         except Divergence as divergence:
             click.echo(divergence.report(colour=sys.stdout.isatty()))
             raise click.exceptions.Exit(FINDING) from None
-        machine.show(play.shown)
+        machine_options.show(play.shown)
         self._passed(f"the {len(replay.moves):,} moves of {path}", play.compared)
 
     def fail(self, divergence: Divergence, seed: int, *more: str) -> NoReturn:
@@ -83,7 +83,7 @@ class Check:
         except (OSError, TypeError) as error:  # TypeError: settings that JSON cannot hold
             common.notify(f"No replay was written: {error}")
             return
-        command = [*self.words, "--replay", str(path), *machine.arguments(self.setup)]
+        command = [*self.words, "--replay", str(path), *machine_options.arguments(self.setup)]
         click.echo(f"Replay it with: {shlex.join(command)}")
 
     def _passed(self, what: str, screens: int) -> None:

@@ -15,7 +15,7 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from atari import FormatError, Screen
 from harness import games, programs
-from harness.cli import common, machine
+from harness.cli import common, machine_options
 from harness.cli.merge import show_tally, show_verdict
 from harness.cli.verification import Check
 from harness.emulator.setup import Setup
@@ -152,7 +152,7 @@ def _cores() -> int:
 )
 @click.option("--replay", type=click.Path(path_type=Path), help="Play this replay file.")
 @common.from_option
-@machine.options
+@machine_options.options
 def command(
     game: str,
     program: str | None,
@@ -211,12 +211,12 @@ def command(
     except sweep.BatchDivergence as failure:
         again = words + ([] if rules == "standard" else ["--rules", rules])
         again += ["--hands", hands, "--batch", str(failure.batch)] if hands else []
-        again += ["--seed", str(seed), *machine.arguments(setup)]
+        again += ["--seed", str(seed), *machine_options.arguments(setup)]
         repeat = f"Repeat it with: {shlex.join(again)}"
         check.fail(failure.divergence, failure.seed, repeat)
 
     if last is not None:
-        machine.show(last)
+        machine_options.show(last)
     show_tally(record)
     cases, seconds = sum(record.tally.values()), time.monotonic() - started
     extent = f"{cases:,} {chosen.unit}, on every cell of {record.screens:,} screens"

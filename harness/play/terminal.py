@@ -8,8 +8,8 @@ from atari import AtariError
 from harness.emulator.setup import Setup
 from harness.errors import BasicError
 from harness.play import drawing, signals, view
-from harness.play.controls import Controls
 from harness.play.keyboard import Keyboard
+from harness.play.keymap import Controls
 from harness.play.outcome import Outcome
 from harness.play.tty import CLEAR, Terminal
 from harness.programs import Loaded

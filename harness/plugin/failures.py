@@ -11,7 +11,7 @@ from atari import AtariError
 from harness import files
 from harness.errors import EmulatorError
 from harness.install import find_emulator
-from harness.plugin import names
+from harness.plugin import file_names
 from harness.plugin.explain import drawn
 from harness.session import Atari
 
@@ -44,8 +44,8 @@ def hide_our_frames(caught: pytest.ExceptionInfo[BaseException]) -> None:
 def _paths(item: pytest.Item, folder: Path) -> tuple[Path, Path]:
     """Where this test's picture and log go."""
     module = os.path.relpath(item.path.with_suffix(""), item.config.rootpath)
-    folder = folder.joinpath(*map(names.safe, Path(module).parts))
-    stem = names.file_stem(item)
+    folder = folder.joinpath(*map(file_names.safe, Path(module).parts))
+    stem = file_names.file_stem(item)
     return folder / f"{stem}.png", folder / f"{stem}.txt"
 
 

@@ -10,7 +10,7 @@ from atari import FormatError, Screen, atascii
 from atari.compare import side_by_side
 from atari.errors import ArgumentTypeError
 from harness import files
-from harness.plugin import names
+from harness.plugin import file_names
 from harness.plugin.explain import difference, drawn
 
 VERSION = 1
@@ -51,7 +51,7 @@ class GoldenScreens:
 
     def __init__(self, item: pytest.Item) -> None:
         self._folder = item.path.parent / "screens" / item.path.stem
-        self._stem = names.file_stem(item)
+        self._stem = file_names.file_stem(item)
         self._update = item.config.getoption("atari_update")
         self._start = item.config.invocation_params.dir
         self._unnamed = 0
@@ -71,7 +71,7 @@ class GoldenScreens:
         if name is None:
             self._unnamed += 1
             name = str(self._unnamed)
-        path = self._folder / f"{self._stem}.{names.safe(name)}.txt"
+        path = self._folder / f"{self._stem}.{file_names.safe(name)}.txt"
         # A name that is used again must show the same screen again, even in an update.
         writable = self._update and path not in self._seen
         self._seen.add(path)

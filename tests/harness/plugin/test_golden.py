@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from atari import FormatError, Screen
-from harness.plugin import golden, names
+from harness.plugin import file_names as names
+from harness.plugin import golden
 
 EVERY = Screen(bytes(range(256)), 32)
 
