@@ -10,6 +10,7 @@ from atari import Screen, atascii, keys
 from atari.basic.checks import Subject
 from atari.basic.contest import ContestCategory
 from atari.disk import boot_disk, dos_name
+from atari.memory_map import CHARSET
 from atari.picture import FONT_SIZE, Colours, draw_text, gif, png
 from harness.emulator.setup import Setup
 from harness.errors import Hang
@@ -17,11 +18,10 @@ from harness.observe.pictures import Recorder
 from harness.programs import Loaded
 from harness.session import Atari, atari_with
 
-_OS_FONT = 0xE000
 _NO_DATE = (1980, 1, 1, 0, 0, 0)
 """The earliest that a ZIP can hold. With the real date, no two runs would give the same file."""
 
-_START = """\
+_HOW_TO_START = """\
 How to start {title}
 
 Machine: Atari {machine}, {video}, with BASIC switched on.
@@ -36,7 +36,9 @@ The listing is on the disk too, as it was typed: {listed}, in ATASCII.
 
 
 @dataclass(frozen=True)
-class Entry:
+class ContestEntry:
+    """A program that fits `category`, and the machine that it is meant for."""
+
     subject: Subject
     stem: str
     category: ContestCategory
@@ -54,16 +56,21 @@ class Entry:
     def disk_name(self) -> str:
         return dos_name(self.stem, "ATR").lower()
 
-    def files(self, takes: Sequence[str], frames: int, seed: int) -> dict[str, bytes]:
-        """All but the description. The screenshots are of the very disk that is handed in."""
+    def files(self, key_scripts: Sequence[str], frames: int, seed: int) -> dict[str, bytes]:
+        """The ZIP's files by name, all but the description.
+
+        The pictures come from a run of the disk that is handed in, with this `seed`. Each script
+        is typed and gives one more screenshot. Raises `ProgramError` if the program fails, or asks
+        for no key within `frames` while there are keys to type.
+        """
         saved = self.subject.program.to_bytes()
         listing = b"".join(text + bytes([atascii.EOL]) for text in self.subject.typed.values())
         disk = boot_disk(saved, self.saved_name, {self.listed_name: listing})
         with atari_with(self.setup, seed) as atari:
             atari.engine.observe(recorder := Recorder())
             atari.run(Loaded(self.subject.name, self.stem, saved, disk), wait=False)
-            font = atari.read(_OS_FONT, FONT_SIZE)
-            shots = list(_screenshots(atari, takes, frames))
+            font = atari.read(CHARSET, FONT_SIZE)
+            shots = list(_screenshots(atari, key_scripts, frames))
             play = recorder.gif()
         return {
             self.disk_name: disk,
@@ -71,13 +78,15 @@ class Entry:
             "proof.txt": self.proof_text().encode(errors="replace"),
             "proof.png": png(draw_text(self.proof_screen(), font, Colours())),
             "listing.gif": gif(
-                (draw_text(screen, font, Colours()), seconds) for screen, seconds in self.typing()
+                (draw_text(screen, font, Colours()), seconds)
+                for screen, seconds in self.typing_frames()
             ),
             "play.gif": play,
             **{f"screenshot-{number}.png": shot for number, shot in enumerate(shots, 1)},
         }
 
     def bare_description(self) -> str:
+        """What stands in for the author's description, if there is none."""
         return (
             f"{self.stem}\n\n"
             f"An Atari BASIC program for the {self.category.name} category of the BASIC 10 Liner"
@@ -86,7 +95,7 @@ class Entry:
 
     def how_to_start(self) -> str:
         video, is_xl = "PAL" if self.setup.pal else "NTSC", self.setup.machine == "xl"
-        return _START.format(
+        return _HOW_TO_START.format(
             title=self.stem,
             machine="800XL" if is_xl else self.setup.machine.upper(),
             model="xl" if is_xl else "atari",
@@ -98,6 +107,7 @@ class Entry:
         )
 
     def proof_text(self) -> str:
+        """Each line as it is typed, with its length."""
         name, width, most = self.category
         typed = self.subject.typed
         rows = [
@@ -120,7 +130,7 @@ class Entry:
             cells += bytes(byte | atascii.INVERSE for byte in heading) + text.ljust(width)
         return Screen(cells, columns)
 
-    def typing(self) -> Iterator[tuple[Screen, float]]:
+    def typing_frames(self) -> Iterator[tuple[Screen, float]]:
         """The proof as it fills row by row, with the seconds for each step."""
         proof = self.proof_screen()
         for end in range(proof.width, len(proof.cells), proof.width):
@@ -128,14 +138,14 @@ class Entry:
         yield proof, 10
 
 
-def _screenshots(atari: Atari, takes: Sequence[str], frames: int) -> Iterator[bytes]:
-    """One of the first screen, and one after each take. A program may run on without asking."""
+def _screenshots(atari: Atari, key_scripts: Sequence[str], frames: int) -> Iterator[bytes]:
+    """One of the first screen, and one after each script. A program need not ask for input."""
     atari.limit = frames
     with suppress(Hang):
         atari.wait()
     yield png(atari.screenshot())
-    for take in takes:
-        for step in keys.parse(take):
+    for script in key_scripts:
+        for step in keys.parse(script):
             if isinstance(step, keys.Key):
                 atari.wait()  # a key that nobody asks for is a mistake
             with suppress(Hang):

@@ -10,6 +10,7 @@ MAX_INPUT = 17 * 1024 * 1024
 
 
 def read(path: Path) -> bytes:
+    """The whole file. Raises `OSError`, or `FormatError` if it is larger than `MAX_INPUT`."""
     with path.open("rb") as file:
         data = file.read(MAX_INPUT + 1)
     if len(data) > MAX_INPUT:
@@ -18,7 +19,10 @@ def read(path: Path) -> bytes:
 
 
 def write(path: Path, data: bytes) -> None:
-    """Replace `path` in one step, so that a failure leaves what was there."""
+    """Replace `path` in one step, so that a failure leaves what was there.
+
+    Missing folders are made, and a link is followed. Raises an `OSError` that names `path`.
+    """
     if path.exists() and not path.is_file():
         path.write_bytes(data)  # a device or a pipe must not be replaced
         return

@@ -12,12 +12,13 @@ from pathlib import Path
 from atari import FormatError
 from atari.basic import Program, Tokenized, is_tokenized, tokenize
 from atari.disk import Disk, autorun_name, boot_disk, containers, dos_name, is_disk
+from atari.disk.boot import SYSTEM_FILE
 from atari.disk.image import for_emulator
 from harness import files
 
 Notify = Callable[[str], None]
 
-_SYSTEM = ("DOS.SYS", "DUP.SYS", "PYATARI.SYS")
+_SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", SYSTEM_FILE)
 _BUNDLED = Path(__file__).resolve().parent.parent / "basic_src"
 
 
@@ -28,16 +29,19 @@ class Loaded:
     name: str
     """What the user called it."""
     stem: str
+    """Its name without folder or extension, from which its name on a disk is made."""
     saved: bytes | None
-    """The tokenized file. A disk that is not one of ours does not say which is its program."""
+    """The tokenized file, or None for a disk that does not say which file is its program."""
     image: bytes | None = None
+    """The disk, if the user gave a whole one."""
     listing: Tokenized | None = None
     """Where each line stands in the file, if that was a listing."""
     origin: bytes | None = None
-    """The disk that it was taken from."""
+    """The disk that it was taken from, if the user gave ``DISK:NAME``."""
 
     @property
     def program(self) -> Program:
+        """Raises `FormatError` for a disk whose program is not known."""
         return Program.from_bytes(self._tokens(), self.name)
 
     def _tokens(self) -> bytes:
@@ -65,15 +69,17 @@ class Loaded:
         """The files beside it on its own disk, which it may want to read. A DOS is left out."""
         found: dict[str, bytes] = {}
         if image := self.origin or self.image:
-            disk, room = _open(image, self.name), Disk.from_bytes(boot_disk(self.saved))
+            disk = _open(image, self.name)
+            trial = Disk.from_bytes(boot_disk(self.saved))  # to see what fits beside the program
             for entry in disk.files():
-                if entry.name not in (*_SYSTEM, dos_name(self.stem, "BAS")):
+                if entry.name not in (*_SYSTEM_FILES, dos_name(self.stem, "BAS")):
                     with contextlib.suppress(FormatError):  # damaged, or it does not fit
-                        room.add(entry.name, data := disk.read(entry))
+                        trial.add(entry.name, data := disk.read(entry))
                         found[entry.name] = data
         return found
 
     def disk_to_run(self) -> bytes:
+        """The image to boot, with the program's neighbours. Raises `FormatError` if none would."""
         if self.image and _has_empty_boot_sector(self.image, self.name):
             raise FormatError(f"{self.name}: its boot sector is empty, so {self._advice()}")
         return self.disk(self.neighbours() if self.origin else None)
@@ -99,7 +105,11 @@ def load_bundled(name: str) -> Loaded:
 
 
 def load(spec: str | PathLike[str], notify: Notify, form: str | None = None) -> Loaded:
-    """Find the program and tell its kind from its content. Warnings go to `notify`."""
+    """Load a file, a bundled game by its name, or ``DISK:NAME``, tried in that order.
+
+    The content tells what kind of file it is; `form` settles a doubt about a listing. Warnings go
+    to `notify`. Raises `OSError` if there is no such program, and `FormatError` if it is damaged.
+    """
     name = fspath(spec)
     path = Path(name)
     if not path.exists() or path.is_dir():
@@ -123,16 +133,18 @@ def is_path(text: str) -> bool:
 
 
 def from_text(text: str, notify: Notify) -> Loaded:
+    """Load a listing from Python source, where it may be indented."""
     return from_bytes(textwrap.dedent(text).encode(), "<source>", "program", notify)
 
 
 def from_bytes(
     data: bytes, name: str, stem: str, notify: Notify, form: str | None = None
 ) -> Loaded:
-    if is_disk(data) or _is_odd_xfd(data, name):
+    """Load the content of a file: a disk, a tokenized program, or else a listing."""
+    if is_disk(data) or _is_unusual_xfd(data, name):
         return _from_disk(data, name, stem, notify)
     if is_tokenized(data):
-        Program.from_bytes(data, name)
+        Program.from_bytes(data, name)  # raises if it is damaged
         return Loaded(name, stem, data)
     tokenized = tokenize(data, name, form)
     for warning in tokenized.warnings:
@@ -140,13 +152,13 @@ def from_bytes(
     return Loaded(name, stem, tokenized.program.to_bytes(), listing=tokenized)
 
 
-def _is_odd_xfd(data: bytes, name: str) -> bool:
-    """Only its name tells an XFD that has not the size of a floppy."""
+def _is_unusual_xfd(data: bytes, name: str) -> bool:
+    """An XFD has no header, so one of an unusual size is known only by its name."""
     return name.lower().endswith(".xfd") and len(data) % 128 == 0 and b"\0" in data[:6]
 
 
 def _from_disk(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:
-    """A disk is booted whether or not we can read its files, unless it is one of ours."""
+    """Any disk can be booted. Only one that we built must also have a readable program."""
     image = for_emulator(data, name)
     if kind := containers.kind(image):
         if kind == containers.TAPE:

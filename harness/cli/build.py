@@ -1,7 +1,6 @@
 """``pyatari build``: a disk that boots and runs a program."""
 
 import contextlib
-from collections.abc import Iterable
 from pathlib import Path
 
 import click
@@ -12,35 +11,37 @@ from atari.disk import Disk, dos_name
 from atari.disk.base_disk import on_base
 from atari.disk.boot import LARGEST_PROGRAM
 from harness import files
-from harness.cli.common import from_option, load, notify, protect
+from harness.cli import options
+from harness.cli.common import (
+    load,
+    name_files,
+    notify,
+    protect_inputs,
+    report_renamed,
+)
 
 
 @click.command("build")
 @click.argument("program")
-@click.argument("extras", metavar="[FILE]...", nargs=-1, type=click.Path(path_type=Path))
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    metavar="X.atr",
-    type=click.Path(path_type=Path),
-    help="The disk image to write.",
-)
+@click.argument("extras", metavar="[FILE]...", nargs=-1, type=options.PATH)
+@options.output("The disk image to write.", required=True, metavar="X.atr")
 @click.option(
     "--base",
     metavar="DOS.atr",
-    type=click.Path(path_type=Path),
+    type=options.PATH,
     help="Build on a copy of this disk, so that its DOS boots and then runs PROGRAM.",
 )
-@from_option
-def command(program: str, extras: tuple[Path, ...], output: Path, base: Path | None) -> None:
+@options.form
+def command(
+    program: str, extras: tuple[Path, ...], output: Path, base: Path | None, form: str | None
+) -> None:
     """Make a disk that boots and runs PROGRAM.
 
     Each FILE goes on the disk too, byte for byte, under the nearest 8.3 name.
     """
-    protect(output, program, base, *extras)
+    protect_inputs(output, program, base, *extras)
     named = name_files(extras)
-    loaded = load(program)
+    loaded = load(program, form)
     contents = {name: files.read(path) for name, path in named.items()}
     replaced = []
     if base is None:
@@ -56,34 +57,18 @@ def command(program: str, extras: tuple[Path, ...], output: Path, base: Path | N
     for name in replaced:
         notify(f"{output}: {name} replaces the file of that name from {base}")
     for name, data in contents.items():
-        if excess := _too_large(data):
+        if excess := _why_too_large(data):
             notify(f"{named[name]}: warning: {excess}, so it will not load")
-    if excess := _too_large(loaded.saved or b""):
+    if excess := _why_too_large(loaded.saved or b""):
         if not base:
             raise FormatError(f"{program}: {excess}. {output} is written, but stops with error 2")
         notify(f"{program}: warning: {excess}; a DOS leaves about as much, so it may not load")
 
 
-def _too_large(file: bytes) -> str | None:
-    """Says so, if `file` is a tokenized program that is too large to load from our disks."""
+def _why_too_large(file: bytes) -> str | None:
+    """The sizes, if `file` is a tokenized program that is too large to load from our disks."""
     if len(file) > LARGEST_PROGRAM and is_tokenized(file):
         with contextlib.suppress(FormatError):
             if (size := Program.from_bytes(file).size) > LARGEST_PROGRAM:
                 return f"it takes {size} bytes, and only {LARGEST_PROGRAM} are free beside our D:"
     return None
-
-
-def name_files(paths: Iterable[Path]) -> dict[str, Path]:
-    """Each host file by its name on a disk."""
-    named: dict[str, Path] = {}
-    for path in paths:
-        name = dos_name(path.name)
-        if named.setdefault(name, path) != path:
-            raise click.UsageError(f"{named[name]} and {path} would both be {name} on the disk")
-    return named
-
-
-def report_renamed(named: dict[str, Path]) -> None:
-    for name, path in named.items():
-        if name != path.name.upper():
-            click.echo(f"{path} is D:{name} on the disk", err=True)

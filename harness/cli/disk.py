@@ -11,12 +11,11 @@ import click
 from atari.disk import Disk, DiskError, Entry, check, directory, faults, filesystems, names
 from atari.disk.image import DENSITIES
 from harness import files
-from harness.cli.build import name_files, report_renamed
-from harness.cli.common import require_distinct
-from harness.cli.group import FINDING
+from harness.cli import options
+from harness.cli.common import counted, name_files, report_renamed, require_distinct
+from harness.cli.status import FINDING
 
-_PATH = click.Path(path_type=Path)
-_disk = click.argument("path", metavar="DISK", type=_PATH)
+_disk_argument = click.argument("path", metavar="DISK", type=options.PATH)
 
 
 @click.group("disk")
@@ -25,7 +24,7 @@ def command() -> None:
 
 
 @command.command("new")
-@_disk
+@_disk_argument
 @click.option("--density", type=click.Choice(list(DENSITIES)), default="single", show_default=True)
 @click.option("--replace", is_flag=True, help="Overwrite DISK if it exists.")
 def new(path: Path, density: str, replace: bool) -> None:
@@ -37,11 +36,11 @@ def new(path: Path, density: str, replace: bool) -> None:
 
 
 @command.command("ls")
-@_disk
+@_disk_argument
 def ls(path: Path) -> None:
     """List the files: name, bytes, sectors, and whether each is locked."""
     disk = _open(path)
-    entries, errors = _every_file(disk), _out_of_reach(disk)
+    entries, errors = _every_file(disk), _unlisted_parts(disk)
     in_view = disk.files()
     for entry in entries:
         try:
@@ -53,20 +52,22 @@ def ls(path: Path) -> None:
         marks += [] if entry in in_view else ["hidden"]
         click.echo("  ".join([f"{entry.name:12} {size:>6} {entry.sectors:4}", *marks]))
     if not disk.image.cut_short:
-        count = "1 file" if len(entries) == 1 else f"{len(entries)} files"
+        count = counted(len(entries), "file")
         free = "free space unknown"
         if not filesystems.unlike_dos_2(disk.image):
             free = f"{disk.free_sectors()} sectors free"
         shape = f"{disk.image.density} density" if disk.image.density else "an unusual size"
         click.echo(f"{count}, {free}, {shape}")
-    _finish(errors)
+    _exit_if_any(errors)
 
 
 @command.command("get")
-@_disk
+@_disk_argument
 @click.argument("patterns", metavar="[NAME]...", nargs=-1)
 @click.option("-o", "--output", metavar="FILE", help="Write the one file here; - is stdout.")
-@click.option("-d", "--folder", metavar="FOLDER", type=_PATH, help="[default: the current one]")
+@click.option(
+    "-d", "--folder", metavar="FOLDER", type=options.PATH, help="[default: the current one]"
+)
 @click.option("--replace", is_flag=True, help="Overwrite files that are already in the folder.")
 def get(
     path: Path, patterns: tuple[str, ...], output: str | None, folder: Path | None, replace: bool
@@ -79,11 +80,11 @@ def get(
         output = None
     disk = _open(path)
     entries = _matching(disk, patterns, _every_file(disk)) if patterns else _every_file(disk)
-    missed = _out_of_reach(disk)
+    missed = _unlisted_parts(disk)
     for error in missed:
         click.echo(error, err=True)
     if output is None:
-        _finish(_extract(disk, path, entries, folder or Path(), replace))
+        _exit_if_any(_extract(disk, path, entries, folder or Path(), replace))
         if missed and not patterns:
             raise click.exceptions.Exit(FINDING)
     elif len(entries) != 1:
@@ -96,8 +97,8 @@ def get(
 
 
 @command.command("put")
-@_disk
-@click.argument("sources", metavar="FILE...", nargs=-1, required=True, type=_PATH)
+@_disk_argument
+@click.argument("sources", metavar="FILE...", nargs=-1, required=True, type=options.PATH)
 @click.option("--name", metavar="NAME", help="What to call the one FILE on the disk.")
 @click.option("--replace", is_flag=True, help="Replace a file of the same name.")
 @click.option("--unlock", is_flag=True, help="With --replace: even if it is locked.")
@@ -126,7 +127,7 @@ def put(
 
 
 @command.command("rm")
-@_disk
+@_disk_argument
 @click.argument("patterns", metavar="NAME...", nargs=-1, required=True)
 @click.option("--unlock", is_flag=True, help="Delete locked files too.")
 def rm(path: Path, patterns: tuple[str, ...], unlock: bool) -> None:
@@ -143,7 +144,7 @@ def rm(path: Path, patterns: tuple[str, ...], unlock: bool) -> None:
 
 
 @command.command("check")
-@_disk
+@_disk_argument
 def check_(path: Path) -> None:
     """Find broken, looping and crossed chains, wrong counts, and faults in the bitmap."""
     findings = check(_open(path))
@@ -166,8 +167,8 @@ def _every_file(disk: Disk) -> list[Entry]:
     return disk.files() + faults.hidden_files(disk.image)
 
 
-def _out_of_reach(disk: Disk) -> list[DiskError]:
-    """Why the disk may have more files than we can name."""
+def _unlisted_parts(disk: Disk) -> list[DiskError]:
+    """An error for each part of the disk that may hold files which we cannot list."""
     errors = [disk.image.cut_short] if disk.image.cut_short else []
     for entry in directory.entries(disk.image):
         if entry.flags & (directory.SUBDIRECTORY | directory.DELETED) == directory.SUBDIRECTORY:
@@ -176,7 +177,10 @@ def _out_of_reach(disk: Disk) -> list[DiskError]:
 
 
 def _matching(disk: Disk, patterns: Iterable[str], entries: list[Entry]) -> list[Entry]:
-    """The files that the patterns name. Each must name some, and a file's own name wins."""
+    """The files that the patterns name. Raises `DiskError` for a pattern that matches none.
+
+    A pattern that is exactly a file's name means that file, even if it holds * or ?.
+    """
     found = []
     for pattern in patterns:
         matches = [] if pattern in (e.name for e in entries) else _wildcard(pattern, entries)
@@ -226,7 +230,7 @@ def _require_absent(path: Path) -> None:
         raise OSError(errno.EEXIST, "exists already; --replace overwrites it", str(path))
 
 
-def _finish(errors: list[DiskError]) -> None:
+def _exit_if_any(errors: list[DiskError]) -> None:
     for error in errors:
         click.echo(error, err=True)
     if errors:

@@ -34,8 +34,8 @@ def command(install: bool, dev: bool, roms: str | None) -> None:
         # Root has another PATH, and must leave no byte code of its own in the user's files.
         as_root = [sys.executable, "-B", "-m", "harness", *repair]
         packages.install(missing, as_root, say=lambda text: click.echo(text, err=True))
-        if unseen := _missing(dev):
-            raise EmulatorError(f"{' and '.join(unseen)}: installed, but not found on PATH.")
+        if still_missing := _missing(dev):
+            raise EmulatorError(f"{' and '.join(still_missing)}: installed, but not found on PATH.")
 
     _row("pyatari", version("pyatari"), f"Python {platform.python_version()}, {sys.executable}")
     faults = []
@@ -87,9 +87,12 @@ def _show_roms(folder: str | None) -> None:
 
 def _missing(dev: bool) -> list[str]:
     """The packages to install. None would help while ATARI800 names something else."""
-    wanted = {"atari800": not os.environ.get(VARIABLE), "cc65": dev}
-    programs = {"atari800": "atari800", "cc65": "ca65"}
-    return [name for name in wanted if wanted[name] and not shutil.which(programs[name])]
+    missing = []
+    if not os.environ.get(VARIABLE) and not shutil.which("atari800"):
+        missing.append("atari800")
+    if dev and not shutil.which("ca65"):
+        missing.append("cc65")
+    return missing
 
 
 def _row(name: str, state: str, detail: str) -> None:

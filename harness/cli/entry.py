@@ -5,23 +5,22 @@ from pathlib import Path
 
 import click
 
-from atari import FormatError, keys
+from atari import FormatError
 from atari.basic import checks
 from atari.basic.contest import CATEGORIES, ContestCategory
 from harness import files, programs
-from harness.cli import common, machine_options
+from harness.cli import common, machine_options, options
 from harness.emulator import roms
 from harness.emulator.setup import Setup
 from harness.errors import Hang, ProgramError
 
-_PATH = click.Path(path_type=Path)
 _DOCUMENTS = (".html", ".md", ".pdf")
 """A description of one of these kinds keeps its extension."""
 
 
-def _admit(subject: checks.Subject, category: ContestCategory) -> None:
+def _require_fit(subject: checks.Subject, category: ContestCategory) -> None:
     """Show all findings, and refuse a program that breaks the rules."""
-    shown = set(subject.listing.warnings if subject.listing else ())  # when it was read
+    shown = set(subject.listing.warnings if subject.listing else ())  # `load` printed these
     for finding in checks.check(subject, category):
         if finding not in shown:
             common.notify(str(finding))
@@ -58,18 +57,14 @@ def _description(program: str, path: Path | None) -> dict[str, bytes]:
 
 @click.command("entry")
 @click.argument("program")
+@options.output("The ZIP to write.", required=True, metavar="X.zip")
+@options.category("By default, the tightest that fits.")
 @click.option(
-    "-o", "--output", required=True, metavar="X.zip", type=_PATH, help="The ZIP to write."
+    "--description", type=options.PATH, help="Your text about the program and how to play it."
 )
-@click.option(
-    "--category",
-    type=click.Choice(list(CATEGORIES), case_sensitive=False),
-    help="By default, the tightest that fits.",
-)
-@click.option("--description", type=_PATH, help="Your text about the program and how to play it.")
 @click.option(
     "--keys",
-    "takes",
+    "key_scripts",
     multiple=True,
     help="Type this, as in '+{ENTER}', and take one more screenshot. May be repeated.",
 )
@@ -81,16 +76,17 @@ def _description(program: str, path: Path | None) -> dict[str, bytes]:
     show_default=True,
     help="Take a screenshot after this many frames if no key is asked for.",
 )
-@common.from_option
-@machine_options.options
+@options.form
+@machine_options.as_setup
 def command(
     program: str,
     output: Path,
     category: str | None,
     description: Path | None,
-    takes: tuple[str, ...],
+    key_scripts: tuple[str, ...],
     seed: int,
     frames: int,
+    form: str | None,
     setup: Setup,
 ) -> None:
     """Make the ten-liner contest's ZIP for PROGRAM.
@@ -98,25 +94,22 @@ def command(
     It holds the disk, the description, how to start it, the proof of the line lengths,
     screenshots, and GIFs of the listing and of play.
     """
-    from harness.entry import Entry, archive
+    from harness.entry import ContestEntry, archive  # numpy and Pillow are slow to import
 
-    try:
-        for take in takes:
-            keys.parse(take)
-    except keys.KeysError as error:
-        raise click.BadParameter(str(error), param_hint="--keys") from None
-    common.protect(output, program, description, setup.os_rom, setup.basic_rom)
+    for script in key_scripts:
+        options.validate_keys(script)
+    common.protect_inputs(output, program, description, setup.os_rom, setup.basic_rom)
 
-    loaded = common.load(program)
+    loaded = common.load(program, form)
     described = _description(program, description)
     subject = checks.Subject(loaded.program, loaded.name, loaded.listing)
     rules = CATEGORIES[category] if category else checks.tightest(subject)
-    _admit(subject, rules)
-    entry = Entry(subject, loaded.stem, rules, _strict_if_possible(setup))
+    _require_fit(subject, rules)
+    entry = ContestEntry(subject, loaded.stem, rules, _strict_if_possible(setup))
     try:
-        contents = entry.files(takes, frames, seed)
+        contents = entry.files(key_scripts, frames, seed)
     except ProgramError as error:
-        advice = " (raise --frames, or leave out --keys)" * isinstance(error, Hang)
+        advice = " (raise --frames, or leave out --keys)" if isinstance(error, Hang) else ""
         raise ProgramError(f"{loaded.name}: {error}{advice}; no ZIP made") from None
     if not described:
         common.notify(

@@ -8,28 +8,17 @@ from atari import listing
 from atari.basic.text import lister, short
 from atari.basic.text.typed import as_typed, to_file
 from harness import files
-from harness.cli import common
+from harness.cli import common, options
 
 
 @click.command("list")
 @click.argument("program")
-@click.option(
-    "--notation",
-    type=click.Choice(listing.NOTATIONS, case_sensitive=False),
-    default="unicode",
-    show_default=True,
-    help="How to write the Atari's characters.",
-)
+@options.notation
 @click.option("--as-typed", "typed", is_flag=True, help="Keep a listing's own spelling.")
 @click.option("--short", "shorten", is_flag=True, help="The shortest text that enters the same.")
 @click.option("--expand", is_flag=True, help="One indented statement a line, for reading.")
-@click.option(
-    "-o",
-    "--output",
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write, in place of standard output.",
-)
-@common.from_option
+@options.output("The file to write, in place of standard output.", options.FILE)
+@options.form
 def command(
     program: str,
     notation: listing.Notation,
@@ -37,17 +26,21 @@ def command(
     shorten: bool,
     expand: bool,
     output: Path | None,
+    form: str | None,
 ) -> None:
     """Print PROGRAM as Atari BASIC's LIST would."""
-    if typed + shorten + expand > 1:
+    if [typed, shorten, expand].count(True) > 1:
         raise click.UsageError("give only one of --as-typed, --short and --expand")
-    common.protect(output, program)
+    common.protect_inputs(output, program)
 
-    loaded = common.load(program)
+    loaded = common.load(program, form)
     tokens = loaded.listing.program if loaded.listing else loaded.program
-    if not typed:
-        style = short.shortest if shorten else lister.expanded if expand else lister.listed
-        lines = style(tokens)
+    if shorten:
+        lines = short.shortest(tokens)
+    elif expand:
+        lines = lister.expanded(tokens)
+    elif not typed:
+        lines = lister.listed(tokens)
     elif loaded.listing:
         # An ATASCII file is read as the ROM reads it, which takes no lower case and no tabs.
         lines = as_typed(loaded.listing, mended=notation == "atascii")

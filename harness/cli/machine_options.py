@@ -1,8 +1,7 @@
-"""What the subcommands that start the machine share."""
+"""The options that choose the Atari: from a command line to a `Setup`, and back."""
 
 import functools
 import os
-import sys
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
@@ -11,13 +10,10 @@ from typing import Any
 
 import click
 
-from atari import Screen
-from atari.compare import framed
+from harness.cli import options
 from harness.emulator import rom_folder
 from harness.emulator.setup import MACHINES, Setup
 from harness.errors import EmulatorError
-
-_ROM = click.Path(path_type=Path)
 
 roms_option = click.option(
     "--roms",
@@ -26,14 +22,16 @@ roms_option = click.option(
 )
 
 
-def options(command: Callable[..., None]) -> Callable[..., None]:
+def as_setup(command: Callable[..., None]) -> Callable[..., None]:
     """Add the options that choose the Atari, and hand them over as one `setup`."""
 
     @click.option("--machine", type=click.Choice(list(MACHINES), False), default="xl")
     @click.option("--pal", is_flag=True, help="A PAL machine, not NTSC.")
     @roms_option
-    @click.option("--os-rom", type=_ROM, help="Your own OS ROM, not the built-in AltirraOS.")
-    @click.option("--basic-rom", type=_ROM, help="Your own BASIC ROM, not Altirra BASIC.")
+    @click.option(
+        "--os-rom", type=options.PATH, help="Your own OS ROM, not the built-in AltirraOS."
+    )
+    @click.option("--basic-rom", type=options.PATH, help="Your own BASIC ROM, not Altirra BASIC.")
     @click.option("--strict", is_flag=True, help="Make the built-in ROMs act as Atari's do.")
     @functools.wraps(command)
     def with_setup(
@@ -60,6 +58,7 @@ def arguments(setup: Setup) -> list[str]:
     folder, usual = str(setup.folder or ""), os.environ.get(rom_folder.VARIABLE)
     if folder != (str(Path(usual).expanduser()) if usual else ""):
         words += ["--roms", folder]
+    # A ROM needs an option of its own only if the folder would not give it.
     bare = replace(setup, os_rom=None, basic_rom=None)
     with suppress(EmulatorError):
         bare = rom_folder.complete(bare, folder)
@@ -68,8 +67,3 @@ def arguments(setup: Setup) -> list[str]:
     if setup.basic_rom != bare.basic_rom:
         words += ["--basic-rom", str(setup.basic_rom)]
     return words
-
-
-def show(screen: Screen) -> None:
-    """Print a screen: as it looks on a terminal, and in our notation elsewhere."""
-    click.echo(framed(screen) if sys.stdout.isatty() else str(screen))

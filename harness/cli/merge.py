@@ -8,34 +8,17 @@ import click
 
 from atari import FormatError
 from harness import games, programs
-from harness.stored import printable
+from harness.cli import options
+from harness.cli.verdicts import show_tally, show_verdict
 from harness.verify import fingerprint
 from harness.verify.record import Record, SweepSubject, merge
 
-_PATH = click.Path(path_type=Path)
-
-
-def show_tally(record: Record) -> None:
-    for name, count in record.tally.items():
-        click.echo(f"{count:>11,}  {printable(name)}")
-
-
-def show_verdict(program: str, extent: str, remark: str, *, vouched: bool) -> None:
-    """Say that `program` agrees with the model. Work from a version 1 record is not `vouched`."""
-    if vouched:
-        lines = [f"PASS: {program} agrees with the model in {extent}{remark}"]
-    else:
-        lines = [
-            f"NOT CONFIRMED: {program} agreed with a model in {extent}{remark}",
-            "A record of version 1 cannot vouch that this was today's model, and it knows the ROMs"
-            " only by name. To be sure, verify again with a new record.",
-        ]
-    for line in lines:
-        click.echo(printable(line))
-
 
 def _require_todays_model(records: Mapping[str, Record]) -> None:
-    """Records that merge have one model, so the first that knows it speaks for all."""
+    """Raise `FormatError` if the model has changed since these records were made.
+
+    Records that could be merged share one model, so only the first fingerprint is compared.
+    """
     for name, record in records.items():
         subject = record.subject
         if subject.version == 1:
@@ -50,8 +33,8 @@ def _require_todays_model(records: Mapping[str, Record]) -> None:
         return
 
 
-def _program(subject: SweepSubject) -> str:
-    """The game's name stands only for today's bundled listing."""
+def _program_name(subject: SweepSubject) -> str:
+    """What to call the program: by the game's name only if it is today's bundled listing."""
     if subject.game in games.names():
         bundled = programs.load_bundled(subject.game).saved or b""
         if hashlib.sha256(bundled).hexdigest() == subject.program_sha256:
@@ -60,8 +43,8 @@ def _program(subject: SweepSubject) -> str:
 
 
 @click.command("merge")
-@click.argument("records", metavar="RECORD...", nargs=-1, required=True, type=_PATH)
-@click.option("-o", "--output", type=_PATH, help="Write the merged record to this file.")
+@click.argument("records", metavar="RECORD...", nargs=-1, required=True, type=options.PATH)
+@options.output("Write the merged record to this file.")
 def command(records: tuple[Path, ...], output: Path | None) -> None:
     """Join the records of verify's shards, refusing gaps, overlaps and a changed model."""
     named: dict[str, Record] = {}
@@ -76,4 +59,4 @@ def command(records: tuple[Path, ...], output: Path | None) -> None:
     roms = f"{subject.os} and {subject.basic}{', strict' if subject.strict else ''}"
     remark = f", as recorded on {roms}. Nothing was played now."
     extent = f"all {subject.cases:,} cases"
-    show_verdict(_program(subject), extent, remark, vouched=subject.version > 1)
+    show_verdict(_program_name(subject), extent, remark, vouched=subject.version > 1)

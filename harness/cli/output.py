@@ -38,7 +38,8 @@ def visible(text: str) -> str:
 
 
 def _spelled(character: str) -> str:
-    # Only those below the space are never bare in JSON, so the others take JSON's spelling.
+    # JSON output has already escaped the characters below the space. It may hold the others as
+    # they are, so they get a spelling that is valid in JSON too.
     return f"\\x{ord(character):02x}" if character < " " else f"\\u{ord(character):04x}"
 
 
@@ -50,7 +51,7 @@ def _spell_unencodable(error: UnicodeError) -> tuple[str, int]:
 codecs.register_error("pyatari.spell", _spell_unencodable)
 
 
-class _Bytes(io.RawIOBase):
+class _ByteStream(io.RawIOBase):
     """Writes straight to the file under `stream`, which is None if it was closed at the start."""
 
     def __init__(self, stream: TextIO | None, name: str, *, essential: bool) -> None:
@@ -91,12 +92,14 @@ class _Bytes(io.RawIOBase):
                 raise OSError(error.errno, error.strerror, self.name) from None
 
 
-class _Text(io.TextIOBase):
-    # click writes past a stream that calls itself ASCII. Any character can be written to this one.
+class _TextStream(io.TextIOBase):
+    """Spells out control characters and what the encoding lacks, then writes to `buffer`."""
+
+    # click would bypass a stream whose encoding is ASCII. This one takes any character.
     encoding, errors = "utf-8", "strict"
 
     def __init__(self, stream: TextIO | None, name: str, *, essential: bool) -> None:
-        self.buffer = _Bytes(stream, name, essential=essential)
+        self.buffer = _ByteStream(stream, name, essential=essential)
         self.own_codes: re.Pattern[str] | None = None
         """The escape codes that may reach a terminal."""
         encoding = codecs.lookup(stream.encoding if stream else "utf-8").name
@@ -116,20 +119,31 @@ class _Text(io.TextIOBase):
     def write(self, text: str) -> int:
         if not isinstance(text, str):  # how click tells a stream of text from one of bytes
             raise TypeError(f"write() takes text, not {type(text).__name__}")
-        pieces, done = [], 0
-        for ours in self.own_codes.finditer(text) if self.own_codes and self.isatty() else ():
-            start, end = ours.span(1) if ours.lastindex else (ours.end(), ours.end())
-            pieces += [visible(text[done : ours.start()]), text[ours.start() : start]]
-            pieces += [visible(text[start:end]), text[end : ours.end()]]
-            done = ours.end()
-        pieces.append(visible(text[done:]))
-        self.buffer.send(self._encode("".join(pieces).replace("\n", os.linesep)))
+        if self.own_codes and self.isatty():
+            shown = _visible_except(self.own_codes, text)
+        else:
+            shown = visible(text)
+        self.buffer.send(self._encode(shown.replace("\n", os.linesep)))
         return len(text)
+
+
+def _visible_except(codes: re.Pattern[str], text: str) -> str:
+    """As `visible`, but what `codes` matches is kept. Its group, if it has one, is plain text."""
+    pieces, done = [], 0
+    for match in codes.finditer(text):
+        start, end = match.span(1) if match.lastindex else (match.end(), match.end())
+        pieces += [visible(text[done : match.start()]), text[match.start() : start]]
+        pieces += [visible(text[start:end]), text[end : match.end()]]
+        done = match.end()
+    return "".join([*pieces, visible(text[done:])])
 
 
 @contextlib.contextmanager
 def guarded() -> Iterator[None]:
-    """A failure of standard error is let pass: there is nowhere left to report it."""
+    """Put our streams in place for the length of a command.
+
+    A failure to write to standard error is ignored, since there is nowhere left to report it.
+    """
     before = sys.stdout, sys.stderr
     sys.stdout = _guard(sys.stdout, "standard output", essential=True)
     sys.stderr = _guard(sys.stderr, "standard error", essential=False)
@@ -144,11 +158,11 @@ def _guard(stream: TextIO | None, name: str, *, essential: bool) -> Any:
         if not hasattr(stream, "buffer"):  # a caller in Python is collecting the text
             return stream
         stream.flush()
-    return _Text(stream, name, essential=essential)
+    return _TextStream(stream, name, essential=essential)
 
 
 def allow(stdout: re.Pattern[str] | None, stderr: re.Pattern[str] | None) -> None:
     """From now on, let these escape codes through to a terminal, and no others."""
     for stream, codes in ((sys.stdout, stdout), (sys.stderr, stderr)):
-        if isinstance(stream, _Text):
+        if isinstance(stream, _TextStream):
             stream.own_codes = codes

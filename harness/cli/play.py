@@ -6,21 +6,20 @@ from pathlib import Path
 
 import click
 
-from atari.disk import Disk, is_disk
+from atari.disk import is_disk
 from harness import files
-from harness.cli import common, machine_options
+from harness.cli import common, machine_options, options
 from harness.emulator.setup import Setup
 from harness.errors import ProgramError
-from harness.play import window
+from harness.play import saving, window
 
-_ATR_MAGIC = b"\x96\x02"
 _WINDOW_KEYS = (
     "F9 quit, keypad 4 8 6 5 stick, right Ctrl fire,"
     " F2 OPTION, F3 SELECT, F4 START, F5 RESET, F7 BREAK"
 )
 
 
-def _words(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
+def _split_command(_: click.Context, __: click.Parameter, text: str | None) -> list[str] | None:
     if text is None:
         return None
     try:
@@ -32,20 +31,13 @@ def _words(_: click.Context, __: click.Parameter, text: str | None) -> list[str]
     return words
 
 
-def _keep(path: Path, original: bytes, disk: bytes) -> None:
-    """Write the disk back, unless that would undo what someone else has done to the file."""
-    if not path.is_file() or files.read(path) != original:
-        spare = next(
-            spare
-            for number in range(1, 1 << 30)
-            if not (spare := path.with_name(f"{path.stem}-played-{number}.atr")).exists()
-        )
-        files.write(spare, disk)
-        common.notify(f"{path}: changed during play, so the played disk is saved as {spare}")
-        return
-    files.write(path, disk if original.startswith(_ATR_MAGIC) else disk[16:])
-    with suppress(OSError):  # after a hang-up there is nobody to tell
-        common.notify(f"{path}: saved")
+def _save(path: Path, original: bytes, played: bytes) -> None:
+    written = saving.write_back(path, original, played)
+    if written != path:
+        common.notify(f"{path}: changed during play, so the played disk is saved as {written}")
+    else:
+        with suppress(OSError):  # after a hang-up there is nobody to tell
+            common.notify(f"{path}: saved")
 
 
 @click.command("play")
@@ -54,43 +46,41 @@ def _keep(path: Path, original: bytes, disk: bytes) -> None:
 @click.option(
     "--emulator",
     metavar="CMD",
-    callback=_words,
+    callback=_split_command,
     help="Hand the disk to this command. Its path replaces {}, or else comes last.",
 )
 @click.option("--save", is_flag=True, help="Keep what the program writes to PROGRAM, a disk image.")
 @click.option("--seed", type=int, help="Start RND from this seed. Plays in the terminal.")
-@common.from_option
-@machine_options.options
+@options.form
+@machine_options.as_setup
 def command(
     program: str,
     terminal: bool,
     emulator: list[str] | None,
     save: bool,
     seed: int | None,
+    form: str | None,
     setup: Setup,
 ) -> None:
     """Play PROGRAM: in atari800's window if there is a display, or else in the terminal."""
-    ours = (
-        ["--terminal"] * terminal
-        + ["--seed"] * (seed is not None)
-        + machine_options.arguments(setup)
-    )
-    if emulator and ours:
-        raise click.UsageError(f"{ours[0]} does not go with --emulator, which gets only the disk")
-    loaded, path = common.load(program), Path(program)
+    given = [flag for flag, on in (("--terminal", terminal), ("--seed", seed is not None)) if on]
+    given += machine_options.arguments(setup)
+    if emulator and given:
+        raise click.UsageError(f"{given[0]} does not go with --emulator, which gets only the disk")
+    loaded, path = common.load(program, form), Path(program)
     disk = loaded.disk()
     original = files.read(path) if path.is_file() else b""
     on_disk = loaded.image is not None and is_disk(original)
-    how = (
-        "" if on_disk else f"make a disk with `pyatari build {shlex.quote(program)} -o X.atr` and "
-    )
+    build_first = ""
+    if not on_disk:
+        build_first = f"make a disk with `pyatari build {shlex.quote(program)} -o X.atr` and "
     if save and not on_disk:
-        raise click.UsageError(f"--save needs a whole disk image: {how}play that")
+        raise click.UsageError(f"--save needs a whole disk image: {build_first}play that")
 
     if emulator:
         outcome = window.hand_over(emulator, disk)
-    # A seed comes from a recording, and while atari800 plays one its window takes no keys.
-    # The strict patches need the monitor.
+    # A seed reaches atari800 as an input recording, and while it plays one its window takes no
+    # keys. The strict patches need the monitor, which nobody serves in a window.
     elif terminal or seed is not None or setup.strict or not window.has_display():
         from harness.play.terminal import play
 
@@ -103,12 +93,11 @@ def command(
         if save:  # the program may have been half-way through a write
             common.notify(f"{path}: left as it was, since play did not end in good order")
     elif outcome.disk != disk and save:
-        Disk.from_bytes(outcome.disk, f"the played copy of {path}", partial=True)
-        _keep(path, original, outcome.disk)
+        _save(path, original, outcome.disk)
     elif outcome.disk != disk:
         common.notify(
             f"{program}: what the program wrote to its disk was not kept;"
-            f" to keep it, {how}play with --save"
+            f" to keep it, {build_first}play with --save"
         )
     if isinstance(outcome.fault, ProgramError):
         raise ProgramError(f"{loaded.name}: {outcome.fault}")

@@ -7,9 +7,8 @@ from pathlib import Path
 
 import click
 
-from atari import keys as keyboard
 from harness import files
-from harness.cli import common, machine_options
+from harness.cli import common, machine_options, options
 from harness.emulator import roms
 from harness.emulator.machine import OutOfFrames
 from harness.emulator.setup import Setup
@@ -18,7 +17,7 @@ from harness.observe.coverage import Coverage
 from harness.session import Atari, atari_with
 
 
-def _play(atari: Atari, keys: str, frames: int | None) -> None:
+def _type_keys(atari: Atari, keys: str, frames: int | None) -> None:
     """With `frames`, a program that polls or never asks for input runs on until they are over."""
     if frames is None:
         atari.type(keys)
@@ -48,13 +47,13 @@ def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
 @click.option("--keys", default="", help="Text to type, with names in braces: '+{ENTER}13'.")
 @click.option("--seed", type=int, help="Make RND repeat from run to run.")
 @click.option("--frames", type=click.IntRange(0), help="Stop after this many frames at most.")
-@click.option("--png", type=click.Path(path_type=Path), help="Also draw the screen to this file.")
-@click.option("--gif", type=click.Path(path_type=Path), help="Also film the run to this file.")
+@click.option("--png", type=options.PATH, help="Also draw the screen to this file.")
+@click.option("--gif", type=options.PATH, help="Also film the run to this file.")
 @click.option("--coverage", is_flag=True, help="Also mark the statements that never ran.")
 @click.option("--profile", is_flag=True, help="Also show where the time went.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@common.from_option
-@machine_options.options
+@options.form
+@machine_options.as_setup
 def command(
     program: str,
     keys: str,
@@ -65,16 +64,14 @@ def command(
     coverage: bool,
     profile: bool,
     as_json: bool,
+    form: str | None,
     setup: Setup,
 ) -> None:
     """Run PROGRAM without a window, and print its last screen."""
-    try:
-        keyboard.parse(keys)
-    except keyboard.KeysError as error:
-        raise click.BadParameter(str(error), param_hint="--keys") from None
-    loaded = common.load(program)
+    options.validate_keys(keys)
+    loaded = common.load(program, form)
     for picture in (png, gif):
-        common.protect(picture, program)
+        common.protect_inputs(picture, program)
     with atari_with(setup, seed) as atari:
         measure = Coverage()
         if gif:
@@ -86,7 +83,7 @@ def command(
         atari.run(loaded, wait=False)
         fault = None
         try:
-            _play(atari, keys, frames)
+            _type_keys(atari, keys, frames)
         except ProgramError as error:
             fault = error
         except ValueError as error:
@@ -94,7 +91,7 @@ def command(
         if as_json:
             click.echo(_as_json(atari, fault, setup))
         else:
-            machine_options.show(atari.screen)
+            common.show_screen(atari.screen)
         if png:
             from atari.picture import png as encode
 
@@ -109,5 +106,5 @@ def command(
         if wanted:
             click.echo(f"\n{report(colour=colour)}", err=as_json)
     if fault:
-        advice = " (if it is meant to go on, give --frames)" * isinstance(fault, Hang)
+        advice = " (if it is meant to go on, give --frames)" if isinstance(fault, Hang) else ""
         raise ProgramError(f"{loaded.name}: {fault}{advice}")

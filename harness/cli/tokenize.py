@@ -5,20 +5,14 @@ from pathlib import Path
 import click
 
 from harness import files
-from harness.cli import common
+from harness.cli import common, options
 
 
 @click.command("tokenize")
 @click.argument("program")
-@click.option(
-    "-o",
-    "--output",
-    required=True,
-    type=click.Path(dir_okay=False, path_type=Path),
-    help="The file to write, such as GAME.BAS.",
-)
-@common.from_option
-def command(program: str, output: Path) -> None:
+@options.output("The file to write, such as GAME.BAS.", options.FILE, required=True)
+@options.form
+def command(program: str, output: Path, form: str | None) -> None:
     """Write PROGRAM as the tokenized file that SAVE would write."""
-    common.protect(output, program)
-    files.write(output, common.load(program).program.to_bytes())
+    common.protect_inputs(output, program)
+    files.write(output, common.load(program, form).program.to_bytes())

@@ -1,4 +1,4 @@
-"""The parts of ``pyatari verify`` that make and play replay files."""
+"""``pyatari verify`` apart from its sweeps: sequences, replays, and the report of a divergence."""
 
 import hashlib
 import shlex
@@ -12,8 +12,8 @@ import click
 from atari import AtariError, FormatError
 from harness import files, games
 from harness.cli import common, machine_options
-from harness.cli.group import FINDING
-from harness.cli.merge import show_verdict
+from harness.cli.status import FINDING
+from harness.cli.verdicts import show_verdict
 from harness.emulator import rom_folder
 from harness.emulator.setup import Setup
 from harness.errors import Divergence
@@ -23,16 +23,18 @@ from harness.verify.replay import Replay
 
 
 @dataclass(frozen=True)
-class Check:
-    """A program to hold against a model, and the `words` of a command that names both."""
+class Verification:
+    """A program to compare with a model."""
 
     game: str
     model: games.Binding[Any]
     program: Loaded
     setup: Setup
-    words: list[str]
+    command: list[str]
+    """The start of a command line that names both, for the advice on how to repeat a failure."""
 
     def sequences(self, seed: int) -> None:
+        """Search for a sequence of keys on which the two differ, and print the verdict."""
         from harness.verify.sequences import Search  # Hypothesis is slow to import
 
         found = Search(self.model, self.program, self.setup, seed).run()
@@ -41,7 +43,10 @@ class Check:
         self._passed(f"{found.sequences} sequences of keys", found.screens)
 
     def replay(self, path: Path) -> None:
-        """The file decides the rules and the machine. The program and the ROMs are the caller's."""
+        """Play a replay file, and print the verdict.
+
+        The file decides the rules and the machine. The program and the ROMs are the caller's.
+        """
         replay = Replay.read(path)
         if replay.game != self.game:
             other = printable(replay.game[:40])
@@ -56,7 +61,7 @@ class Check:
         except Divergence as divergence:
             click.echo(divergence.report(colour=sys.stdout.isatty()))
             raise click.exceptions.Exit(FINDING) from None
-        machine_options.show(play.shown)
+        common.show_screen(play.shown)
         self._passed(f"the {len(replay.moves):,} moves of {path}", play.compared)
 
     def fail(self, divergence: Divergence, seed: int, *more: str) -> NoReturn:
@@ -68,11 +73,11 @@ class Check:
         replay = Replay(self.game, self.model.rules, setup.machine, setup.pal, seed, moves)
         try:
             replay.play(self.model, self.program, setup)
-        except Divergence as again:
-            if again.reason == divergence.reason:
+        except Divergence as repeated:
+            if repeated.reason == divergence.reason:
                 self._save(replay)
         except AtariError:
-            pass  # other chance took the moves elsewhere
+            pass  # RND gave other numbers this time, so these moves do not repeat the failure
         raise click.exceptions.Exit(FINDING)
 
     def _save(self, replay: Replay) -> None:
@@ -83,8 +88,8 @@ class Check:
         except (OSError, TypeError) as error:  # TypeError: settings that JSON cannot hold
             common.notify(f"No replay was written: {error}")
             return
-        command = [*self.words, "--replay", str(path), *machine_options.arguments(self.setup)]
-        click.echo(f"Replay it with: {shlex.join(command)}")
+        again = [*self.command, "--replay", str(path), *machine_options.arguments(self.setup)]
+        click.echo(f"Replay it with: {shlex.join(again)}")
 
     def _passed(self, what: str, screens: int) -> None:
         extent = f"{what}, on every cell of {screens:,} screens"

@@ -1,4 +1,4 @@
-"""``pyatari verify``: hold a game against its model."""
+"""``pyatari verify``: compare a game with its model."""
 
 import contextlib
 import os
@@ -13,15 +13,16 @@ import click
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
-from atari import FormatError, Screen
+from atari import Screen
 from harness import games, programs
-from harness.cli import common, machine_options
-from harness.cli.merge import show_tally, show_verdict
-from harness.cli.verification import Check
+from harness.cli import common, machine_options, options
+from harness.cli.verdicts import show_tally, show_verdict
+from harness.cli.verification import Verification
 from harness.emulator.setup import Setup
 from harness.errors import ProgramError
 from harness.stored import printable
-from harness.verify import sweep
+from harness.verify import checkpoints, sweep
+from harness.verify.checkpoints import Shard
 from harness.verify.record import Record, SweepSubject
 
 _LONG_SWEEPS = ("all", "orders")
@@ -30,7 +31,7 @@ _LOG_EVERY = 30
 """Seconds between lines of progress, where there is no terminal for a bar."""
 
 
-def _choose(game: games.Binding[Any], hands: str | None) -> sweep.Sweep:
+def _choose_sweep(game: games.Binding[Any], hands: str | None) -> sweep.Sweep:
     if hands is None:
         return game.tour()
     if hands.isascii() and hands.isdigit() and 0 < len(hands.lstrip("0")) < 10:
@@ -42,7 +43,7 @@ def _choose(game: games.Binding[Any], hands: str | None) -> sweep.Sweep:
     return game.sweeps()[hands]
 
 
-def _parse_shard(_: click.Context, __: click.Parameter, text: str | None) -> tuple[int, int] | None:
+def _parse_shard(_: click.Context, __: click.Parameter, text: str | None) -> Shard | None:
     if text is None:
         return None
     found = re.fullmatch(r"([0-9]{1,9})/([0-9]{1,9})", text)
@@ -51,10 +52,9 @@ def _parse_shard(_: click.Context, __: click.Parameter, text: str | None) -> tup
     return int(found[1]), int(found[2])
 
 
-def _share(job: sweep.Job, batch: int | None, shard: tuple[int, int] | None) -> range:
+def _choose_batches(job: sweep.Job, batch: int | None, shard: Shard | None) -> range:
     if batch is None:
-        (index, count), total = shard or (1, 1), len(job.batches)
-        return job.batches[total * (index - 1) // count : total * index // count]
+        return checkpoints.batches_of(shard, job.batches) if shard else job.batches
     if shard or batch not in job.batches:
         message = "not with --shard" if shard else f"the last batch is {job.batches[-1]}"
         raise click.BadParameter(message, param_hint="--batch")
@@ -62,14 +62,10 @@ def _share(job: sweep.Job, batch: int | None, shard: tuple[int, int] | None) -> 
 
 
 def _resume(subject: SweepSubject, batches: range, path: Path | None) -> Record:
+    """The record at `path`, or an empty one if there is none."""
     if path is None or not path.exists():
         return Record(subject, batches.start, batches.start - 1)
-    record = Record.read(path)
-    record.subject.require_same(subject, str(path), "this run")
-    if record.first_batch != batches.start or record.last_batch >= batches.stop:
-        raise FormatError(f"{path}: it is the record of another shard")
-    if not record.tally:  # it holds no work, so an old version need not hold this run back
-        record.subject = subject
+    record = checkpoints.resume(path, subject, batches)
     done = record.last_batch - batches.start + 1
     name = printable(str(path))
     common.notify(f"{name}: {done} of {len(batches)} batches are done; delete it to start again")
@@ -78,20 +74,11 @@ def _resume(subject: SweepSubject, batches: range, path: Path | None) -> Record:
     return record
 
 
-def _default_path(subject: SweepSubject, shard: tuple[int, int] | None) -> Path:
-    """The name changes with the subject. A checkpoint of version 1 is found by its old name."""
-    part = f"-{shard[0]}of{shard[1]}" if shard else ""
-    new, old = (
-        Path(".pyatari", f"{subject.game}-{subject.sweep}-{known.digest}{part}.json")
-        for known in (subject, subject.as_version_1())
-    )
-    return old if old.exists() and not new.exists() and not subject.strict else new
-
-
 def _play(job: sweep.Job, record: Record, stop: int, jobs: int, path: Path | None) -> Screen | None:
     """Play what the record lacks, saving it after each batch. Returns the last screen."""
     console, last = Console(stderr=True), None
     start = sum(record.tally.values())
+    # The cases in this shard. The sweep's last batch may be short.
     total = min((stop - 1) * job.sweep.batch, job.sweep.size)
     total -= min((record.first_batch - 1) * job.sweep.batch, total)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn())
@@ -111,14 +98,15 @@ def _play(job: sweep.Job, record: Record, stop: int, jobs: int, path: Path | Non
             done, now, last = sum(record.tally.values()), time.monotonic(), outcome.last
             progress.update(task, completed=done)
             if not console.is_terminal and now - logged > _LOG_EVERY:
-                left, logged = (total - done) * (now - began) / (done - start), now
+                logged = now
+                left = (total - done) * (now - began) / (done - start)
                 common.notify(f"{done:,} of {total:,} {job.sweep.unit}; {left / 60:.0f} min left")
     return last
 
 
 @contextlib.contextmanager
-def _naming(program: programs.Loaded) -> Iterator[None]:
-    """A program can fail before there is a screen to compare."""
+def _named_in_errors(program: programs.Loaded) -> Iterator[None]:
+    """Put the program's name before an error that comes before there is a screen to compare."""
     try:
         yield
     except ProgramError as error:
@@ -146,13 +134,13 @@ def _cores() -> int:
 @click.option(
     "--record",
     "path",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=options.FILE,
     help="Keep the checkpoint and result here."
     "  [default: in .pyatari/, for all, orders and shards]",
 )
-@click.option("--replay", type=click.Path(path_type=Path), help="Play this replay file.")
-@common.from_option
-@machine_options.options
+@click.option("--replay", type=options.PATH, help="Play this replay file.")
+@options.form
+@machine_options.as_setup
 def command(
     game: str,
     program: str | None,
@@ -161,9 +149,10 @@ def command(
     seed: int,
     jobs: int | None,
     batch: int | None,
-    shard: tuple[int, int] | None,
+    shard: Shard | None,
     path: Path | None,
     replay: Path | None,
+    form: str | None,
     setup: Setup,
 ) -> None:
     """Play GAME on the emulator, and compare every screen with its model."""
@@ -172,58 +161,62 @@ def command(
         choices = ", ".join(binding.rule_sets)
         raise click.BadParameter(f"{game} has these rules: {choices}", param_hint="--rules")
     model = binding(rules)
-    loaded = common.load(program) if program else programs.load_bundled(game)
+    loaded = common.load(program, form) if program else programs.load_bundled(game)
     words = ["pyatari", "verify", game, *(["--program", program] if program else [])]
-    if form := click.get_current_context().meta.get(common._FORM):
+    if form:
         words += ["--from", form]
-    check = Check(game, model, loaded, setup, words)
+    verification = Verification(game, model, loaded, setup, words)
     if replay or hands == "sequences":
         if batch or shard or path or (replay and hands):
             raise click.UsageError(
                 "--replay and --hands sequences each go without other --hands,"
                 " --batch, --shard and --record"
             )
-        with _naming(loaded):
+        with _named_in_errors(loaded):
             if replay:
-                check.replay(replay)
+                verification.replay(replay)
             else:
-                check.sequences(seed)
+                verification.sequences(seed)
         return
 
-    chosen = _choose(model, hands)
+    chosen = _choose_sweep(model, hands)
     job = sweep.Job(model, loaded, chosen, seed, setup)
-    batches = _share(job, batch, shard)
+    batches = _choose_batches(job, batch, shard)
     kept = path is not None or (batch is None and (shard is not None or hands in _LONG_SWEEPS))
     subject = SweepSubject.of(job, game, rules, hands or "tour", kept=kept)
     if kept and path is None:
-        path = _default_path(subject, shard)
+        path = checkpoints.default_path(subject, shard)
     record, started = _resume(subject, batches, path), time.monotonic()
-    recalled = sum(record.tally.values())
-    if path and not (recalled and record.last_batch == batches[-1]):
+    already_played = sum(record.tally.values())
+    if path and not (already_played and record.last_batch == batches[-1]):
         record.write(path)
         common.notify(printable(f"Keeping the record in {path}"))
     if not batches:
         click.echo(f"This shard is empty: there are fewer batches ({len(job.batches)}) than shards")
         return
     try:
-        with _naming(loaded):
+        with _named_in_errors(loaded):
             last = _play(job, record, batches.stop, jobs or _cores(), path)
     except sweep.BatchDivergence as failure:
         again = words + ([] if rules == "standard" else ["--rules", rules])
         again += ["--hands", hands, "--batch", str(failure.batch)] if hands else []
         again += ["--seed", str(seed), *machine_options.arguments(setup)]
         repeat = f"Repeat it with: {shlex.join(again)}"
-        check.fail(failure.divergence, failure.seed, repeat)
+        verification.fail(failure.divergence, failure.seed, repeat)
 
     if last is not None:
-        machine_options.show(last)
+        common.show_screen(last)
     show_tally(record)
     cases, seconds = sum(record.tally.values()), time.monotonic() - started
     extent = f"{cases:,} {chosen.unit}, on every cell of {record.screens:,} screens"
-    if cases == recalled:
+    if cases == already_played:
         remark = f", as recorded in {path}. Nothing was played now."
-    elif recalled:
-        remark = f" ({cases - recalled:,} played now, in {seconds:.1f} s; the rest as recorded)"
+    elif already_played:
+        remark = (
+            f" ({cases - already_played:,} played now, in {seconds:.1f} s; the rest as recorded)"
+        )
     else:
         remark = f" ({seconds:.1f} s)"
-    show_verdict(loaded.name, extent, remark, vouched=not recalled or record.subject.version > 1)
+    show_verdict(
+        loaded.name, extent, remark, vouched=not already_played or record.subject.version > 1
+    )

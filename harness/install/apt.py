@@ -27,36 +27,36 @@ def private_sources(release: Mapping[str, str], etc: Path = ETC) -> dict[str, st
     extra = _COMPONENTS["ubuntu" if "ubuntu" in family else "debian"]
     releases = _MOVING_SUITES | {name for key, name in release.items() if key.endswith("CODENAME")}
 
-    def is_own(path: Path, suites: list[str], components: list[str], key: str) -> bool:
-        # A third party can use the same suite and component, but not the distribution's key,
-        # and one that names no key has a file of its own.
+    def is_distributions(path: Path, suites: list[str], components: list[str], key: str) -> bool:
+        # A third party's entry can have the same suite and component, so the key decides.
+        # If the entry names no key, the name of its file does.
         return (
             any(suite.partition("-")[0] in releases for suite in suites)
             and "main" in components
             and (bool(_OWN_KEY.search(key)) if key else path.stem in _OWN_FILES)
         )
 
-    def widened(components: list[str]) -> str:
+    def with_extra(components: list[str]) -> str:
         return " ".join(dict.fromkeys([*components, *extra]))
 
-    def one_line(path: Path, line: str) -> str:
+    def copy_line(path: Path, line: str) -> str:
         if not (entry := _ONE_LINE.fullmatch(line := line.partition("#")[0].strip())):
             return ""
         options, suite, components = entry[1] or "", entry[2], entry[3].split()
-        if not is_own(path, [suite], components, options.partition("signed-by=")[2]):
+        if not is_distributions(path, [suite], components, options.partition("signed-by=")[2]):
             return ""
-        return f"{line[: entry.start(3)]}{widened(components)}\n"
+        return f"{line[: entry.start(3)]}{with_extra(components)}\n"
 
-    def deb822(path: Path, stanza: str) -> str:
+    def copy_stanza(path: Path, stanza: str) -> str:
         fields = {name.title(): value.strip() for name, value in _FIELD.findall(stanza)}
         suites, components = fields.get("Suites", "").split(), fields.get("Components", "").split()
         if (
             fields.get("Enabled", "yes").lower() in {"no", "false"}
             or "deb" not in fields.get("Types", "").split()
-            or not is_own(path, suites, components, fields.get("Signed-By", ""))
+            or not is_distributions(path, suites, components, fields.get("Signed-By", ""))
         ):
             return ""
-        fields |= {"Types": "deb", "Components": widened(components)}
+        fields |= {"Types": "deb", "Components": with_extra(components)}
         return "".join(f"{name}: {value}\n" for name, value in fields.items()) + "\n"
 
     sources = {}
@@ -65,12 +65,12 @@ def private_sources(release: Mapping[str, str], etc: Path = ETC) -> dict[str, st
             continue
         try:
             text = re.sub(r"(?m)^#.*\n?", "", path.read_text("utf-8", errors="replace"))
-        except OSError:  # absent, or a third party's secret
+        except OSError:  # absent, or readable only by root
             continue
         if path.suffix == ".list":
-            kept = "".join(one_line(path, line) for line in text.splitlines())
+            kept = "".join(copy_line(path, line) for line in text.splitlines())
         else:
-            kept = "".join(deb822(path, stanza) for stanza in re.split(r"\n\s*\n", text))
+            kept = "".join(copy_stanza(path, stanza) for stanza in re.split(r"\n\s*\n", text))
         if kept:
             sources[f"{number}{path.suffix}"] = kept
     return sources

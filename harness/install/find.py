@@ -1,4 +1,4 @@
-"""Finding the atari800 that is installed. `packages` installs one."""
+"""Finding the atari800 that is installed, and asking for its version."""
 
 import os
 import re
@@ -12,12 +12,16 @@ from pathlib import Path
 from harness.errors import EmulatorError
 
 VARIABLE = "ATARI800"
+"""The environment variable that names the emulator."""
 
 
 def find_emulator() -> str:
-    """The absolute path of the program that ``ATARI800`` names, or else of atari800 on ``PATH``."""
+    """The absolute path of the program that ``ATARI800`` names, or else of atari800 on ``PATH``.
+
+    Raises an `EmulatorError` that says what to do if there is none.
+    """
     named = os.environ.get(VARIABLE)
-    # A shell leaves the tilde alone in quotes, and make leaves it alone always.
+    # We expand ~ ourselves: a shell does not inside quotes, and make never does.
     found = shutil.which(os.path.expanduser(named or "atari800"))  # noqa: PTH111
     if found:
         return str(Path(found).absolute())
@@ -33,7 +37,10 @@ def find_emulator() -> str:
 
 
 def emulator_version(path: str, patience: float = 10) -> str:
-    """Ask the emulator at `path` for its version, and wait `patience` seconds for the answer."""
+    """Ask the emulator at `path` for its version, and wait `patience` seconds for the answer.
+
+    Raises `EmulatorError` if it does not answer as atari800 does.
+    """
     # atari800 writes its settings into HOME even when it is only asked a question.
     with tempfile.TemporaryDirectory(prefix="pyatari-") as home:
         private = {"HOME": home, "XDG_CONFIG_HOME": home, "XDG_DATA_HOME": home}

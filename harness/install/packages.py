@@ -13,7 +13,7 @@ from pathlib import Path
 from harness.errors import EmulatorError
 from harness.install import apt
 
-HOMES = {"atari800": "https://atari800.github.io", "cc65": "https://cc65.github.io"}
+WEBSITES = {"atari800": "https://atari800.github.io", "cc65": "https://cc65.github.io"}
 """The packages, which have these names in every manager, and where their source is."""
 
 MANAGERS = ("apt-get", "dnf", "brew")
@@ -21,24 +21,27 @@ MANAGERS = ("apt-get", "dnf", "brew")
 
 
 def install(packages: Sequence[str], retry: Sequence[str], say: Callable[[str], None]) -> None:
-    """Announce and install `packages`. `retry` is the command that root could run instead."""
+    """Install `packages`, after telling `say` how. Raises `EmulatorError` if that fails.
+
+    `retry` is the command that the user is told to run as root, if we cannot become root.
+    """
     names = " and ".join(packages)
     manager = next(filter(shutil.which, MANAGERS), None)
     if manager is None:
-        raise _from_source(packages, f"none of {', '.join(MANAGERS)} is here")
+        raise _cannot_install(packages, f"none of {', '.join(MANAGERS)} is here")
     if manager == "brew":
         say(f"Installing {names} with Homebrew.")
         _run(["brew", "install", *packages])
     elif manager == "dnf":
         command = ["dnf", "install", "--assumeyes", *packages]
-        sudo = _as_root(names, command)
+        sudo = _root_prefix(names, command)
         say(f"Installing {names} with {' '.join([*sudo, manager])}.")
         _run([*sudo, *command])
     else:
         sources = apt.private_sources(_os_release(), apt.ETC)
         if not sources:
-            raise _from_source(packages, f"{apt.ETC} lists no Debian or Ubuntu archive")
-        sudo = _as_root(names, retry)
+            raise _cannot_install(packages, f"{apt.ETC} lists no Debian or Ubuntu archive")
+        sudo = _root_prefix(names, retry)
         say(
             f"Installing {names} with {' '.join([*sudo, manager])}, from your distribution's "
             "archive. The system's package sources stay as they are."
@@ -59,8 +62,12 @@ def _apt_install(packages: Sequence[str], sources: dict[str, str], sudo: list[st
         subprocess.run([*sudo, "rm", "-rf", "--", folder], check=False)
 
 
-def _as_root(names: str, command: Sequence[str]) -> list[str]:
-    """What to put before a command so that root runs it. Never waits for a password unseen."""
+def _root_prefix(names: str, command: Sequence[str]) -> list[str]:
+    """What to put before a command so that root runs it.
+
+    sudo may ask for a password only on a terminal. Elsewhere this raises an `EmulatorError` that
+    tells the user to run `command` as root.
+    """
     if os.geteuid() == 0:
         return []
     if shutil.which("sudo"):
@@ -88,8 +95,8 @@ def _os_release() -> dict[str, str]:
         return {}
 
 
-def _from_source(packages: Sequence[str], cause: str) -> EmulatorError:
-    where = "".join(f"\n    {package}: {HOMES[package]}" for package in packages)
+def _cannot_install(packages: Sequence[str], cause: str) -> EmulatorError:
+    where = "".join(f"\n    {package}: {WEBSITES[package]}" for package in packages)
     return EmulatorError(
         f"Cannot install {' and '.join(packages)}: {cause}.\n"
         f"Use your system's package, or build from source and add the result to PATH:{where}"

@@ -13,22 +13,23 @@ LEGEND = (
     "F7 BREAK", "F8 picture",
 )
 # fmt: on
-_BESIDE = 2 + max(map(len, LEGEND))
+_LEGEND_WIDTH = 2 + max(map(len, LEGEND))
 _BLANK = Cell(" ")
-_CUBE = (0, 95, 135, 175, 215, 255)
+_CUBE_LEVELS = (0, 95, 135, 175, 215, 255)
 
 
 def too_small(columns: int, rows: int) -> str | None:
     """What to tell someone whose terminal cannot hold the screen and the legend."""
-    if rows >= ROWS and columns >= COLUMNS + _BESIDE * (rows == ROWS):
+    needed = COLUMNS if rows > ROWS else COLUMNS + _LEGEND_WIDTH
+    if rows >= ROWS and columns >= needed:
         return None
     return (
         f"the terminal is {columns}x{rows}, but play needs"
-        f" {COLUMNS + _BESIDE}x{ROWS} or {COLUMNS}x{ROWS + 1}"
+        f" {COLUMNS + _LEGEND_WIDTH}x{ROWS} or {COLUMNS}x{ROWS + 1}"
     )
 
 
-class Layout:
+class LegendLayout:
     """The legend goes below the screen, or beside it where there are too few rows."""
 
     def __init__(self, columns: int, rows: int) -> None:
@@ -38,14 +39,15 @@ class Layout:
                 lines[-1] += f"  {entry}"
             else:
                 lines.append(entry)
-        self._beside = rows < ROWS + len(lines) and columns >= COLUMNS + _BESIDE
+        self._beside = rows < ROWS + len(lines) and columns >= COLUMNS + _LEGEND_WIDTH
         self._legend = [plain(line) for line in (LEGEND if self._beside else lines[: rows - ROWS])]
         self.room = (
-            (columns - _BESIDE, rows) if self._beside else (columns, rows - len(self._legend))
+            (columns - _LEGEND_WIDTH, rows) if self._beside else (columns, rows - len(self._legend))
         )
         """The columns and rows that are left for the screen."""
 
     def around(self, screen: list[Row]) -> list[Row]:
+        """`screen` with the legend in its place."""
         if not self._beside:
             return screen + self._legend
         edge = 2 + max(map(len, screen))
@@ -54,6 +56,7 @@ class Layout:
 
 
 def plain(text: str) -> Row:
+    """`text` in the terminal's own colours."""
     return tuple(map(Cell, text))
 
 
@@ -69,8 +72,8 @@ def changes(old: Sequence[Row], new: Sequence[Row], *, true_colour: bool) -> str
                 continue
             if cursor != x:
                 out.append(f"\x1b[{y + 1};{x + 1}H")
-            if pen != cell[1:]:
-                pen = cell[1:]
+            if pen != (cell.ink, cell.paper):
+                pen = cell.ink, cell.paper
                 out.append(_pen(cell.ink, cell.paper, true_colour))
             out.append(cell.glyph)
             # Terminals disagree on the width of some symbols, so we do not count on it.
@@ -80,20 +83,25 @@ def changes(old: Sequence[Row], new: Sequence[Row], *, true_colour: bool) -> str
 
 @lru_cache(4096)
 def _pen(ink: bytes, paper: bytes, true_colour: bool) -> str:
+    """The escape sequence that selects these colours."""
     if not ink:
         return "\x1b[0m"
     if true_colour:
         return "\x1b[38;2;{};{};{};48;2;{};{};{}m".format(*ink, *paper)
-    return f"\x1b[38;5;{_of_256(ink)};48;5;{_of_256(paper)}m"
+    return f"\x1b[38;5;{_nearest_of_256(ink)};48;5;{_nearest_of_256(paper)}m"
 
 
 @lru_cache(4096)
-def _of_256(rgb: bytes) -> int:
+def _nearest_of_256(rgb: bytes) -> int:
     """The nearest of xterm's colour cube and its ramp of greys."""
-    red, green, blue = (min(range(6), key=lambda n: abs(_CUBE[n] - part)) for part in rgb)
+    red, green, blue = (min(range(6), key=lambda n: abs(_CUBE_LEVELS[n] - part)) for part in rgb)
     grey = min(max(round((sum(rgb) / 3 - 8) / 10), 0), 23)
     shades = {
-        16 + 36 * red + 6 * green + blue: (_CUBE[red], _CUBE[green], _CUBE[blue]),
+        16 + 36 * red + 6 * green + blue: (
+            _CUBE_LEVELS[red],
+            _CUBE_LEVELS[green],
+            _CUBE_LEVELS[blue],
+        ),
         232 + grey: (8 + 10 * grey,) * 3,
     }
     return min(shades, key=lambda n: sum((a - b) ** 2 for a, b in zip(shades[n], rgb, strict=True)))

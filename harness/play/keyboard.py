@@ -22,23 +22,23 @@ _CONTROLS = {
 
 _SEQUENCE = re.compile(r"\x1b[\[O](?P<number>\d*)(?P<modifier>;[\d;]*)?(?P<final>\[?[@-Z^-~])")
 _UNFINISHED = re.compile(r"\x1b([\[O][\d;\[]{0,16})?")
-_PATIENCE = 3
+_ESCAPE_WAIT = 3
 """Empty reads after which the beginning of a sequence is taken for ESC and plain characters."""
 
 
 class Keyboard:
-    """Reads keys from bytes, wherever the bytes are cut."""
+    """Turns bytes into keys. The bytes of one key may arrive in several pieces."""
 
     def __init__(self) -> None:
         self._decode = codecs.getincrementaldecoder("utf-8")("ignore").decode
-        self._rest, self._silence, self._after_return = "", 0, False
+        self._rest, self._empty_reads, self._after_return = "", 0, False
 
     def feed(self, data: bytes) -> list[str]:
         """The keys that are now complete. Call it every frame, with or without data."""
-        self._silence = 0 if data else self._silence + 1
+        self._empty_reads = 0 if data else self._empty_reads + 1
         text, at, names = self._rest + self._decode(data), 0, []
         while at < len(text):
-            if self._silence < _PATIENCE and _UNFINISHED.fullmatch(text, at):
+            if self._empty_reads < _ESCAPE_WAIT and _UNFINISHED.fullmatch(text, at):
                 break
             char = text[at]
             if sequence := _SEQUENCE.match(text, at):

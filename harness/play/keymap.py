@@ -3,7 +3,7 @@
 from collections import deque
 
 from atari import keys
-from atari.memory_map import CH
+from atari.memory_map import CH, STARP, STMTAB
 from harness.emulator.machine import NO_KEY
 from harness.session import Atari
 
@@ -20,25 +20,30 @@ _KEYS = {
 }
 # fmt: on
 
-HOLD = 10
+_HOLD_FRAMES = 10
 """Frames that a control stays down. A terminal never says that a key is up; it only repeats it."""
+_KEY_WAIT_FRAMES = 60
+"""Frames that we wait for a program to clear CH before we ask whether it ever will."""
+_CH_AS_TOKENS = bytes.fromhex("0E 41 07 64 00 00 00")
+"""The constant 764, as it stands in a tokenized ``PEEK(764)``."""
 
-_STATEMENTS, _STATEMENTS_END = 0x88, 0x8C
-_CONSTANT_764 = bytes.fromhex("0E 41 07 64 00 00 00")
-_PATIENCE = 60
 
+class KeyMap:
+    """Passes the terminal's keys on. Call `press` for each key, and `step` before each frame.
 
-class Controls:
-    """Call `press` for each key, and `step` before each frame."""
+    The Atari has room for one key, in CH. Further keys wait here until the program has taken it.
+    """
 
     def __init__(self, atari: Atari) -> None:
         self._atari = atari
         self._typed: deque[str] = deque()
         self._held: dict[str, int] = {}
-        self._untaken = 0
-        """Frames for which a key has lain in 764."""
+        """The frames left for each control that is down."""
+        self._unread_frames = 0
+        """Frames for which a key has been in CH."""
 
     def press(self, name: str) -> None:
+        """Act on a key, named as `Keyboard` names it. One that the Atari lacks is ignored."""
         atari = self._atari
         # While the OS reads the keyboard, the arrows and Tab are more use as themselves.
         typing = atari.engine.machine.asking or bool(self._typed and atari.peek(CH) == NO_KEY)
@@ -48,14 +53,15 @@ class Controls:
         elif name in _CONSOLE or (name == "TAB" and not typing):
             button = _CONSOLE.get(name, "FIRE")
             atari.hold(button)
-            self._held[button] = HOLD
+            self._held[button] = _HOLD_FRAMES
         elif name in _STICK and not typing:
             atari.stick(_STICK[name])
-            self._held["stick"] = HOLD
-        elif _exists(key := _KEYS.get(name, name)):
+            self._held["stick"] = _HOLD_FRAMES
+        elif _is_atari_key(key := _KEYS.get(name, name)):
             self._typed.append(key)
 
     def step(self) -> None:
+        """Release the controls whose time is up, and press the next key if there is room."""
         atari = self._atari
         for control, left in list(self._held.items()):
             self._held[control] = left - 1
@@ -65,21 +71,21 @@ class Controls:
                     atari.stick("center")
                 else:
                     atari.release(control)
-        self._untaken = 0 if atari.peek(CH) == NO_KEY else self._untaken + 1
-        if self._typed and (not self._untaken or self._only_looks()):
+        self._unread_frames = 0 if atari.peek(CH) == NO_KEY else self._unread_frames + 1
+        if self._typed and (not self._unread_frames or self._never_clears_key()):
             atari.press(self._typed[0], wait=False)
             self._typed.popleft()
 
-    def _only_looks(self) -> bool:
+    def _never_clears_key(self) -> bool:
         """Some games read 764 and never clear it. To wait for that would lock the player out."""
-        if self._untaken < _PATIENCE:
+        if self._unread_frames < _KEY_WAIT_FRAMES:
             return False
         machine = self._atari.engine.machine
-        start, end = machine.word(_STATEMENTS), machine.word(_STATEMENTS_END)
-        return _CONSTANT_764 in machine.memory[start:end]
+        start, end = machine.word(STMTAB), machine.word(STARP)
+        return _CH_AS_TOKENS in machine.memory[start:end]
 
 
-def _exists(name: str) -> bool:
+def _is_atari_key(name: str) -> bool:
     try:
         keys.named(name)
     except keys.KeysError:

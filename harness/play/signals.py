@@ -1,4 +1,4 @@
-"""Signals as notes to read between frames, so that play ends in good order and keeps its disk."""
+"""Signals are collected and acted on between frames, so that play ends cleanly, with its disk."""
 
 import signal
 from collections.abc import Iterator
@@ -8,7 +8,7 @@ ENDING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGQUIT)
 
 
 @contextmanager
-def noted(*numbers: signal.Signals) -> Iterator[list[int]]:
+def collected(*numbers: signal.Signals) -> Iterator[list[int]]:
     """Give a list to which these signals are added, in place of their usual effect."""
     caught: list[int] = []
     before = {

@@ -58,6 +58,7 @@ class Terminal:
             self.__enter__()
 
     def size(self) -> tuple[int, int]:
+        """Columns and rows, or zeros once the terminal is gone."""
         try:
             columns, rows = os.get_terminal_size(_OUT)
         except OSError:
@@ -75,6 +76,7 @@ class Terminal:
         return b""
 
     def write(self, text: str) -> None:
+        """Write all of `text`. A failure only sets `gone`."""
         data = text.encode()
         try:
             while data:

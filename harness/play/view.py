@@ -7,24 +7,25 @@ from typing import NamedTuple
 from PIL import Image
 
 from atari import atascii
+from atari.memory_map import CHACT, CHBAS, COLOR0, COLOR1, SDLSTL, SDMCTL
 from atari.picture.palette import palette
 from atari.screen import COLUMNS, ROWS
 from harness.session import Atari
 
-_DMA, _DISPLAY_LIST = 0x22F, 0x230
-_PLAYFIELD, _CHACT, _CHBAS = 0x2C4, 0x2F3, 0x2F4
 _WINDOW_ROWS = 4
 _WIDTH, _HEIGHT = 320, 192
 
 # The OS swaps its own record of the mode while it prints in the text window, so we ask the
 # display list: how it begins after the blank lines, and whether it ends in four rows of text.
+# $70 is eight blank lines, $4n a row of ANTIC mode n with its address, and $41 the list's end.
 _TEXT_MODES = {0x42: 0, 0x46: 1, 0x47: 2}
+"""The GRAPHICS mode for each first instruction."""
 _TEXT_START = re.compile(rb"\x70*([\x42\x46\x47])(..)", re.DOTALL)
 _LIST_END = re.compile(rb".{6,}?(?:\x42(..)\x02{3}|[\x02-\x0f]{4})\x41", re.DOTALL)
 
 
 class Cell(NamedTuple):
-    """Colours are three bytes of RGB, or empty for the terminal's own."""
+    """One character on the terminal. A colour is three bytes of RGB, or empty for the default."""
 
     glyph: str
     ink: bytes = b""
@@ -35,19 +36,20 @@ Row = tuple[Cell, ...]
 
 
 def is_text(atari: Atari) -> bool:
+    """Whether the screen is in GRAPHICS 0, 1 or 2, which `text` can show."""
     return bool(_TEXT_START.match(_display_list(atari)))
 
 
 def text(atari: Atari) -> list[Row]:
     """GRAPHICS 0, 1 or 2, as 24 rows of 40 cells."""
     first, colours = _TEXT_START.match(_display_list(atari)), _colours(atari)
-    if not first or not atari.peek(_DMA) & 3:
+    if not first or not atari.peek(SDMCTL) & 3:
         return [(Cell(" ", colours[4], colours[4]),) * COLUMNS] * ROWS
     mode, start = _TEXT_MODES[ord(first[1])], int.from_bytes(first[2], "little")
     if mode == 0:
-        return _narrow(atari, start, ROWS)
-    below, rows = _window(atari), []
-    lower_case = 0x40 * bool(atari.peek(_CHBAS) & 2)
+        return _mode_0_rows(atari, start, ROWS)
+    below, rows = _text_window(atari), []
+    lower_case = 0x40 if atari.peek(CHBAS) & 2 else 0  # the second half of the font
     for row in range((ROWS - len(below)) // mode):
         rows.append(_wide_row(atari.read((start + 20 * row) & 0xFFFF, 20), lower_case, colours))
         rows += [_wide_row(bytes(20), 0, colours)] * (mode - 1)
@@ -56,7 +58,7 @@ def text(atari: Atari) -> list[Row]:
 
 def picture(atari: Atari, columns: int, rows: int) -> list[Row]:
     """Any screen in half blocks, two pixels a cell, with the text window as text below it."""
-    image, below = atari.screenshot().convert("RGB"), _window(atari)
+    image, below = atari.screenshot().convert("RGB"), _text_window(atari)
     zoom = max(image.width // _WIDTH, 1)
     left, top = (image.width - zoom * _WIDTH) // 2, (image.height - zoom * _HEIGHT) // 2
     lines = _HEIGHT - 8 * len(below)
@@ -73,7 +75,7 @@ def picture(atari: Atari, columns: int, rows: int) -> list[Row]:
 
 
 def _display_list(atari: Atari) -> bytes:
-    return atari.read(atari.engine.machine.word(_DISPLAY_LIST), 256)
+    return atari.read(atari.engine.machine.word(SDLSTL), 256)
 
 
 def _rgb(atari: Atari, colour: int) -> bytes:
@@ -82,28 +84,28 @@ def _rgb(atari: Atari, colour: int) -> bytes:
 
 
 def _colours(atari: Atari) -> tuple[bytes, ...]:
-    return tuple(_rgb(atari, colour) for colour in atari.read(_PLAYFIELD, 5))
+    return tuple(_rgb(atari, colour) for colour in atari.read(COLOR0, 5))
 
 
-def _window(atari: Atari) -> list[Row]:
+def _text_window(atari: Atari) -> list[Row]:
     end = _LIST_END.match(_display_list(atari))
     if not end or not end[1]:
         return []
-    return _narrow(atari, int.from_bytes(end[1], "little"), _WINDOW_ROWS)
+    return _mode_0_rows(atari, int.from_bytes(end[1], "little"), _WINDOW_ROWS)
 
 
-def _narrow(atari: Atari, start: int, count: int) -> list[Row]:
-    brightness, paper = atari.read(_PLAYFIELD + 1, 2)
+def _mode_0_rows(atari: Atari, start: int, count: int) -> list[Row]:
+    brightness, paper = atari.read(COLOR1, 2)
     colours = _rgb(atari, paper & 0xF0 | brightness & 0x0F), _rgb(atari, paper)
-    control = atari.peek(_CHACT)
+    control = atari.peek(CHACT)
     return [
-        _narrow_row(atari.read((start + COLUMNS * row) & 0xFFFF, COLUMNS), *colours, control)
+        _mode_0_row(atari.read((start + COLUMNS * row) & 0xFFFF, COLUMNS), *colours, control)
         for row in range(count)
     ]
 
 
 @lru_cache(256)
-def _narrow_row(codes: bytes, ink: bytes, paper: bytes, control: int) -> Row:
+def _mode_0_row(codes: bytes, ink: bytes, paper: bytes, control: int) -> Row:
     """For inverse characters, bit 0 of `control` blanks them and bit 1 inverts them."""
     inverse = (paper, ink) if control & 2 else (ink, paper)
     return tuple(
@@ -114,7 +116,7 @@ def _narrow_row(codes: bytes, ink: bytes, paper: bytes, control: int) -> Row:
 
 @lru_cache(256)
 def _wide_row(codes: bytes, lower_case: int, colours: tuple[bytes, ...]) -> Row:
-    """The top two bits of a code choose its colour."""
+    """A row of GRAPHICS 1 or 2, two cells a character. A code's top two bits choose its colour."""
     glyphs = _glyphs(bytes(code & 0x3F | lower_case for code in codes))
     return tuple(
         Cell(half, colours[code >> 6], colours[4])

@@ -17,14 +17,17 @@ from harness.play import signals
 from harness.play.outcome import Outcome
 
 _DISK = "disk.atr"
-_GLANCE, _GRACE = 0.05, 2.0
-"""Seconds between looks at the emulator, and seconds that it gets to close its disk."""
+_POLL_SECONDS = 0.05
+_GRACE_SECONDS = 2.0
+"""How long an emulator that is told to end gets to close its disk."""
 
-# Nobody is at the monitor's pipes, so its key, F8, moves to a code that no keyboard sends.
+# F8 would open atari800's monitor, and the game would hang, since nothing answers it here.
+# So the monitor's key is moved to a code that no keyboard sends.
 _SETTINGS = b"SDL_MON_KEY=1\n"
 
 
 def has_display() -> bool:
+    """Whether a window can be opened, as far as the environment tells."""
     if sys.platform == "darwin" and "SSH_CONNECTION" not in os.environ:
         return True
     return bool(os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY"))
@@ -35,12 +38,12 @@ def play(setup: Setup, disk: bytes) -> Outcome:
     options, contents = setup.prepare()
     contents["settings"] += _SETTINGS
     if sys.platform != "darwin":
-        # Left to choose, SDL answers a dead display by running where nobody can see it.
+        # If SDL may choose and the display does not answer, it runs without any window.
         os.environ.setdefault("SDL_VIDEODRIVER", "x11" if os.environ.get("DISPLAY") else "wayland")
-    with signals.noted(*signals.ENDING) as caught:
+    with signals.collected(*signals.ENDING) as caught:
         process = Process([*options, _DISK], contents | {_DISK: disk}, headless=False)
         try:
-            fault = _attend(process.child, "atari800", caught)
+            fault = _wait_for_end(process.child, "atari800", caught)
             if fault:
                 fault = EmulatorError(f"{fault} (--terminal plays without a window)")
             return Outcome((process.folder / _DISK).read_bytes(), next(iter(caught), None), fault)
@@ -51,7 +54,7 @@ def play(setup: Setup, disk: bytes) -> Outcome:
 def hand_over(command: Sequence[str], disk: bytes) -> Outcome:
     """Run `command` on a copy of the disk, whose path replaces ``{}`` or else comes last."""
     with (
-        signals.noted(*signals.ENDING) as caught,
+        signals.collected(*signals.ENDING) as caught,
         tempfile.TemporaryDirectory(prefix="pyatari-") as folder,
     ):
         path = Path(folder) / _DISK
@@ -63,13 +66,15 @@ def hand_over(command: Sequence[str], disk: bytes) -> Outcome:
             child = subprocess.Popen(words)
         except OSError as error:
             raise EmulatorError(f"cannot start {words[0]}: {error.strerror}") from None
-        fault = _attend(child, words[0], caught)
+        fault = _wait_for_end(child, words[0], caught)
         return Outcome(
             path.read_bytes() if path.exists() else None, next(iter(caught), None), fault
         )
 
 
-def _attend(child: subprocess.Popen[bytes], name: str, caught: list[int]) -> EmulatorError | None:
+def _wait_for_end(
+    child: subprocess.Popen[bytes], name: str, caught: list[int]
+) -> EmulatorError | None:
     """Wait until the emulator ends, or end it when a signal comes. Returns its failure, if any."""
     said = b""
     try:
@@ -79,15 +84,16 @@ def _attend(child: subprocess.Popen[bytes], name: str, caught: list[int]) -> Emu
                 said = said[-1024:] + os.read(child.stdout.fileno(), 65536)
             if ended:
                 break
-            time.sleep(_GLANCE)
+            time.sleep(_POLL_SECONDS)
     finally:
         child.terminate()
         with suppress(subprocess.TimeoutExpired):
-            child.wait(_GRACE)
+            child.wait(_GRACE_SECONDS)
         child.kill()
         status = child.wait()
     if caught or status == 0:
         return None
     how = f"was ended by signal {-status}" if status < 0 else f"exited with status {status}"
     last = said.decode(errors="replace").strip().rpartition("\n")[2]
-    return EmulatorError(f"{name} {how}" + f"; its last words: {last}" * bool(last))
+    last_words = f"; its last words: {last}" if last else ""
+    return EmulatorError(f"{name} {how}{last_words}")

@@ -12,7 +12,7 @@ from atari.basic.contest import CATEGORIES
 from atari.disk import Disk
 from harness import programs
 from harness.emulator.setup import Setup
-from harness.entry import Entry
+from harness.entry import ContestEntry as Entry
 
 
 def unzipped(path):

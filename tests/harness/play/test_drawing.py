@@ -1,6 +1,7 @@
 import pytest
 
-from harness.play.drawing import Layout, changes, plain, too_small
+from harness.play.drawing import LegendLayout as Layout
+from harness.play.drawing import changes, plain, too_small
 from harness.play.view import Cell
 
 

@@ -1,0 +1,52 @@
+"""The options that several subcommands have. Those of the machine are in `machine_options`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from atari import keys
+from atari.basic.contest import CATEGORIES
+from atari.listing import FORMS, NOTATIONS
+
+Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+PATH = click.Path(path_type=Path)
+FILE = click.Path(dir_okay=False, path_type=Path)
+
+form = click.option(
+    "--from",
+    "form",
+    type=click.Choice(FORMS, case_sensitive=False),
+    metavar="FORM",
+    help=f"The form of a listing whose content leaves a doubt: {', '.join(FORMS)}.",
+)
+notation = click.option(
+    "--notation",
+    type=click.Choice(NOTATIONS, case_sensitive=False),
+    default="unicode",
+    show_default=True,
+    help="How to write the Atari's characters.",
+)
+
+
+def category(help: str) -> Decorator:
+    """``--category``: the name of a category of the ten-liner contest."""
+    choices = click.Choice(list(CATEGORIES), case_sensitive=False)
+    return click.option("--category", type=choices, help=help)
+
+
+def output(
+    help: str, type: click.Path = PATH, *, metavar: str | None = None, required: bool = False
+) -> Decorator:
+    """``-o``: the file to write."""
+    return click.option("-o", "--output", type=type, metavar=metavar, required=required, help=help)
+
+
+def validate_keys(text: str) -> None:
+    """Raise a usage error unless `text` will do for ``--keys``."""
+    try:
+        keys.parse(text)
+    except keys.KeysError as error:
+        raise click.BadParameter(str(error), param_hint="--keys") from None

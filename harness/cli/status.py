@@ -1,0 +1,39 @@
+"""The exit statuses, and which error leads to which."""
+
+import contextlib
+import errno
+from collections.abc import Iterator
+
+import click
+
+from atari import AtariError
+from harness.cli import output
+from harness.errors import EmulatorError
+
+FINDING, USAGE, ENVIRONMENT, INTERRUPTED = 1, 2, 3, 130
+
+_BAD_PATH = {errno.ENOENT, errno.EISDIR, errno.ENOTDIR, errno.EEXIST, errno.ENAMETOOLONG}
+
+
+@contextlib.contextmanager
+def reporting_failures() -> Iterator[None]:
+    """Turn every expected failure into one message and the exit status of its kind."""
+    try:
+        yield
+    except EmulatorError as error:
+        message, status = str(error), ENVIRONMENT
+    except AtariError as error:
+        message, status = str(error), FINDING
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        status = USAGE if error.errno in _BAD_PATH else ENVIRONMENT
+    except KeyboardInterrupt:
+        message, status = "Interrupted.", INTERRUPTED
+    else:
+        return
+    finally:
+        output.allow(None, None)
+    click.echo(output.visible(message), err=True)
+    raise click.exceptions.Exit(status)
