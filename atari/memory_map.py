@@ -27,14 +27,18 @@ STMCUR = 0x8A  # the line that is running
 STARP = 0x8C  # strings and arrays
 RUNSTK = 0x8E  # the stack of FOR and GOSUB
 BASIC_MEMTOP = 0x90  # the end of all that; BASIC calls it MEMTOP, as the OS does its own
+DATAD, DATALN = 0xB6, 0xB7  # where READ has got to: the item, and (a word) its line
 ERRNUM = 0xB9  # Atari BASIC's error number, while it handles the error
+STOPLN = 0xBA  # word: the line of the last error or STOP
 ERRSAVE = 0xC3  # the error number that a program can PEEK
 FR0 = 0xD4  # the math pack's first register
 
 STACK = 0x100
 
 # The OS in pages two and three
+INTERRUPT_VECTORS = range(0x200, 0x218)  # from VDSLST to VIMIRQ
 CDTMV2 = 0x21A  # word: the second countdown timer
+VBLANK_VECTORS = range(0x222, 0x22A)  # VVBLKI, VVBLKD, and those of two timers
 CDTMA2 = 0x228  # word: what runs when it reaches zero
 SDMCTL = 0x22F  # shadow of DMACTL; 0 switches the display off
 SDLSTL = 0x230  # word, shadow of DLISTL: the display list
@@ -55,6 +59,8 @@ CHACT = 0x2F3  # shadow of CHACTL
 CHBAS = 0x2F4  # shadow of CHBASE: the font's page
 CH = 0x2FC  # the code of the last key, or 255 for none
 DCOMND = 0x302  # the last command on the serial bus
+IOCBS = range(0x340, 0x3C0)  # the control blocks of the eight channels
+ICAX1 = 0x34A  # the open mode of channel 0; 13 makes the editor enter lines from the screen
 
 PAGE_SIX = 0x600  # left free for programs
 

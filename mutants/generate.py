@@ -7,16 +7,17 @@ from typing import NamedTuple
 
 from atari import atascii
 from atari.basic import Program, numbers
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.statements import DATA, KEYWORDS, Operand, Statement, join, split
+from atari.basic.dialects import REVISION_C, keywords, tokens
+from atari.basic.statements import Operand, Statement, join, split
 from atari.basic.text import lister
 
 _COMPARISONS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "=": "<>", "<>": "="}
+_BETWEEN_NUMBERS = (*tokens.COMPARISONS, *tokens.ARITHMETIC, tokens.OR, tokens.AND)
 _SWAPS = (
-    (range(0x1D, 0x2B), _COMPARISONS | {"+": "-", "-": "+", "*": "+", "/": "*", "^": "*"}),
-    (range(0x1D, 0x2B), {"AND": "OR", "OR": "AND"}),
-    (range(0x2F, 0x35), _COMPARISONS),  # between strings
-    ((0x28, 0x35, 0x36), {"NOT": "+", "-": "+", "+": "-"}),  # unary
+    (_BETWEEN_NUMBERS, _COMPARISONS | {"+": "-", "-": "+", "*": "+", "/": "*", "^": "*"}),
+    (_BETWEEN_NUMBERS, {"AND": "OR", "OR": "AND"}),
+    (tokens.STRING_COMPARISONS, _COMPARISONS),
+    (tokens.UNARY, {"NOT": "+", "-": "+", "+": "-"}),
 )
 """One spelling can have several tokens, so each swap stays within its family."""
 
@@ -25,7 +26,7 @@ _OPERATORS = {
     for family, swaps in _SWAPS
     for old in family
     for new in family
-    if swaps.get(grammar.OPERATORS[old]) == grammar.OPERATORS[new]
+    if swaps.get(REVISION_C.operators[old]) == REVISION_C.operators[new]
 }
 
 
@@ -52,13 +53,13 @@ def mutants(program: Program) -> Iterator[Mutant]:
 
 
 def _changes(statement: Statement, types: bytes) -> Iterator[tuple[str, Statement]]:
-    if statement.token == DATA:
+    if statement.token == keywords.DATA:
         text = statement.text
         for item in re.finditer(rb"[^,]+", text):
             new = b"%d" % (int(item[0]) + 1) if item[0].isdigit() else item[0][:-1]
             yield "data", statement._replace(text=text[: item.start()] + new + text[item.end() :])
     # A larger DIM could change nothing, so there a number shrinks.
-    step = -1 if statement.token == KEYWORDS["DIM"] else 1
+    step = -1 if statement.token == keywords.DIM else 1
     for at, operand in enumerate(statement.operands):
         kind, changed = _change(operand, types, step)
         if changed != operand:
@@ -68,12 +69,12 @@ def _changes(statement: Statement, types: bytes) -> Iterator[tuple[str, Statemen
 
 def _change(operand: Operand, types: bytes, step: int) -> tuple[str, Operand]:
     token, value = operand
-    if token == grammar.NUMBER:
+    if token == tokens.NUMBER:
         return "number", Operand(token, numbers.to_bcd(numbers.from_bcd(value) + step))
-    if token == grammar.STRING:
+    if token == tokens.STRING:
         return "string", Operand(token, value[:-1])
-    if token >= grammar.VARIABLE:
-        index = token - grammar.VARIABLE
+    if token >= tokens.VARIABLE:
+        index = token - tokens.VARIABLE
         ring = [other for other, kind in enumerate(types) if kind == types[index]]
-        return "variable", Operand(grammar.VARIABLE + ring[(ring.index(index) + 1) % len(ring)])
+        return "variable", Operand(tokens.VARIABLE + ring[(ring.index(index) + 1) % len(ring)])
     return "operator", Operand(_OPERATORS.get(token, token), value)

@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 
 class ContestCategory(NamedTuple):
+    """A category of the contest, and how large a program in it may be."""
+
     name: str
+    """As the rules spell it: ``PUR-80``."""
     width: int
     """The most characters in a line as it is typed, its number included."""
     lines: int = 10
+    """The most lines."""
 
 
 CATEGORIES: Mapping[str, ContestCategory] = {

@@ -1,14 +1,23 @@
-"""Where a statement names a line."""
+"""Which operands of a statement give a line number."""
 
 from typing import NamedTuple
 
 from atari.basic import numbers
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.statements import KEYWORDS, THEN, Statement
+from atari.basic.dialects import keywords, tokens
+from atari.basic.statements import MAX_LINE_NUMBER, Statement
 
-_COMMA, _ON_GOTO, _ON_GOSUB = 0x12, 0x17, 0x18
-_WHOLE = {KEYWORDS[word] for word in ("GOTO", "GO TO", "GOSUB", "TRAP", "RESTORE", "LIST")}
-_AFTER = {KEYWORDS["IF"]: (THEN,), KEYWORDS["ON"]: (_ON_GOTO, _ON_GOSUB)}
+TRAP_OFF = range(MAX_LINE_NUMBER + 1, 0x10000)
+"""With one of these, TRAP names no line but turns trapping off."""
+
+_ONLY_LINE_NUMBERS = {
+    keywords.GOTO,
+    keywords.GO_TO,
+    keywords.GOSUB,
+    keywords.TRAP,
+    keywords.RESTORE,
+    keywords.LIST,
+}
+_LINE_NUMBERS_AFTER = {keywords.IF: (tokens.THEN,), keywords.ON: (tokens.ON_GOTO, tokens.ON_GOSUB)}
 
 
 class Target(NamedTuple):
@@ -22,19 +31,18 @@ class Target(NamedTuple):
 
 def targets(statement: Statement) -> list[Target]:
     """The lines that GOTO, GOSUB, ON, THEN, TRAP, RESTORE or LIST name."""
-    tokens = [operand.token for operand in statement.operands]
-    if statement.token in _AFTER:
-        markers = (at for at, token in enumerate(tokens) if token in _AFTER[statement.token])
-        start = next(markers, len(tokens)) + 1
-    elif statement.token in _WHOLE:
+    kinds = [operand.token for operand in statement.operands]
+    if markers := _LINE_NUMBERS_AFTER.get(statement.token):
+        start = next((at for at, token in enumerate(kinds) if token in markers), len(kinds)) + 1
+    elif statement.token in _ONLY_LINE_NUMBERS:
         start = 0
     else:
         return []
     found = []
-    for end, token in enumerate([*tokens, _COMMA]):
-        if token == _COMMA and end > start:
+    for end, token in enumerate([*kinds, tokens.COMMA]):
+        if token == tokens.COMMA and end > start:
             first, alone = statement.operands[start], end == start + 1
-            constant = alone and first.token == grammar.NUMBER
+            constant = alone and first.token == tokens.NUMBER
             line = int(numbers.from_bcd(first.value) + 0.5) if constant else None
             found.append(Target(start, end, line))
             start = end + 1

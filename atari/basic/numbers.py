@@ -6,10 +6,15 @@ the point after the first. Zero is six zeros.
 
 import re
 
+from atari.errors import ArgumentError
+
 SIZE = 6
 ZERO = bytes(SIZE)
 
-_SIGN, _BIAS = 0x80, 64
+SIGN = 0x80
+"""The bit of the first byte that makes a number negative."""
+
+_BIAS = 64
 _POWERS = range(-49, 49)
 """The powers of 100 that the OS accepts: from 1E-98 to just below 1E98."""
 _TYPED_DIGITS = 9
@@ -30,11 +35,11 @@ def from_constant(constant: re.Match[bytes]) -> bytes:
 
 
 def to_bcd(value: int | float) -> bytes:
-    """The nearest number that the Atari can hold. Raises `ValueError` if it is out of range."""
+    """The nearest number that the Atari can hold. Raises `ArgumentError` if there is none."""
     if value == 0:
         return ZERO
     if not 1e-98 <= abs(value) < 1e98:
-        raise ValueError("an Atari BASIC number is 0, or from 1E-98 to below 1E98 in size")
+        raise ArgumentError("an Atari BASIC number is 0, or from 1E-98 to below 1E98 in size")
     # Ten digits fit if the first byte holds two, and otherwise nine.
     places = 8 + int(f"{value:.9e}".partition("e")[2]) % 2
     mantissa, _, magnitude = f"{abs(value):.{places}e}".partition("e")
@@ -42,16 +47,17 @@ def to_bcd(value: int | float) -> bytes:
 
 
 def is_number(data: bytes) -> bool:
+    """Whether these are six bytes with nothing but decimal digits after the first."""
     return len(data) == SIZE and data[1:].hex().isdigit()
 
 
 def from_bcd(data: bytes) -> int | float:
-    """The value of six bytes, as an `int` if it is whole. Raises `ValueError` if they hold none."""
+    """The value of six bytes, as an `int` if it is whole. Raises `ArgumentError` for no number."""
     if not is_number(data):
-        raise ValueError(f"the bytes {data.hex(' ')} are not an Atari number")
+        raise ArgumentError(f"the bytes {data.hex(' ')} are not an Atari number")
     digits = data[1:].hex()
-    mantissa = -int(digits) if data[0] & _SIGN else int(digits)
-    power = (data[0] & ~_SIGN) - _BIAS - 4
+    mantissa = -int(digits) if data[0] & SIGN else int(digits)
+    power = (data[0] & ~SIGN) - _BIAS - 4
     scale: int = 100 ** abs(power)
     if power >= 0:
         return mantissa * scale
@@ -62,9 +68,10 @@ def _pack(negative: bool, digits: str, magnitude: int) -> bytes:
     """`magnitude` is the power of ten of the first digit."""
     power, odd = divmod(magnitude, 2)
     if power not in _POWERS:
-        raise ValueError("the number is too large: Atari BASIC ends at 9.99999999E97")
+        raise ArgumentError("the number is too large: Atari BASIC ends at 9.99999999E97")
+    sign = SIGN if negative else 0
     pairs = (digits if odd else "0" + digits).ljust(10, "0")[:10]
-    return bytes([negative * _SIGN | _BIAS + power]) + bytes.fromhex(pairs)
+    return bytes([sign | (_BIAS + power)]) + bytes.fromhex(pairs)
 
 
 def listed(data: bytes) -> str:
@@ -72,7 +79,7 @@ def listed(data: bytes) -> str:
     sign, digits, magnitude = _unpack(data)
     if -2 <= magnitude < 10:
         text = _with_point(digits, magnitude + 1)
-        return sign + "0" * text.startswith(".") + text
+        return f"{sign}0{text}" if text.startswith(".") else sign + text
     # The OS prints a whole byte of the mantissa, so an odd power shows two digits at least.
     mantissa = _with_point(digits.ljust(1 + magnitude % 2, "0"), 1)
     return f"{sign}{mantissa}E{magnitude:+03}"
@@ -93,12 +100,14 @@ def _unpack(data: bytes) -> tuple[str, str, int]:
     digits = data[1:].hex().lstrip("0")
     if not digits or not data[0]:
         return "", "0", 0
-    magnitude = 2 * ((data[0] & ~_SIGN) - _BIAS) + len(digits) - 9
-    return "-" * (data[0] >= _SIGN), digits.rstrip("0"), magnitude
+    magnitude = 2 * ((data[0] & ~SIGN) - _BIAS) + len(digits) - 9
+    return "-" if data[0] & SIGN else "", digits.rstrip("0"), magnitude
 
 
 def _with_point(digits: str, whole: int) -> str:
     """`digits`, padded with zeros so that `whole` of them stand before the point."""
     if whole >= len(digits):
         return digits.ljust(whole, "0")
-    return f"{digits[: max(whole, 0)]}.{'0' * -whole}{digits[max(whole, 0) :]}"
+    if whole < 0:
+        return "." + "0" * -whole + digits
+    return f"{digits[:whole]}.{digits[whole:]}"

@@ -4,13 +4,22 @@ The file is a header of seven pointers, the variables' names, their values, the 
 and last the command that was typed to save it.
 """
 
-import re
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import count
-from typing import NamedTuple, Self
+from typing import Self
 
-from atari.basic.dialects import revision_c as grammar
+from atari.atascii import EOL
+from atari.basic.dialects import REVISION_C, Dialect, keywords
+from atari.basic.dialects.tokens import END_OF_LINE
+from atari.basic.statements import (
+    LINE_HEADER_SIZE,
+    MAX_LINE_NUMBER,
+    MAX_LINE_SIZE,
+    Line,
+    Statement,
+    join,
+)
 from atari.errors import FormatError
 
 _HEADER = struct.Struct("<7H")
@@ -18,25 +27,19 @@ _ORIGIN = 0x100
 """The header's pointers count from a buffer of this size, which is not saved."""
 _VALUE_SIZE = 8
 _NUMERIC, _ARRAY, _STRING = 0x00, 0x40, 0x80
-_SUFFIXES = {_STRING: "$", _ARRAY: "("}
-_NAME = re.compile(r"[A-Z][A-Z0-9]*([$(]?)")
-_LINE_ENDS = 0x16, 0x9B
+_LAST_CHARACTER = 0x80
+"""The bit that marks the end of each name in the table."""
+_LINE_ENDS = END_OF_LINE, EOL
 """The last byte of a line: a token, or the end of a remark's text."""
-_DIRECT_END = bytes.fromhex("0080 06 06 15 16")
+_DIRECT_END = join(MAX_LINE_NUMBER + 1, [Statement(keywords.END)]).tokens
 """END as line 32768. BASIC needs a line of that number to find the end of the program."""
 
+SUFFIXES = {_NUMERIC: "", _STRING: "$", _ARRAY: "("}
+"""What the name of a variable ends in, by its type byte."""
 MAX_SIZE = 0xFFFF - _ORIGIN
 """The most that the header can describe."""
 MAX_FILE_SIZE = 128 * 1024
 """Twice that, since transfers pad a file."""
-
-
-class Line(NamedTuple):
-    """One line of a program."""
-
-    number: int
-    tokens: bytes
-    """The line as memory holds it: number, length, and each statement behind the next's offset."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,21 +47,32 @@ class Program:
     """A program as LOAD leaves it: the variables have names and types, but no values."""
 
     name_table: bytes
-    """Kept as it is, since programs that are protected from LIST have it scrambled."""
+    """The variables' names as the file has them. A protection from LIST may have scrambled them."""
     types: bytes
     """The type byte of each variable."""
     lines: tuple[Line, ...]
+    """In the order in which they are stored."""
+    dialect: Dialect = field(default=REVISION_C, kw_only=True, compare=False, repr=False)
+    """The language of its tokens. A SAVE file does not record it, and equality ignores it."""
 
     @classmethod
-    def from_lines(cls, names: list[bytes], lines: list[Line]) -> Self:
-        table = b"".join(name[:-1] + bytes([name[-1] | 0x80]) for name in names)
+    def from_lines(
+        cls, names: list[bytes], lines: list[Line], *, dialect: Dialect = REVISION_C
+    ) -> Self:
+        """A program of `lines`, whose variables have these `names`: ``A``, ``A$`` or ``A(``."""
+        table = b"".join(name[:-1] + bytes([name[-1] | _LAST_CHARACTER]) for name in names)
         types = bytes({b"$": _STRING, b"(": _ARRAY}.get(name[-1:], _NUMERIC) for name in names)
-        return cls(table, types, tuple(lines))
+        return cls(table, types, tuple(lines), dialect=dialect)
 
     @classmethod
-    def from_bytes(cls, data: bytes, name: str = "<program>") -> Self:
-        """Read a SAVE file. Raises `FormatError` if it is damaged, or in another dialect."""
-        from atari.basic.parse.validation import vet
+    def from_bytes(
+        cls, data: bytes, name: str = "<program>", *, dialect: Dialect = REVISION_C
+    ) -> Self:
+        """Read the SAVE file `data`, which messages call `name`.
+
+        Raises `FormatError` if it is damaged, or is not in `dialect`.
+        """
+        from atari.basic.parse.validation import validate  # a listing need not load it
 
         if len(data) > MAX_FILE_SIZE:
             limit = f"{MAX_FILE_SIZE >> 10} KiB"
@@ -75,8 +89,9 @@ class Program:
         if (lines - values) % _VALUE_SIZE:
             raise FormatError(f"{name}: byte {values}: the table of variables is damaged")
         types = bytes(kind & (_ARRAY | _STRING) for kind in data[values:lines:_VALUE_SIZE])
-        program = cls(data[names:names_end], types, _read_lines(data[:end], lines, current, name))
-        vet(program, name)
+        stored_lines = _read_lines(data[:end], lines, current, name)
+        program = cls(data[names:names_end], types, stored_lines, dialect=dialect)
+        validate(program.lines, program.names, dialect, name)
         return program
 
     @property
@@ -89,24 +104,30 @@ class Program:
         taken: set[str] = set()
         names = []
         for index, kind in enumerate(self.types):
-            suffix = _SUFFIXES.get(kind, "")
-            found = _NAME.fullmatch(stored[index]) if index < len(stored) else None
-            if found and found[1] == suffix and found[0] not in taken:
-                names.append(found[0])
-                taken.add(found[0])
+            suffix = SUFFIXES.get(kind, "")
+            name = stored[index] if index < len(stored) else ""
+            is_name = self.dialect.variable_name.fullmatch(name.encode())
+            if is_name and name == name.rstrip("$(") + suffix and name not in taken:
+                names.append(name)
+                taken.add(name)
             else:
                 names.append("")
         for index, kind in enumerate(self.types):
             if not names[index]:
-                tries = (f"V{n}{_SUFFIXES.get(kind, '')}" for n in count(index, len(names)))
+                tries = (f"V{n}{SUFFIXES.get(kind, '')}" for n in count(index, len(names)))
                 names[index] = next(name for name in tries if name not in taken)
         return tuple(names)
 
     @property
     def stored_names(self) -> tuple[str, ...]:
-        """What the name table holds, be it nonsense."""
-        text = "".join(chr(byte & 0x7F) + "\x80" * (byte >> 7) for byte in self.name_table)
-        return tuple(text.split("\x80")[:-1])
+        """The names in the name table, even if they are scrambled."""
+        names, name = [], ""
+        for byte in self.name_table:
+            name += chr(byte & ~_LAST_CHARACTER)
+            if byte & _LAST_CHARACTER:
+                names.append(name)
+                name = ""
+        return tuple(names)
 
     @property
     def size(self) -> int:
@@ -115,7 +136,7 @@ class Program:
         return tables + sum(len(line.tokens) for line in self.lines) + len(_DIRECT_END)
 
     def to_bytes(self) -> bytes:
-        """The SAVE file."""
+        """The content of the file that SAVE would write."""
         values = b"".join(
             bytes([kind, index & 0xFF]).ljust(_VALUE_SIZE, b"\0")
             for index, kind in enumerate(self.types)
@@ -141,11 +162,11 @@ def _read_lines(data: bytes, at: int, current: int, name: str) -> tuple[Line, ..
     lines = []
     while at < len(data):
         number = int.from_bytes(data[at : at + 2], "little")
-        if number > grammar.MAX_LINE_NUMBER:
+        if number > MAX_LINE_NUMBER:
             break
         tokens = data[at : at + data[at + 2]] if at + 2 < len(data) else b""
         if at == current and not tokens:
-            tokens = _with_length(data[at : at + grammar.MAX_LINE_SIZE])
+            tokens = _with_length(data[at : at + MAX_LINE_SIZE])
         if not _is_whole(tokens):
             raise FormatError(f"{name}: byte {at}: line {number} is damaged")
         lines.append(Line(number, tokens))
@@ -155,17 +176,17 @@ def _read_lines(data: bytes, at: int, current: int, name: str) -> tuple[Line, ..
 
 def _with_length(tokens: bytes) -> bytes:
     """Undo a protection from LIST, in which the line that saves the program zeroes its length."""
-    at = 3
+    at = LINE_HEADER_SIZE
     while at < len(tokens) and at + 1 < tokens[at] <= len(tokens):
         at = tokens[at]
         if tokens[at - 1] in _LINE_ENDS:
-            return tokens[:2] + bytes([at]) + tokens[3:at]
+            return tokens[:2] + bytes([at]) + tokens[LINE_HEADER_SIZE:at]
     return b""
 
 
 def _is_whole(tokens: bytes) -> bool:
     """Whether the statements' offsets lead forward, and exactly to the line's end."""
-    at = 3
+    at = LINE_HEADER_SIZE
     while at < len(tokens) and tokens[at] > at + 1:
         at = tokens[at]
-    return at > 3 and at == len(tokens) == tokens[2]
+    return at > LINE_HEADER_SIZE and at == len(tokens) == tokens[2]

@@ -1,39 +1,68 @@
-"""A tokenized line taken apart into statements and operands, and put together again."""
+"""A tokenized line, taken apart into statements and operands and put together again.
+
+A line starts with its number, in two bytes, and its length. Each statement then has the offset of
+the next, its keyword's token, its operands, and a colon or line end that closes it.
+"""
 
 from collections.abc import Iterable
 from typing import NamedTuple
 
 from atari.atascii import EOL
 from atari.basic import numbers
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.program import Line
+from atari.basic.dialects import REVISION_C, Dialect
+from atari.basic.dialects.tokens import (
+    COLON,
+    END_OF_LINE,
+    HEXADECIMAL,
+    NUMBER,
+    STRING,
+    THEN,
+    VARIABLE,
+)
+from atari.errors import ArgumentError
 
-DATA, ERROR = 0x01, 0x37
-COLON, END_OF_LINE, THEN = 0x14, 0x16, 0x1B
-HEXADECIMAL = 0x0D
-"""In other dialects, before the six bytes of a constant such as $FF."""
-RAW = (grammar.REM, DATA, ERROR)
-"""The statements that hold the rest of their line as text."""
+MAX_LINE_NUMBER = 32767
+MAX_LINE_SIZE = 255
+LINE_HEADER_SIZE = 3
+LINE_ROOM = MAX_LINE_SIZE - LINE_HEADER_SIZE
+"""The bytes that a line has for its statements."""
 
-KEYWORDS = {word: token for token, (word, _) in enumerate(grammar.STATEMENTS)}
+
+class Line(NamedTuple):
+    """One line of a program."""
+
+    number: int
+    """From 0 to 32767."""
+    tokens: bytes
+    """The line as memory holds it: number, length, and each statement behind the next's offset."""
 
 
 class Operand(NamedTuple):
+    """A token after the keyword: a constant, a variable, an operator or punctuation."""
+
     token: int
     value: bytes = b""
     """The six bytes of a number, or the text of a string."""
 
+    @property
+    def variable(self) -> int | None:
+        """The index of the variable, or None if this is no variable."""
+        return self.token - VARIABLE if self.token >= VARIABLE else None
+
     def to_bytes(self) -> bytes:
-        length = [len(self.value)] if self.token == grammar.STRING else []
+        """The operand as a line stores it."""
+        length = [len(self.value)] if self.token == STRING else []
         return bytes([self.token, *length]) + self.value
 
 
 class Statement(NamedTuple):
+    """A keyword's token and what follows it."""
+
     token: int
     operands: tuple[Operand, ...] = ()
     """Without the colon or line end that closes them."""
     text: bytes = b""
-    """What a `RAW` statement holds."""
+    """What REM, DATA and their like hold in place of operands."""
 
     @property
     def leads_on(self) -> bool:
@@ -41,11 +70,12 @@ class Statement(NamedTuple):
         return bool(self.operands) and self.operands[-1].token == THEN
 
 
-def split(line: Line) -> list[Statement]:
-    statements, tokens, at = [], line.tokens, 3
+def split(line: Line, dialect: Dialect = REVISION_C) -> list[Statement]:
+    """The statements of a line."""
+    statements, tokens, at = [], line.tokens, LINE_HEADER_SIZE
     while at < len(tokens):
         token, body = tokens[at + 1], tokens[at + 2 : tokens[at]]
-        if token in RAW:
+        if token in dialect.text_statements:
             statements.append(Statement(token, text=body.removesuffix(bytes([EOL]))))
         else:
             statements.append(Statement(token, _operands(body)))
@@ -57,9 +87,9 @@ def _operands(body: bytes) -> tuple[Operand, ...]:
     operands, at = [], 0
     while at < len(body):
         token, at, size = body[at], at + 1, 0
-        if token in (grammar.NUMBER, HEXADECIMAL):
+        if token in (NUMBER, HEXADECIMAL):
             size = numbers.SIZE
-        elif token == grammar.STRING and at < len(body):
+        elif token == STRING and at < len(body):
             size, at = body[at], at + 1
         operands.append(Operand(token, body[at : at + size]))
         at += size
@@ -69,34 +99,37 @@ def _operands(body: bytes) -> tuple[Operand, ...]:
 
 
 def with_colons(line: Line) -> Line:
-    """Revision C takes ESC for a line's end, stores that token, and reads on as after a colon."""
-    tokens, at = bytearray(line.tokens), 3
+    """The line with a colon wherever a line end stands between two statements.
+
+    Revision C takes ESC for a line's end, stores that token, and reads on as after a colon.
+    """
+    tokens, at = bytearray(line.tokens), LINE_HEADER_SIZE
     while (at := tokens[at]) < len(tokens):
         if tokens[at - 1] == END_OF_LINE:
             tokens[at - 1] = COLON
     return Line(line.number, bytes(tokens))
 
 
-def size(statement: Statement) -> int:
-    """The bytes that it adds to a line, which takes three of its own."""
-    return 2 + len(_body(statement, COLON))
+def size(statement: Statement, dialect: Dialect = REVISION_C) -> int:
+    """The bytes that the statement adds to a line."""
+    return 2 + len(_body(statement, COLON, dialect))
 
 
-def join(number: int, statements: Iterable[Statement]) -> Line:
-    """The inverse of `split`. Raises `ValueError` past the limit of a line."""
+def join(number: int, statements: Iterable[Statement], dialect: Dialect = REVISION_C) -> Line:
+    """The inverse of `split`. Raises `ArgumentError` if the line would be too long."""
     tokens, waiting = bytearray(number.to_bytes(2, "little") + b"\0"), list(statements)
     for count, statement in enumerate(waiting, start=1):
-        body = _body(statement, END_OF_LINE if count == len(waiting) else COLON)
+        body = _body(statement, END_OF_LINE if count == len(waiting) else COLON, dialect)
         end = len(tokens) + 2 + len(body)
-        if end > grammar.MAX_LINE_SIZE:
-            raise ValueError(f"line {number} takes more than {grammar.MAX_LINE_SIZE} bytes")
+        if end > MAX_LINE_SIZE:
+            raise ArgumentError(f"line {number} takes more than {MAX_LINE_SIZE} bytes")
         tokens += bytes([end, statement.token]) + body
     tokens[2] = len(tokens)
     return Line(number, bytes(tokens))
 
 
-def _body(statement: Statement, closer: int) -> bytes:
-    if statement.token in RAW:
+def _body(statement: Statement, closer: int, dialect: Dialect) -> bytes:
+    if statement.token in dialect.text_statements:
         return statement.text + bytes([EOL])
     body = b"".join(operand.to_bytes() for operand in statement.operands)
     return body if statement.leads_on else body + bytes([closer])

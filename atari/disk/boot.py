@@ -13,6 +13,8 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from atari.basic import Program, is_tokenized, statements
+from atari.basic.dialects.keywords import POINT
+from atari.basic.dialects.tokens import HASH
 from atari.disk import base_disk, names
 from atari.disk.dos2 import Disk
 from atari.disk.image import BOOT_SECTOR_SIZE, BOOT_SECTORS
@@ -25,8 +27,7 @@ LARGEST_PROGRAM = 32_294
 """The greatest `Program.size` that revision C loads beside our ``D:``, found by trying."""
 
 _ASSEMBLED = Path(__file__).with_name("asm")
-_POINT = 0x1C  # the statement's token
-_POINT_AND_CHANNEL = b"\x1c\x1c"  # that token, and then the one for "#"
+_POINT_AND_CHANNEL = bytes([POINT, HASH])
 
 # The fields of sector 1, as asm/loader.s lays them out.
 _SIGNATURE_OFFSET, _SIGNATURE = 9, names.pack(SYSTEM_FILE) + b"\x01"
@@ -66,7 +67,7 @@ def _uses_point(file: bytes) -> bool:
         lines = Program.from_bytes(file).lines
     except FormatError:
         return False
-    return any(statement.token == _POINT for line in lines for statement in statements.split(line))
+    return any(statement.token == POINT for line in lines for statement in statements.split(line))
 
 
 def autorun_name(disk: Disk) -> str | None:

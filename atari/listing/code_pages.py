@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from atari.atascii import CODES, EOL, INVERSE_ON
-from atari.listing.notations import Row, last_literal
+from atari.listing.notations import TextRow, last_literal
 
 PAGES = {"windows-1252": "›", "latin-1": "\x9b", "mac-roman": "õ", "cp437": "¢"}
-"""How each shows the Atari's line end."""
+"""How each code page shows the Atari's line end."""
 
 _CP437_CONTROLS = "\0☺☻♥♦♣♠•◘○◙♂♀♪♫☼►◄↕‼¶§▬↨↑↓→←∟↔▲▼"
 
@@ -30,20 +30,21 @@ def recognise(texts: list[str], code: list[str]) -> str | None:
 
 
 def caution(page: str) -> str:
-    lost = ", which may have lost bytes" * (page == "windows-1252")
+    """The warning for a file that is read through `page`."""
+    lost = ", which may have lost bytes" if page == "windows-1252" else ""
     return f"read as ATASCII seen through {page}{lost}; --from names another form"
 
 
-def rows(texts: list[str], page: str) -> Iterator[Row]:
+def rows(texts: list[str], page: str) -> Iterator[TextRow]:
     """Break at the Atari's line ends. A newline inside a string or remark was the byte $0A."""
     end = PAGES[page]
     last = max((number for number, text in enumerate(texts, 1) if end in text), default=0)
-    begun: Row | None = None
+    begun: TextRow | None = None
     for number, text in enumerate(texts, 1):
         pieces, column = text.split(end), 0
         for count, piece in enumerate(pieces, 1):
             ended = count < len(pieces)
-            row = Row(number, piece, column, ended)
+            row = TextRow(number, piece, column, ended)
             if begun:
                 row, begun = begun._replace(text=f"{begun.text}\n{piece}", exact=ended), None
             column += len(piece) + 1
@@ -55,6 +56,7 @@ def rows(texts: list[str], page: str) -> Iterator[Row]:
 
 
 def _goes_on(text: str) -> bool:
+    """Whether `text` is a numbered line that ends inside a string, a remark or data."""
     return text[:1].isdigit() and last_literal(text.replace("\n", " ")) is not None
 
 

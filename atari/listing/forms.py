@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from atari import atascii
 from atari.listing import code_pages, notations
-from atari.listing.notations import Row
+from atari.listing.notations import TextRow
 from atari.listing.source import MAX_LINE, Diagnostic, SourceLine, too_long
 
 _CODE = re.compile(r'\s*(?:\d|DATA|D\.|REM|data )|(?!\s*[;\'#.]).*"')
@@ -25,41 +25,41 @@ def read_text(texts: list[str], name: str, form: str | None) -> Iterator[SourceL
         cause = "this is UTF-8 that was opened as Windows-1252 and saved again; read it as UTF-8"
         yield Diagnostic(name, 1, 1, cause, warning=True)
         yield from read_text(mended, name, "unicode")
-    elif (
-        page := form
-        if form in code_pages.PAGES
-        else None
-        if form
-        else code_pages.recognise(texts, code)
-    ):
+    elif page := _code_page(texts, code, form):
         if form is None or page == "windows-1252":
             yield Diagnostic(name, 1, 1, code_pages.caution(page), warning=True)
         yield from _lines(code_pages.rows(texts, page), name, "plain", code_pages.table(page))
     else:
         padded = len(code) > 1 and all(text.endswith((" ", "\t")) for text in code)
-        rows = (Row(number, text, padded=padded) for number, text in enumerate(texts, 1))
+        rows = (TextRow(number, text, padded=padded) for number, text in enumerate(texts, 1))
         if form:
             yield from _lines(rows, name, form)
             return
-        ours = any(atascii.INVERSE_ON in text for text in texts)
-        glyphs = ours or any(not _GLYPHS.isdisjoint(text) for text in code)
-        form, certain = ("plain", True) if ours else _recognise("\n".join(code), glyphs)
+        has_brackets = any(atascii.INVERSE_ON in text for text in texts)
+        has_glyphs = has_brackets or any(not _GLYPHS.isdisjoint(text) for text in code)
+        form, certain = ("plain", True) if has_brackets else _recognise("\n".join(code), has_glyphs)
         for line in _lines(rows, name, form):
             if isinstance(line, SourceLine) and not (certain and form != "plain"):
-                line = _with_doubt(line, form, glyphs, ours)
+                line = _with_doubt(line, form, has_glyphs, has_brackets)
             yield line
 
 
+def _code_page(texts: list[str], code: list[str], form: str | None) -> str | None:
+    if form is None:
+        return code_pages.recognise(texts, code)
+    return form if form in code_pages.PAGES else None
+
+
 def read_bytes(texts: list[str], name: str, form: str | None) -> Iterator[SourceLine | Diagnostic]:
-    """The same for a file that has a host's line ends and is not UTF-8, given as Latin-1."""
+    """The lines of a file that is not UTF-8 but has a host's line ends. `texts` is its Latin-1."""
     code = "\n".join(text for text in texts if _CODE.match(text) or "\x93" in text)
-    curled = re.search('^[^"\n]*\x93', code, re.MULTILINE)
-    atari = re.search("[\x80-\x9f\xa1-\xff][\x80-\xff]|[\x00-\x08\x0e-\x1f]", code)
-    if form or (atari and not curled):
+    has_curly_quote = re.search('^[^"\n]*\x93', code, re.MULTILINE)
+    has_atari_bytes = re.search("[\x80-\x9f\xa1-\xff][\x80-\xff]|[\x00-\x08\x0e-\x1f]", code)
+    if form or (has_atari_bytes and not has_curly_quote):
         if form is None:
             cause = "not UTF-8, so read as ATASCII with a host's line ends; --from atascii says so"
             yield Diagnostic(name, 1, 1, cause, warning=True)
-        rows = (Row(number, text) for number, text in enumerate(texts, 1))
+        rows = (TextRow(number, text) for number, text in enumerate(texts, 1))
         yield from _lines(rows, name, form or "plain", code_pages.table("latin-1"))
         return
     shown = [text.encode("latin-1").decode("cp1252", "replace") for text in texts]
@@ -79,7 +79,7 @@ def read_bytes(texts: list[str], name: str, form: str | None) -> Iterator[Source
 
 
 def _lines(
-    rows: Iterator[Row], name: str, form: str, page: dict[str, int] | None = None
+    rows: Iterator[TextRow], name: str, form: str, page: dict[str, int] | None = None
 ) -> Iterator[SourceLine | Diagnostic]:
     for row in rows:
         if len(row.text) > MAX_LINE:
@@ -90,11 +90,11 @@ def _lines(
                 yield line
 
 
-def _recognise(code: str, glyphs: bool) -> tuple[str, bool]:
+def _recognise(code: str, has_glyphs: bool) -> tuple[str, bool]:
     """The notation, and whether no other reading is left."""
-    if glyphs and _SIGNS["backtick"].search(code) and "♦`" not in code.replace("`♦", ""):
+    if has_glyphs and _SIGNS["backtick"].search(code) and "♦`" not in code.replace("`♦", ""):
         return "backtick", bool(re.search("`.`.", code))
-    if not glyphs:
+    if not has_glyphs:
         literals = notations.LITERAL.findall(code)
         if any(literal.startswith('["') for literal in literals):
             return "escaped", True
@@ -111,9 +111,10 @@ def _recognise(code: str, glyphs: bool) -> tuple[str, bool]:
     return "plain", True
 
 
-def _with_doubt(line: SourceLine, form: str, glyphs: bool, ours: bool) -> SourceLine:
+def _with_doubt(line: SourceLine, form: str, has_glyphs: bool, has_brackets: bool) -> SourceLine:
+    """The line, with a warning wherever it could be read in another notation."""
     for other, sign in _SIGNS.items():
-        settled = glyphs if other == "escaped" else ours and other == "backtick"
+        settled = has_glyphs if other == "escaped" else has_brackets and other == "backtick"
         if not settled and (found := sign.search(line.text)):
             if other == form:
                 cause = f"read as the {form} form; give --from plain if this is ordinary text"

@@ -56,7 +56,9 @@ _ESCAPE = re.compile(r"\\([0-9A-F]{2}|\\)")
 _BRACES = re.compile(r"\{(?:(\d{1,3})\*)?([^{}\"]*)\}")
 
 
-class Row(NamedTuple):
+class TextRow(NamedTuple):
+    """One line of a text file, before it is decoded."""
+
     number: int
     text: str
     column: int = 0
@@ -87,13 +89,18 @@ def _is_remark(literal: str) -> bool:
     return literal[:1] not in '"[' and not _DATA.match(literal)
 
 
-def decode(row: Row, name: str, form: str, page: dict[str, int] | None = None) -> SourceLine:
-    """With `page`, each character stands for its byte there, and nothing is mended."""
+def decode(row: TextRow, name: str, form: str, page: dict[str, int] | None = None) -> SourceLine:
+    """The row as ATASCII, read in the notation `form`. Messages call the file `name`.
+
+    With `page`, each character stands for its byte in that code page, and nothing is mended.
+    """
     return _Decoder(row, name, form, page).line()
 
 
 class _Decoder:
-    def __init__(self, row: Row, name: str, form: str, page: dict[str, int] | None) -> None:
+    """Reads one row from left to right, and keeps the column of each byte that it writes."""
+
+    def __init__(self, row: TextRow, name: str, form: str, page: dict[str, int] | None) -> None:
         self.row, self.name, self.form, self.page = row, name, form, page
         self.text = row.text
         self.data, self.code = bytearray(), bytearray()
@@ -101,9 +108,9 @@ class _Decoder:
         self.notes: dict[str, Diagnostic] = {}
         self.encoder = atascii.Encoder(page or CHARACTERS)
         """Follows the brackets of inverse video, and refuses what is no Atari character."""
-        self.extended = False
+        self.in_named_string = False
         """Whether this is inside a ``["…"]`` string."""
-        self.curled = False
+        self.in_curly_quotes = False
         self.within: list[str] = [""] * len(row.text)
         """The literal that each character belongs to."""
         for found in LITERAL.finditer(row.text):
@@ -115,7 +122,7 @@ class _Decoder:
             at = self._escape(at) or self._character(at)
         if at < end:
             self._note(at, f"the line is longer than the limit of {MAX_LINE} characters")
-        if self.extended:
+        if self.in_named_string:
             self._note(end, 'the string is not closed by "] on its line')
         else:
             try:
@@ -142,12 +149,16 @@ class _Decoder:
         return end if self.row.padded else len(self.text)
 
     def _note(self, at: int, cause: str, warning: bool = False) -> None:
+        """Keep the first error of the row, and the first of each warning."""
         note = Diagnostic(self.name, self.row.number, at + 1, cause, self.text, warning)
         self.notes.setdefault(cause if warning else "", note.shifted(self.row.column))
 
     def _put(self, at: int, data: bytes, escaped: bool = False) -> None:
+        """Write the bytes that the text at `at` stands for."""
         if self.encoder.inverse_from is not None:
-            data = bytes(byte ^ INVERSE if self.extended else byte | INVERSE for byte in data)
+            data = bytes(
+                byte ^ INVERSE if self.in_named_string else byte | INVERSE for byte in data
+            )
         code = data
         if escaped and '"' in self.within[at][:2] and (EOL in data or b'"' in data):
             code = bytes(len(data))
@@ -181,13 +192,16 @@ class _Decoder:
         if found := _ESCAPE.match(text, at):
             self._put(at, b"\\" if found[1] == "\\" else bytes.fromhex(found[1]), escaped=True)
             return found.end()
-        if text.startswith('"]' if self.extended else '["', at) and self.within[at][:1] == "[":
-            self.extended, self.encoder.inverse_from = not self.extended, None
+        if (
+            text.startswith('"]' if self.in_named_string else '["', at)
+            and self.within[at][:1] == "["
+        ):
+            self.in_named_string, self.encoder.inverse_from = not self.in_named_string, None
             self._put(at, b'"')
             return at + 2
-        return self._extended(at) if self.extended else None
+        return self._named_string_escape(at) if self.in_named_string else None
 
-    def _extended(self, at: int) -> int | None:
+    def _named_string_escape(self, at: int) -> int | None:
         if self.text[at] == "~":
             self.encoder.inverse_from = at if self.encoder.inverse_from is None else None
         elif self.text[at] == '"':
@@ -227,10 +241,12 @@ class _Decoder:
     def _mend(self, at: int) -> None:
         char, literal = self.text[at], self.within[at]
         instead, what = MENDS[char]
-        self.curled ^= char in _QUOTES
+        self.in_curly_quotes ^= char in _QUOTES
         if char in _QUOTES and len(literal) > 1 and literal[0] == '"' == literal[-1]:
             self._note(at, 'a curly quote inside a string: end the string with ", or use CHR$(34)')
-        elif char in "—―" and (self.curled or literal.startswith('"') or _DATA.match(literal)):
+        elif char in "—―" and (
+            self.in_curly_quotes or literal.startswith('"') or _DATA.match(literal)
+        ):
             self._note(at, "this long dash may have been -, -- or ─; write the one that is meant")
         else:
             done = f"read the {what} as '{instead}'" if instead else f"dropped the {what}"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from atari import atascii
+from atari.errors import ArgumentError
 from atari.listing.source import MAX_LINE, Diagnostic, SourceLine, too_long
 
 FORMS = (
@@ -20,6 +21,7 @@ FORMS = (
     "cp437",
     "free-form",
 )
+"""The ways in which a listing can be written, for when its content leaves a doubt."""
 
 MAX_SIZE = 1 << 20
 
@@ -40,59 +42,70 @@ Lines = Iterator[SourceLine | Diagnostic]
 
 
 def read(source: bytes | str, name: str, form: str | None = None) -> Lines:
-    """Each line that is not blank, and what there is to say about the file as a whole.
+    """Yield each line of `source` that is not blank, and each message about the file as a whole.
+
+    `source` is the content of a file, or a `str`. Messages call it `name`. `form` is one of
+    `FORMS`, or None to go by the content; anything else raises `ArgumentError`.
 
     A line's own faults are in its `notes`, since they do not count in a comment or in prose.
     """
     if form is not None and form not in FORMS:
-        raise ValueError(f"{form!r} is not a form of listing: choose from {', '.join(FORMS)}")
+        raise ArgumentError(f"{form!r} is not a form of listing: choose from {', '.join(FORMS)}")
     if form == "free-form":  # a layout, which may come in any notation
         form = None
     if len(source) > MAX_SIZE:
         yield Diagnostic(name, 1, 1, f"larger than the limit of {MAX_SIZE >> 20} MiB for a listing")
     elif isinstance(source, str):
-        yield from _text(source, name, form)
+        yield from _read_text(source, name, form)
     elif form == "atascii":
-        yield from _atascii(source, name) if _EOL in source else _bytes(source, name, form)
-    elif encoding := _declared(source):
-        yield from _encoded(source, encoding, name, form)
+        yield from (
+            _read_atascii(source, name) if _EOL in source else _read_raw_bytes(source, name, form)
+        )
+    elif encoding := _declared_encoding(source):
+        yield from _read_encoded(source, encoding, name, form)
     elif is_atascii(source):
-        yield from _atascii(source, name)
+        yield from _read_atascii(source, name)
     else:
-        yield from _encoded(source, None, name, form)
+        yield from _read_encoded(source, None, name, form)
 
 
-def _declared(data: bytes) -> str | None:
+def _declared_encoding(data: bytes) -> str | None:
     """The encoding that a byte order mark gives, or the zeros between UTF-16's letters."""
     for mark, encoding in _BOMS.items():
         if data.startswith(mark):
             return encoding
     head = data[:8]
     if len(head) == 8 and head.count(0) == 4:
-        return "UTF-16-LE" if not any(head[1::2]) else None if any(head[::2]) else "UTF-16-BE"
+        if not any(head[1::2]):
+            return "UTF-16-LE"
+        if not any(head[::2]):
+            return "UTF-16-BE"
     return None
 
 
 def is_atascii(data: bytes) -> bool:
-    """Neither line end settles it: $9B occurs inside UTF-8, and $0A inside ATASCII strings."""
+    """Whether a file is ATASCII rather than text.
+
+    Its line ends alone do not settle that: $9B occurs inside UTF-8, and $0A in ATASCII strings.
+    """
     if _EOL not in data:
         return False
     try:
         text = data.decode()
     except UnicodeDecodeError:
         ended = data.rstrip(_PADDING).endswith(_EOL)
-        return ended or _numbered(data, _EOL) >= _numbered(data, b"\n")
+        return ended or _count_numbered_lines(data, _EOL) >= _count_numbered_lines(data, b"\n")
     # Lines that end in inverse video can be valid UTF-8 by chance, as can Latin-1's view.
     if not data.endswith(_EOL) or text[-1] in atascii.CODES or "\ue000" <= text[-1] < "\ue200":
         return False
     return data.count(_EOL) == 1 and b"\n" not in data
 
 
-def _numbered(data: bytes, line_end: bytes) -> int:
+def _count_numbered_lines(data: bytes, line_end: bytes) -> int:
     return sum(line.lstrip()[:1].isdigit() for line in data.split(line_end))
 
 
-def _atascii(data: bytes, name: str) -> Lines:
+def _read_atascii(data: bytes, name: str) -> Lines:
     *lines, rest = data.split(_EOL)
     rest = rest.rstrip(_PADDING)
     for number, raw in enumerate([*lines, rest], 1):
@@ -107,38 +120,38 @@ def _atascii(data: bytes, name: str) -> Lines:
             yield line
 
 
-def _encoded(data: bytes, encoding: str | None, name: str, form: str | None) -> Lines:
+def _read_encoded(data: bytes, encoding: str | None, name: str, form: str | None) -> Lines:
     try:
         text = data.decode(encoding or "UTF-8")
     except UnicodeDecodeError as error:
         if encoding is None and not re.search(rb"\xe2[\x86-\x9f][\x80-\xbf]", data):
-            yield from _bytes(data, name, form)
+            yield from _read_raw_bytes(data, name, form)
             return
         encoding = encoding or "UTF-8"  # it has some of our glyphs in UTF-8, so it is damaged
-        before = _split(data[: error.start].decode(encoding, "replace"))
+        before = _split_lines(data[: error.start].decode(encoding, "replace"))
         cause = f"byte ${data[error.start]:02X} is not {encoding}, and the file is not ATASCII"
         yield Diagnostic(name, len(before), len(before[-1]) + 1, f"{cause}; save it as UTF-8")
     else:
-        yield from _text(text, name, form)
+        yield from _read_text(text, name, form)
 
 
-def _bytes(data: bytes, name: str, form: str | None) -> Lines:
+def _read_raw_bytes(data: bytes, name: str, form: str | None) -> Lines:
     from atari.listing import forms
 
-    return forms.read_bytes(_split(data.decode("latin-1")), name, form)
+    return forms.read_bytes(_split_lines(data.decode("latin-1")), name, form)
 
 
-def _split(text: str) -> list[str]:
+def _split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, break only where an editor does, so that line numbers agree."""
     text = re.sub("\r\r?\n|\r", "\n", text) if "\r" in text else text
     *rows, last = text.removeprefix("\ufeff").split("\n")
     return [*rows, last.rstrip("\x00\x1a")]
 
 
-def _text(text: str, name: str, form: str | None) -> Lines:
-    rows = _split(text)
+def _read_text(text: str, name: str, form: str | None) -> Lines:
+    rows = _split_lines(text)
     if form is None and not _LOOK_ALIKES.search(text):
-        lines = [_ordinary(row, name, number) for number, row in enumerate(rows, 1) if row]
+        lines = [_ordinary_line(row, name, number) for number, row in enumerate(rows, 1) if row]
         if all(lines):
             return filter(None, lines)
     from atari.listing import forms  # most listings do without it
@@ -146,7 +159,7 @@ def _text(text: str, name: str, form: str | None) -> Lines:
     return forms.read_text(rows, name, form)
 
 
-def _ordinary(text: str, name: str, number: int) -> SourceLine | None:
+def _ordinary_line(text: str, name: str, number: int) -> SourceLine | None:
     """The line, if it is in our notation and there is nothing to say about it."""
     if len(text) > MAX_LINE or text.endswith(" "):
         return None

@@ -16,15 +16,20 @@ class Diagnostic(NamedTuple):
     """An error or a warning about one place in a file. Lines and columns count from 1."""
 
     file: str
+    """The file's name."""
     line: int
+    """The line of the file, which is not BASIC's line number."""
     column: int
+    """The character in that line."""
     message: str
+    """What is wrong there."""
     text: str = ""
     """The line as the file has it."""
     warning: bool = False
+    """False for an error."""
 
     def shifted(self, columns: int) -> Self:
-        """The same place, where `text` is a later part of the file's line."""
+        """The same message, moved `columns` to the right, for a `text` that starts in mid-line."""
         if not columns:
             return self
         return self._replace(column=self.column + columns, text=" " * columns + self.text)
@@ -35,14 +40,18 @@ class Diagnostic(NamedTuple):
         if not self.text:
             return head
         start = max(0, min(self.column - _EXCERPT // 2, len(self.text) - _EXCERPT))
-        before = "…" * (start > 0) + self.text[start : self.column - 1]
+        before = self.text[start : self.column - 1]
         after = self.text[self.column - 1 : start + _EXCERPT]
-        after += "…" * (start + _EXCERPT < len(self.text))
+        if start > 0:
+            before = "…" + before
+        if start + _EXCERPT < len(self.text):
+            after += "…"
         shown = "".join(map(_printable, before + after))
         return f"{head}\n    {shown}\n    {' ' * len(before)}^"
 
 
 def too_long(file: str, line: int) -> Diagnostic:
+    """The error for a line of more than `MAX_LINE` characters."""
     return Diagnostic(file, line, 1, f"the line is longer than the limit of {MAX_LINE} characters")
 
 
@@ -54,10 +63,11 @@ def _printable(char: str) -> str:
 
 
 class ListingError(FormatError):
-    """A listing is not a program. `diagnostics` holds all of its errors, in the file's order."""
+    """A listing cannot be made into a program. Its message has all of the `diagnostics`."""
 
     def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.diagnostics = tuple(diagnostics)
+        """All of the listing's errors, in the file's order."""
         super().__init__("\n".join(map(str, self.diagnostics)))
 
     def __reduce__(self) -> tuple[type[Self], tuple[tuple[Diagnostic, ...]]]:
@@ -68,7 +78,9 @@ class SourceLine(NamedTuple):
     """One line of a listing, without its line end."""
 
     file: str
+    """The file's name."""
     line: int
+    """Which line of the file it is, from 1."""
     data: bytes
     """The line in ATASCII, as it counts in strings, remarks and data."""
     code: bytes
@@ -93,4 +105,5 @@ class SourceLine(NamedTuple):
         return error.shifted(self.shift)
 
     def warning(self, index: int, message: str) -> Diagnostic:
+        """A warning at the byte `index` of `data`."""
         return self.error(index, message)._replace(warning=True)

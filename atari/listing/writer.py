@@ -8,11 +8,13 @@ from atari import atascii
 from atari.listing.reader import is_atascii
 
 Notation = Literal["unicode", "atascii", "escaped"]
+"""One of `NOTATIONS`."""
 NOTATIONS: tuple[Notation, ...] = ("unicode", "atascii", "escaped")
+"""What `write` can write: UTF-8 with glyphs, the Atari's own bytes, or ASCII with escapes."""
 
 
 def write(lines: Iterable[bytes], notation: Notation = "unicode") -> bytes:
-    """The file that holds these lines, which come without their line ends."""
+    """The content of a file in `notation` that holds `lines`: ATASCII, without line ends."""
     if notation == "atascii":
         end = bytes([atascii.EOL])
         data = b"".join(line + end for line in lines)

@@ -16,7 +16,8 @@ from typing import Any, NamedTuple
 
 from atari import FormatError, atascii
 from atari.basic import Line, Program, Tokenized, is_tokenized
-from atari.basic.statements import DATA, KEYWORDS, split
+from atari.basic.dialects import keywords
+from atari.basic.statements import split
 from atari.basic.text import lister
 from atari.disk import Disk
 from atari.memory_map import STMCUR, STMTAB
@@ -34,8 +35,8 @@ _DIRECT_LINE = 32768
 _LONGEST_GAP = 2 * 312 * 114
 """Two PAL frames, in cycles. We look in every frame, so a longer gap is a jump of the clock."""
 
-_PASSIVE = {KEYWORDS["REM"], DATA}
-_LOADING = {KEYWORDS[word] for word in ("RUN", "LOAD", "CLOAD", "ENTER", "NEW")}
+_PASSIVE = {keywords.REM, keywords.DATA}
+_LOADING = {keywords.RUN, keywords.LOAD, keywords.CLOAD, keywords.ENTER, keywords.NEW}
 
 
 class Missed(NamedTuple):

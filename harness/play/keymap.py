@@ -3,6 +3,8 @@
 from collections import deque
 
 from atari import keys
+from atari.basic import numbers
+from atari.basic.dialects import tokens
 from atari.memory_map import CH, STARP, STMTAB
 from harness.emulator.machine import NO_KEY
 from harness.session import Atari
@@ -24,7 +26,7 @@ _HOLD_FRAMES = 10
 """Frames that a control stays down. A terminal never says that a key is up; it only repeats it."""
 _KEY_WAIT_FRAMES = 60
 """Frames that we wait for a program to clear CH before we ask whether it ever will."""
-_CH_AS_TOKENS = bytes.fromhex("0E 41 07 64 00 00 00")
+_CH_AS_TOKENS = bytes([tokens.NUMBER]) + numbers.to_bcd(CH)
 """The constant 764, as it stands in a tokenized ``PEEK(764)``."""
 
 

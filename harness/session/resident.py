@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from atari.basic import Line, Program
+from atari.basic.dialects.tokens import USR
 from atari.basic.statements import split
 from atari.memory_map import STMTAB, VNTD, VNTP, VVTP
 
-_DIRECT_LINE, _USR = 32768, 0x3F
+_DIRECT_LINE = 32768
 
 
 def program(memory: bytearray) -> Program:
@@ -33,8 +34,8 @@ def offsets(line: Line) -> Iterator[int]:
 def calls_usr(memory: bytearray) -> bool:
     """Whether the program has a USR among its tokens. The same bytes in a string do not count."""
     for line in program(memory).lines:
-        if _USR in line.tokens and (starts := list(offsets(line))):
+        if USR in line.tokens and (starts := list(offsets(line))):
             sound = Line(line.number, line.tokens[: line.tokens[starts[-1]]])
-            if any(op.token == _USR for statement in split(sound) for op in statement.operands):
+            if any(op.token == USR for statement in split(sound) for op in statement.operands):
                 return True
     return False

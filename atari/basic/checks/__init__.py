@@ -1,17 +1,29 @@
-"""Finding, without running a program, what would otherwise show only on the machine.
+"""Finds, without running a program, what would otherwise show only on the machine.
 
 An error stops the program, or makes it do what was not meant, once its statement is reached.
 A warning is for a program that may well be sound.
+
+Each check is a function that takes a `Subject` and yields findings. To add one, write it in the
+module for its kind, and list it in `_CHECKS`.
 """
 
 from collections.abc import Iterable
 
 from atari.basic.checks import contest_rules, dryrun, faults, portability, reach, spelling
-from atari.basic.checks.subject import Subject
+from atari.basic.checks.subject import Site, Subject, Word
 from atari.basic.contest import CATEGORIES, ContestCategory
 from atari.listing import Diagnostic
 
-__all__ = ["Subject", "breaches", "check", "tightest"]
+__all__ = [
+    "CATEGORIES",
+    "ContestCategory",
+    "Site",
+    "Subject",
+    "Word",
+    "breaches",
+    "check",
+    "tightest",
+]
 
 _CHECKS = (
     faults.error_lines,
@@ -32,21 +44,24 @@ _CHECKS = (
 
 
 def check(subject: Subject, category: ContestCategory | None = None) -> list[Diagnostic]:
-    """All findings, in the file's order."""
+    """All errors and warnings for `subject`, in the file's order.
+
+    With a `category` from `CATEGORIES`, these include its `breaches`.
+    """
     found = [finding for search in _CHECKS for finding in search(subject)]
-    found = list(reach.account_for(subject, found))
+    found = list(reach.soften_unreachable(subject, found))
     return _in_order(found + (breaches(subject, category) if category else []))
 
 
 def breaches(subject: Subject, category: ContestCategory) -> list[Diagnostic]:
-    """The findings about the contest's rules alone."""
+    """Where `subject` breaks the contest's rules for `category`, in the file's order."""
     return _in_order(
         [*contest_rules.size(subject, category), *contest_rules.conduct(subject, category)]
     )
 
 
 def tightest(subject: Subject) -> ContestCategory:
-    """The first category that is wide enough, or else the first of the widest."""
+    """The first category that is wide enough for `subject`, or else the first of the widest."""
     longest = max(map(len, subject.typed.values()), default=0)
     widest = max(CATEGORIES.values(), key=lambda category: category.width)
     return next((each for each in CATEGORIES.values() if each.width >= longest), widest)

@@ -2,27 +2,29 @@
 
 from collections.abc import Iterator
 
+from atari import memory_map
 from atari.basic.checks.portability import peeked
 from atari.basic.checks.subject import Site, Subject, Word
 from atari.basic.contest import LOADS_DATA, ContestCategory
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import tokens
 from atari.listing import Diagnostic
 
-_COMMA, _USR = 0x12, 0x3F
 _NO_MACHINE_CODE = "the contest allows no machine code"
 _NO_LOADING = "only PLUS allows the loading of data"
 _NO_PARTS = "the contest allows no loading of program parts"
 _NO_CHANGING = "the contest allows no self-changing code"
 
-_STORAGE = (b"C", b"D", b"H")
+_STORAGE_DEVICES = (b"C", b"D", b"H")
 _READ = 4
-"""The bit of OPEN's mode."""
-_EDITOR_MODE, _FORCED_READ = 842, 13
-_PROGRAM_POINTERS = range(136, 140)
-_VECTORS = (*range(512, 536), *range(546, 554))
+"""The bit of OPEN's mode that allows reading."""
+_FORCED_READ = 13
+"""The editor's mode in which it enters the lines on the screen by itself."""
+_PROGRAM_POINTERS = range(memory_map.STMTAB, memory_map.STARP)
+_VECTORS = (*memory_map.INTERRUPT_VECTORS, *memory_map.VBLANK_VECTORS)
 
 
 def size(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]:
+    """Too many lines, and lines that are too long."""
     name, width, most = category
     if len(lines := list(subject.typed)) > most:
         cause = f"the program has {len(lines)} lines, and {name} allows {most}"
@@ -34,7 +36,10 @@ def size(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]:
 
 
 def conduct(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]:
-    """What is certain is an error, and what depends on a value or a purpose is a warning."""
+    """Machine code, the loading of files, and code that changes itself.
+
+    What is certain is an error, and what depends on a value or a purpose is a warning.
+    """
     for site in subject.sites:
         if site.keyword in ("LOAD", "CLOAD", "ENTER") or (site.keyword == "RUN" and site.words):
             yield site.finding(site.at, f"{site.keyword} reads a program: {_NO_PARTS}")
@@ -43,7 +48,7 @@ def conduct(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]
         elif site.keyword == "POKE":
             yield from _poke(site)
     for site, index, word in subject.words():
-        if word.token == _USR:
+        if word.token == tokens.USR:
             yield site.finding(word.at, f"USR calls machine code: {_NO_MACHINE_CODE}")
         elif (address := peeked(site, index)) in _PROGRAM_POINTERS:
             cause = f"PEEK({address}) finds the program in memory: {_NO_CHANGING}"
@@ -55,8 +60,10 @@ def _open(site: Site) -> Iterator[Diagnostic]:
     if len(arguments) != 4 or not all(arguments):
         return
     mode, file = _constant(arguments[1]), arguments[3][0]
-    named = file.token == grammar.STRING
-    if (named and file.value[:1] not in _STORAGE) or (mode is not None and not mode & _READ):
+    named = file.token == tokens.STRING
+    if (named and file.value[:1] not in _STORAGE_DEVICES) or (
+        mode is not None and not mode & _READ
+    ):
         return
     sure = named and mode is not None
     cause = f"OPEN {'reads' if sure else 'may read'} a file: {_NO_LOADING}"
@@ -65,7 +72,7 @@ def _open(site: Site) -> Iterator[Diagnostic]:
 
 def _poke(site: Site) -> Iterator[Diagnostic]:
     address, *value = map(_constant, _arguments(site))
-    if address == _EDITOR_MODE and value in ([_FORCED_READ], [None]):
+    if address == memory_map.ICAX1 and value in ([_FORCED_READ], [None]):
         cause = f"POKE {address},{_FORCED_READ} enters lines from the screen: {_NO_CHANGING}"
         yield site.finding(site.at, cause, warning=value == [None])
     elif address in _VECTORS:
@@ -76,7 +83,7 @@ def _poke(site: Site) -> Iterator[Diagnostic]:
 def _arguments(site: Site) -> list[list[Word]]:
     arguments: list[list[Word]] = [[]]
     for word in site.words:
-        if word.token == _COMMA:
+        if word.token == tokens.COMMA:
             arguments.append([])
         else:
             arguments[-1].append(word)

@@ -3,16 +3,13 @@
 from collections.abc import Iterator
 
 from atari.basic.checks.subject import Subject
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.jumps import targets
-from atari.basic.statements import ERROR
+from atari.basic.dialects import keywords, tokens
+from atari.basic.jumps import TRAP_OFF, targets
+from atari.basic.statements import MAX_LINE_NUMBER
 from atari.listing import Diagnostic
 
-_SIZES = (0x39, 0x3B)
-"""The parentheses that DIM puts after an array and after a string."""
-_SUBSTRING = 0x37
-_TRAP_OFF = range(grammar.MAX_LINE_NUMBER + 1, 0x10000)
-_MEANT_AS_OFF = (0, grammar.MAX_LINE_NUMBER)
+_DIM_OPENERS = tokens.DIM_ARRAY_OPEN, tokens.DIM_STRING_OPEN
+_MEANT_AS_OFF = (0, MAX_LINE_NUMBER)
 
 FOREIGN_FUNCTIONS = {
     name: dialect
@@ -26,13 +23,15 @@ FOREIGN_FUNCTIONS = {
 
 
 def error_lines(subject: Subject) -> Iterator[Diagnostic]:
+    """Lines that BASIC stored although it refused them."""
     for site in subject.sites:
-        if site.statement.token == ERROR:
+        if site.statement.token == keywords.ERROR:
             yield site.finding(site.at, "it was stored with a syntax error (error 17)")
 
 
 def missing_lines(subject: Subject) -> Iterator[Diagnostic]:
-    unsure = _merges(subject)
+    """Jumps to a line that the program does not have."""
+    reservation = _unless_entered(subject)
     for site in subject.sites:
         if site.keyword in ("RESTORE", "LIST"):  # these go on to the next line there is
             continue
@@ -41,11 +40,20 @@ def missing_lines(subject: Subject) -> Iterator[Diagnostic]:
                 continue
             at, cause = site.words[start].at, f"there is no line {line} to jump to"
             if site.keyword != "TRAP":
-                code = 3 if not 0 <= line <= 0xFFFF else 7 if line in _TRAP_OFF else 12
-                yield site.finding(at, f"{cause} (error {code}){unsure}", warning=bool(unsure))
-            elif line not in _TRAP_OFF:
-                mild = bool(unsure) or line in _MEANT_AS_OFF
-                yield site.finding(at, f"{cause}{unsure}; TRAP 40000 turns it off", warning=mild)
+                code = _jump_error(line)
+                cause += f" (error {code}){reservation}"
+                yield site.finding(at, cause, warning=bool(reservation))
+            elif line not in TRAP_OFF:
+                mild = bool(reservation) or line in _MEANT_AS_OFF
+                cause += f"{reservation}; TRAP 40000 turns it off"
+                yield site.finding(at, cause, warning=mild)
+
+
+def _jump_error(line: int) -> int:
+    """The error that BASIC gives for a jump to this missing line."""
+    if not 0 <= line <= 0xFFFF:
+        return 3
+    return 7 if line > MAX_LINE_NUMBER else 12
 
 
 def unset_targets(subject: Subject) -> Iterator[Diagnostic]:
@@ -64,21 +72,24 @@ def unset_targets(subject: Subject) -> Iterator[Diagnostic]:
 
 
 def undimensioned(subject: Subject) -> Iterator[Diagnostic]:
-    unsure = _merges(subject)
-    sized = {site.words[at - 1].name for site, at, word in subject.words() if word.token in _SIZES}
+    """Arrays and strings that no DIM names."""
+    reservation = _unless_entered(subject)
+    sized = {
+        site.words[at - 1].name for site, at, word in subject.words() if word.token in _DIM_OPENERS
+    }
     for name, (site, word) in subject.variables.items():
         if name[-1] in "$(" and name not in sized:
-            kind = "string" if name.endswith("$") else "array"
-            cause = f"the {kind} {name}{')' * (kind == 'array')} is never dimensioned"
+            what = f"string {name}" if name.endswith("$") else f"array {name})"
+            cause = f"the {what} is never dimensioned"
             following = site.words[site.words.index(word) + 1 :]
-            part = bool(following) and following[0].token == _SUBSTRING
-            cause += f" (error {5 if part else 9}){unsure}"
+            part = bool(following) and following[0].token == tokens.SUBSTRING_OPEN
+            cause += f" (error {5 if part else 9}){reservation}"
             if dialect := FOREIGN_FUNCTIONS.get(name):
                 cause += f"; {name.rstrip('(')} is a function in {dialect}, but not in Atari BASIC"
-            yield site.finding(word.at, cause, warning=bool(unsure))
+            yield site.finding(word.at, cause, warning=bool(reservation))
 
 
-def _merges(subject: Subject) -> str:
+def _unless_entered(subject: Subject) -> str:
     """A reservation to add, if the program takes in more lines as it runs."""
     merges = any(site.keyword == "ENTER" for site in subject.sites)
-    return ", unless ENTER brings that in" * merges
+    return ", unless ENTER brings that in" if merges else ""

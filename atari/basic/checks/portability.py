@@ -1,20 +1,17 @@
-"""Where Altirra BASIC, which emulators have built in, parts from revision C. All are warnings."""
+"""Where Altirra BASIC, which emulators have built in, differs from revision C. All are warnings."""
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from atari import atascii
+from atari import atascii, memory_map
 from atari.basic.checks.subject import Site, Subject, Word
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import REVISION_C, keywords, tokens
 from atari.listing import Diagnostic
 
-_COMMA, _UNEQUAL, _EQUAL, _POWER, _NOT, _CLOSE, _PEEK = 0x12, 0x1E, 0x22, 0x23, 0x28, 0x2C, 0x46
-_OPEN = (0x2B, 0x37, 0x38, 0x39, 0x3A, 0x3B)
-_ARITHMETIC_AND_COMPARISON = range(0x1D, 0x28)
-_ENDS_NOT = (*range(0x12, 0x1D), 0x29, 0x2A, 0x3C)
+_ARITHMETIC_AND_COMPARISON = (*tokens.ARITHMETIC, *tokens.COMPARISONS)
+_ENDS_NOT = (*range(tokens.COMMA, tokens.HASH + 1), tokens.OR, tokens.AND, tokens.INNER_COMMA)
 """Punctuation, the words of statements, OR and AND: where Altirra BASIC's NOT stops."""
-_FUNCTIONS = {token: word for token, word in grammar.OPERATORS.items() if token >= 0x3D}
-_BASIC_ROM = range(0xA000, 0xC000)
+_FUNCTIONS = {token: REVISION_C.operators[token] for token in tokens.FUNCTIONS}
 
 # fmt: off
 ALTIRRA_STATEMENTS = (
@@ -26,16 +23,19 @@ ALTIRRA_FUNCTIONS = ("BUMP(", "DPEEK(", "ERR(", "HEX$", "HSTICK(", "PMADR(", "VS
 
 
 def loose_not(subject: Subject) -> Iterator[Diagnostic]:
+    """``NOT A=B``, which the two BASICs group differently."""
     for site, index, word in subject.words():
-        if word.token != _NOT:
+        if word.token != tokens.NOT:
             continue
         rest = _beyond_operand(site.words[index + 1 :])
         # NOT A=0 and NOT A<>0 come to the same either way.
         against_zero = (
-            len(rest) == 2 and rest[0].token in (_EQUAL, _UNEQUAL) and rest[1].number == 0
+            len(rest) == 2
+            and rest[0].token in (tokens.EQUAL, tokens.NOT_EQUAL)
+            and rest[1].number == 0
         )
         if rest and not against_zero:
-            sign = grammar.OPERATORS[rest[0].token]
+            sign = site.dialect.operators[rest[0].token]
             cause = f"revision C applies NOT before the {sign}, and Altirra BASIC after it"
             yield site.finding(word.at, f"{cause}; add parentheses", warning=True)
 
@@ -44,7 +44,7 @@ def _beyond_operand(words: Sequence[Word]) -> list[Word]:
     """What Altirra BASIC's NOT takes in beyond revision C's, leaving out what is in parentheses."""
     depth, rest = 0, list[Word]()
     for word in words:
-        depth += (word.token in _OPEN) - (word.token == _CLOSE)
+        depth += (word.token in tokens.OPENERS) - (word.token == tokens.CLOSE)
         if depth < 0 or (depth == 0 and word.token in _ENDS_NOT):
             break
         if depth == 0 and (rest or word.token in _ARITHMETIC_AND_COMPARISON):
@@ -53,15 +53,17 @@ def _beyond_operand(words: Sequence[Word]) -> list[Word]:
 
 
 def powers(subject: Subject) -> Iterator[Diagnostic]:
+    """The first ``^`` of each line."""
     seen = set()
     for site, _, word in subject.words():
-        if word.token == _POWER and site.line not in seen:
+        if word.token == tokens.POWER and site.line not in seen:
             seen.add(site.line)
             cause = "^ differs: (-2)^3 is -8 in revision C, and +7.99999999 in Altirra BASIC"
             yield site.finding(word.at, f"{cause}; multiply instead", warning=True)
 
 
 def bare_runs(subject: Subject) -> Iterator[Diagnostic]:
+    """RUN with no file name."""
     for site in subject.sites:
         if site.keyword == "RUN" and not site.words:
             cause = "in Altirra BASIC, RUN with no file name can overwrite a byte of the program"
@@ -69,8 +71,9 @@ def bare_runs(subject: Subject) -> Iterator[Diagnostic]:
 
 
 def rom_reads(subject: Subject) -> Iterator[Diagnostic]:
+    """PEEKs into BASIC's ROM."""
     for site, index, word in subject.words():
-        if (address := peeked(site, index)) is not None and address in _BASIC_ROM:
+        if (address := peeked(site, index)) is not None and address in memory_map.BASIC_ROM:
             cause = f"PEEK({address}) reads BASIC's own ROM, which differs in Altirra BASIC"
             yield site.finding(word.at, cause, warning=True)
 
@@ -78,7 +81,7 @@ def rom_reads(subject: Subject) -> Iterator[Diagnostic]:
 def peeked(site: Site, index: int) -> int | None:
     """The address, if the operand at `index` is a PEEK of a constant."""
     call = site.words[index : index + 4]
-    if len(call) < 4 or (call[0].token, call[3].token) != (_PEEK, _CLOSE):
+    if len(call) < 4 or (call[0].token, call[3].token) != (tokens.PEEK, tokens.CLOSE):
         return None
     return None if call[2].number is None else round(call[2].number)
 
@@ -96,15 +99,15 @@ def altirra_refusals(subject: Subject) -> Iterator[Diagnostic]:
 
 def _refused(site: Site) -> Iterator[tuple[int, str]]:
     words, code = site.words, site.source.code
-    if site.statement.token == grammar.IMPLIED_LET and words:
+    if site.statement.token == keywords.IMPLIED_LET and words:
         name = words[0].name.rstrip("(")
         for keyword in filter(name.startswith, ALTIRRA_STATEMENTS):
             yield site.at, f"{name} starts with its statement {keyword}"
-    if site.keyword in ("DIM", "COM") and (not words or words[-1].token == _COMMA):
+    if site.keyword in ("DIM", "COM") and (not words or words[-1].token == tokens.COMMA):
         yield site.at, f"{site.keyword} lacks its last name"
     if site.keyword in ("STATUS", "NOTE"):
         for before, word in pairwise(words):
-            if before.token == _COMMA and word.name.endswith("("):
+            if before.token == tokens.COMMA and word.name.endswith("("):
                 yield word.at, f"{site.keyword} stores into an array"
     for at in (site.at, *(word.at for word in words)):
         if code[at : at + 1] >= bytes([atascii.INVERSE]):

@@ -3,34 +3,47 @@
 from collections.abc import Iterable, Iterator
 
 from atari.basic.checks.subject import Site, Subject
-from atari.basic.statements import RAW
 from atari.listing import Diagnostic
 
-_LEAVE = ("GOTO", "GO TO", "RETURN", "END", "STOP", "RUN", "NEW", "BYE", "DOS", "LOAD", "CLOAD")
+_LEAVE_THE_LINE = (
+    "GOTO",
+    "GO TO",
+    "RETURN",
+    "END",
+    "STOP",
+    "RUN",
+    "NEW",
+    "BYE",
+    "DOS",
+    "LOAD",
+    "CLOAD",
+)
 
 
-def _dead(subject: Subject) -> Iterator[tuple[Site, Site]]:
+def _unreachable(subject: Subject) -> Iterator[tuple[Site, Site]]:
     """Each such statement, after the one that leaves its line."""
     leaver = None
     for site in subject.sites:
         if leaver and leaver.line == site.line:
             yield leaver, site
-        elif site.keyword in _LEAVE or (site.keyword == "IF" and not site.statement.leads_on):
+        elif site.keyword in _LEAVE_THE_LINE or (
+            site.keyword == "IF" and not site.statement.leads_on
+        ):
             leaver = site
 
 
-def account_for(subject: Subject, findings: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
+def soften_unreachable(subject: Subject, findings: Iterable[Diagnostic]) -> Iterator[Diagnostic]:
     """The findings, with an error in a statement that cannot run turned into a warning.
 
     ``IF A THEN 10:PRINT`` gets a warning anyway, since few expect that it never prints.
     """
     starts: dict[int, int] = {}
     surprises: dict[int, Diagnostic] = {}
-    for leaver, site in _dead(subject):
+    for leaver, site in _unreachable(subject):
         cause = "this cannot be reached: IF goes either to its line number or to the next line"
         warning = site.finding(site.at, cause, warning=True)
         starts.setdefault(warning.line, warning.column)
-        if leaver.keyword == "IF" and site.statement.token not in RAW:
+        if leaver.keyword == "IF" and site.statement.token not in site.dialect.text_statements:
             surprises.setdefault(warning.line, warning)
     for finding in findings:
         if finding.warning or finding.line not in starts or finding.column < starts[finding.line]:

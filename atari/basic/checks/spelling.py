@@ -9,13 +9,11 @@ from collections.abc import Iterator
 
 from atari.basic import numbers
 from atari.basic.checks.subject import Site, Subject, as_source
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import Dialect, keywords, tokens
 from atari.basic.parse.parser import Parser
 from atari.listing import Diagnostic
 
-_NOT = 0x28
-_NAME = re.compile(rb"[A-Z][A-Z0-9]*[$(]?")
-_JOINT = re.compile("(?=(AND|OR|STEP))")
+_OPERATOR_IN_NAME = re.compile("(?=(AND|OR|STEP))")
 
 
 def swallowed_by_statements(subject: Subject) -> Iterator[Diagnostic]:
@@ -26,7 +24,7 @@ def swallowed_by_statements(subject: Subject) -> Iterator[Diagnostic]:
     used = {
         word.name
         for index, site in enumerate(subject.sites)
-        for word in site.words[index in suspects :]
+        for word in (site.words[1:] if index in suspects else site.words)
     }
     for index, name in suspects.items():
         site = subject.sites[index]
@@ -45,20 +43,23 @@ def swallowed_by_statements(subject: Subject) -> Iterator[Diagnostic]:
 
 def _assignee(site: Site) -> str | None:
     """The name that the statement would assign, had it not begun with a keyword."""
-    found = _NAME.match(site.source.code, site.at)
-    if not found or site.statement.token >= grammar.IMPLIED_LET:
+    found = site.dialect.variable_name.match(site.source.code, site.at)
+    if not found or site.statement.token in (keywords.IMPLIED_LET, keywords.ERROR):
         return None
     name = found[0].decode()
     if not name.startswith(site.keyword):
         return None
-    return name if Parser(site.source, {}).operands(grammar.IMPLIED_LET, site.at) else None
+    parser = Parser(site.source, {}, site.dialect)
+    return name if parser.operands(keywords.IMPLIED_LET, site.at) else None
 
 
 def swallowed_by_not(subject: Subject) -> Iterator[Diagnostic]:
     """``A=NOTE`` is ``A=NOT E``."""
     assigned = subject.assigned
     for site, index, word in subject.words():
-        if word.token != _NOT or not (found := _NAME.match(site.source.code, word.at)):
+        if word.token != tokens.NOT or not (
+            found := site.dialect.variable_name.match(site.source.code, word.at)
+        ):
             continue
         name = found[0].decode()
         rest = name.removeprefix("NOT")
@@ -77,11 +78,11 @@ def swallowed_by_names(subject: Subject) -> Iterator[Diagnostic]:
     for name, (site, word) in subject.variables.items():
         if name in assigned:
             continue
-        for joint in _JOINT.finditer(name):
-            left, right = name[: joint.start()], name[joint.end(1) :]
-            signed = joint[1] == "STEP" and not right  # as in NSTEP-1
+        for operator in _OPERATOR_IN_NAME.finditer(name):
+            left, right = name[: operator.start()], name[operator.end(1) :]
+            signed = operator[1] == "STEP" and not right  # as in NSTEP-1
             if left in assigned and (right in assigned or right.isdigit() or signed):
-                meant = f"{left} {joint[1]} {right}".rstrip()
+                meant = f"{left} {operator[1]} {right}".rstrip()
                 cause = f"{name} is one variable, and is never given a value; was {meant} meant?"
                 yield site.finding(word.at, cause, warning=True)
                 break
@@ -92,11 +93,12 @@ def untypable(subject: Subject) -> Iterator[Diagnostic]:
     if subject.listing:
         yield from subject.listing.warnings
         return
-    limit = grammar.MAX_TYPED_LENGTH
+    dialect = subject.program.dialect
+    limit = dialect.max_typed_length
     for line, text in subject.typed.items():
         if len(text) > limit:
             cause = f"it takes {len(text)} characters, and BASIC reads at most {limit}"
-        elif _too_deep(text):
+        elif _too_deep(text, dialect):
             cause = "it has a longer list or a deeper expression than BASIC can check (error 14)"
         else:
             continue
@@ -104,10 +106,10 @@ def untypable(subject: Subject) -> Iterator[Diagnostic]:
         yield site.finding(0, f"{cause}: it runs, but cannot be typed in or ENTERed", warning=True)
 
 
-def _too_deep(text: bytes) -> bool:
-    parser = Parser(as_source("", 1, text), {})
+def _too_deep(text: bytes, dialect: Dialect) -> bool:
+    parser = Parser(as_source("", 1, text), {}, dialect)
     number = numbers.CONSTANT.match(text)
     at = number.end() if number else 0
-    while at < len(text) and (parsed := parser.operands(*parser.keyword(parser.skip(at)))):
+    while at < len(text) and (parsed := parser.operands(*parser.keyword(parser.skip_spaces(at)))):
         at = parsed[1]
     return parser.too_deep is not None

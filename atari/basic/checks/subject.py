@@ -1,65 +1,82 @@
 """A program laid out for checking: each statement and operand beside the text that spells it."""
 
-import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 from atari import atascii
 from atari.basic import numbers
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import Dialect, keywords, tokens
 from atari.basic.parse.parser import Parser
-from atari.basic.program import Line, Program
-from atari.basic.statements import RAW, Statement, split
+from atari.basic.program import Program
+from atari.basic.statements import Line, Statement, split
 from atari.basic.text.lister import listed
 from atari.basic.text.short import shortest
 from atari.basic.tokenizer import Tokenized
 from atari.listing import Diagnostic, SourceLine
 
-_NAME = re.compile(rb"[A-Z][A-Z0-9]*\$?")
-_KEYWORDS = {token: word for token, (word, _) in enumerate(grammar.STATEMENTS)}
-_KEYWORDS[grammar.IMPLIED_LET] = "LET"
-_READERS = ("INPUT", "READ", "GET", "LOCATE", "STATUS", "NOTE", "DIM", "COM")
+_ASSIGNING = ("INPUT", "READ", "GET", "LOCATE", "STATUS", "NOTE", "DIM", "COM")
 
 
 class Word(NamedTuple):
-    """An operand, and the offset of its text in the line."""
+    """An operand of a statement, and where its text stands."""
 
     token: int
+    """As `atari.basic.dialects.tokens` names it."""
     value: bytes
+    """The six bytes of a number, or the text of a string."""
     at: int
+    """The offset of its text in the line."""
     name: str = ""
-    """A variable's, spelled ``A``, ``A$`` or ``A(``."""
+    """The name, if it is a variable, spelled ``A``, ``A$`` or ``A(``."""
 
     @property
     def number(self) -> float | None:
-        return numbers.from_bcd(self.value) if self.token == grammar.NUMBER else None
+        """Its value if it is a numeric constant, or else None."""
+        return numbers.from_bcd(self.value) if self.token == tokens.NUMBER else None
 
 
 class Site(NamedTuple):
-    """A statement in its line."""
+    """A statement of the program, and where its text stands."""
 
     line: int
+    """The number of its line."""
     source: SourceLine
+    """The text of that line."""
     at: int
+    """The offset of the statement in that text."""
     statement: Statement
+    """Its tokens."""
     words: tuple[Word, ...]
+    """Its operands, each with its place."""
+    dialect: Dialect
+    """The language of the program."""
 
     @property
     def keyword(self) -> str:
-        """In full. An assignment is a LET, whether it says so or not."""
-        return _KEYWORDS.get(self.statement.token, "")
+        """Its keyword in full. An assignment is a LET, whether it says so or not."""
+        return self.dialect.keyword(self.statement.token)
 
     def finding(self, at: int, cause: str, *, warning: bool = False) -> Diagnostic:
+        """An error, or a warning, about the offset `at` of this statement's line."""
         found = self.source.error(at, f"line {self.line}: {cause}")
         return found._replace(warning=warning)
 
 
 class Subject:
-    """A program, with its `listing` if it came from one. Otherwise places are in its LIST text."""
+    """A program that is ready to be checked.
+
+    Give the `listing` that it came from, if any, so that findings point into that file. Otherwise
+    they point into the program's LIST text, and call the file `name`.
+    """
 
     def __init__(self, program: Program, name: str, listing: Tokenized | None = None) -> None:
-        self.program, self.name, self.listing = program, name, listing
+        self.program = program
+        """What is checked."""
+        self.name = name
+        """What findings call the file, if there is no listing."""
+        self.listing = listing
+        """What `tokenize` gave, if the program came from a listing."""
         if listing:
             sources = [listing.sources[line.number] for line in program.lines]
             typed = [source.data for source in sources]
@@ -73,12 +90,13 @@ class Subject:
         self.sites = [
             site
             for line, source in zip(program.lines, sources, strict=True)
-            for site in _sites(line, source, names)
+            for site in _sites(line, source, names, program.dialect)
         ]
+        """Every statement, in the order of the program."""
 
     @cached_property
     def firsts(self) -> dict[int, Site]:
-        """The first statement of each line."""
+        """The first statement of each line, by the line's number."""
         return {site.line: site for site in reversed(self.sites)}
 
     @cached_property
@@ -97,47 +115,54 @@ class Subject:
             word.name
             for site, index, word in self.words()
             if word.name
-            and (site.keyword in _READERS or (not index and site.keyword in ("LET", "FOR")))
+            and (site.keyword in _ASSIGNING or (not index and site.keyword in ("LET", "FOR")))
         }
 
     def words(self) -> Iterator[tuple[Site, int, Word]]:
-        """Every operand, with its index in its statement."""
+        """Every operand, with its statement and its index there."""
         for site in self.sites:
             for index, word in enumerate(site.words):
                 yield site, index, word
 
 
 def as_source(file: str, row: int, text: bytes) -> SourceLine:
+    """A line of ATASCII that stands in no file as it is."""
     return SourceLine(file, row, text, text, atascii.glyphs(text), range(1, len(text) + 2))
 
 
-def _sites(line: Line, source: SourceLine, names: Sequence[str]) -> Iterator[Site]:
+def _sites(
+    line: Line, source: SourceLine, names: Sequence[str], dialect: Dialect
+) -> Iterator[Site]:
     """Tokens are in the order of their text, so the two can be walked side by side."""
-    parser = Parser(source, {})
+    parser = Parser(source, {}, dialect)
 
     def skip(at: int) -> int:
-        return parser.skip(min(at, len(source.data)))
+        return parser.skip_spaces(min(at, len(source.data)))
 
     number = numbers.CONSTANT.match(parser.code, skip(0))
     at = number.end() if number else 0
-    for statement in split(line):
+    for statement in split(line, dialect):
         start = at = skip(at)
-        if statement.token not in (*RAW, grammar.IMPLIED_LET):
+        if statement.token not in (*dialect.text_statements, keywords.IMPLIED_LET):
             _, at = parser.keyword(start)
         words = []
-        for token, value in statement.operands:
+        for operand in statement.operands:
             at = skip(at)
-            name = names[token - grammar.VARIABLE] if token >= grammar.VARIABLE else ""
-            words.append(Word(token, value, at, name))
-            at += _length(words[-1], parser.code)
-        yield Site(line.number, source, start, statement, tuple(words))
-        at = skip(at) + (not statement.leads_on)
+            name = "" if operand.variable is None else names[operand.variable]
+            words.append(Word(operand.token, operand.value, at, name))
+            at += _length(words[-1], parser.code, dialect)
+        yield Site(line.number, source, start, statement, tuple(words), dialect)
+        at = skip(at)
+        if not statement.leads_on:
+            at += 1  # the colon
 
 
-def _length(word: Word, code: bytes) -> int:
-    if word.token == grammar.STRING:
+def _length(word: Word, code: bytes, dialect: Dialect) -> int:
+    """How many characters spell the operand."""
+    if word.token == tokens.STRING:
         return len(word.value) + 2
-    if word.token in grammar.OPERATORS:
-        return len(grammar.OPERATORS[word.token])
-    found = (numbers.CONSTANT if word.token == grammar.NUMBER else _NAME).match(code, word.at)
-    return len(found[0]) if found else 0
+    if word.token in dialect.operators:
+        return len(dialect.operators[word.token])
+    pattern = numbers.CONSTANT if word.token == tokens.NUMBER else dialect.variable_name
+    found = pattern.match(code, word.at)
+    return len(found[0].removesuffix(b"(")) if found else 0  # the "(" is a token of its own

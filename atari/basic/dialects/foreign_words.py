@@ -1,4 +1,7 @@
-"""Naming the dialect of a listing that is not Atari BASIC, by the words that it uses."""
+"""Recognises a listing in a BASIC that is not read, by the words in the lines that were refused.
+
+Each distinct word is a vote for every BASIC that has it, and the most votes win.
+"""
 
 import re
 from collections import Counter
@@ -22,7 +25,7 @@ _STATEMENTS = {
     _FAST: """DPOKE MOVE -MOVE REPEAT UNTIL WHILE WEND ELSE ELIF ENDIF BPUT BGET FILLTO DO LOOP EXIT
         PAUSE PROC EXEC ENDPROC FCOLOR CLS INC DEC MSET PMGRAPHICS PMHPOS DLI TIMER""",
 }
-_SHORT = {_TURBO: "DP. M. REP. U. W. WE. EL. END. PA. PAI. EX. ENDP."}
+_ABBREVIATIONS = {_TURBO: "DP. M. REP. U. W. WE. EL. END. PA. PAI. EX. ENDP."}
 _OPERANDS = {
     _TURBO: r"(?<![A-Z])(?:MOD|DIV|EXOR|INKEY\$|TIME\$|(?:RAND|INSTR|FRAC|TRUNC|DPEEK)(?=\())"
     r"|\bRND(?! *\()|%[0-3]\b|[&!]|(?<![A-Z0-9])\$[0-9A-F]+|(?<=[A-Z])_|HEX\$",
@@ -32,16 +35,19 @@ _OPERANDS = {
     _FAST: r"(?<![A-Z])(?:MOD|EXOR|(?:RAND|DPEEK|PMADR|KEY)(?=\())|\b(?:BYTE|WORD)\b|[&!]"
     r"|(?<=[A-Z])[_%]|(?<![A-Z0-9])\$[0-9A-F]+",
 }
-_START = re.compile(r"(?:^[ \d]*+|:|THEN) *+([-*%]?[A-Z]+[.$#]?|--)(?![A-Z0-9]* *=)")
+_FIRST_WORD = re.compile(r"(?:^[ \d]*+|:|THEN) *+([-*%]?[A-Z]+[.$#]?|--)(?![A-Z0-9]* *=)")
 
 WORDS = frozenset(word for words in _STATEMENTS.values() for word in words.split())
 """The statements that only other dialects have."""
 
 
-def name(refused: Iterable[SourceLine], numbered: bool) -> tuple[SourceLine, str] | None:
-    """The first line that shows another dialect, and a clause that names it."""
+def recognise(refused: Iterable[SourceLine], numbered: bool) -> tuple[SourceLine, str] | None:
+    """The first line that shows another dialect, and a clause that names it; or None.
+
+    `numbered` says whether the listing has line numbers.
+    """
     known = {
-        dialect: {*words.split(), *_SHORT.get(dialect, "").split()}
+        dialect: {*words.split(), *_ABBREVIATIONS.get(dialect, "").split()}
         for dialect, words in _STATEMENTS.items()
         # FastBasic has no line numbers, and only Turbo-BASIC XL is also written without them.
         if dialect == _TURBO or numbered != (dialect == _FAST)
@@ -49,7 +55,7 @@ def name(refused: Iterable[SourceLine], numbered: bool) -> tuple[SourceLine, str
     signs: dict[tuple[str, str], SourceLine] = {}
     for line in refused:
         code = LITERAL.sub('""', line.code.decode("latin-1"))
-        starts = _START.findall(code)
+        starts = _FIRST_WORD.findall(code)
         for dialect, words in known.items():
             found = [word for word in starts if word in words]
             for word in found + re.findall(_OPERANDS[dialect], code):

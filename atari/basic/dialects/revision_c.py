@@ -1,16 +1,13 @@
-"""Atari BASIC revision C as data: its words, their tokens, and its syntax.
+"""Atari BASIC revision C, as tables. `dialect` explains how the forms are written."""
 
-A form lists alternatives between ``|``. The first that matches is final, and an empty one always
-matches. Its items are:
+import re
 
-    rule       another rule
-    'TO'       a word of `OPERATORS`, stored as its token
-    '('38      the same, but stored as the token $38
-    NAME       a plain numeric variable; ARRAY and NAME$ are the other two kinds
-    NUMBER     a constant; STRING is one in quotes
-    TEXT       the rest of the line, as it stands
-    STATEMENT  ends this statement at once, so that the next follows without a colon
-"""
+from atari.basic.dialects import keywords, tokens
+from atari.basic.dialects.dialect import Dialect
+from atari.basic.dialects.tokens import NUMBER, VARIABLE
+
+_ASSIGNMENT = "variable '='ASSIGN expr end | substring '='STRING_ASSIGN str end"
+_OUTPUT = "channel end | device output end"
 
 STATEMENTS = (
     ("REM", "TEXT"),
@@ -19,9 +16,9 @@ STATEMENTS = (
     ("COLOR", "expr end"),
     ("LIST", "str end | str ',' range end | range end"),
     ("ENTER", "file end"),
-    ("LET", ASSIGNMENT := "variable '='2D expr end | substring '='2E str end"),
+    ("LET", _ASSIGNMENT),
     ("IF", "expr 'THEN' consequence end"),
-    ("FOR", "NAME '='2D expr 'TO' expr step end"),
+    ("FOR", "NAME '='ASSIGN expr 'TO' expr step end"),
     ("NEXT", "NAME end"),
     ("GOTO", "expr end"),
     ("GO TO", "expr end"),
@@ -45,7 +42,7 @@ STATEMENTS = (
     ("XIO", "expr ',' channel ',' pair ',' file end"),
     ("ON", "expr jump exprs end"),
     ("POKE", "pair end"),
-    ("PRINT", OUTPUT := "channel end | device output end"),
+    ("PRINT", _OUTPUT),
     ("RAD", "end"),
     ("READ", "names end"),
     ("RESTORE", "expr end | end"),
@@ -53,7 +50,7 @@ STATEMENTS = (
     ("RUN", "file end | end"),
     ("STOP", "end"),
     ("POP", "end"),
-    ("?", OUTPUT),
+    ("?", _OUTPUT),
     ("GET", "channel ',' NAME end"),
     ("PUT", "channel ',' expr end"),
     ("GRAPHICS", "expr end"),
@@ -67,15 +64,15 @@ STATEMENTS = (
     ("LPRINT", "output end"),
     ("CSAVE", "end"),
     ("CLOAD", "end"),
-    ("", ASSIGNMENT),
+    ("", _ASSIGNMENT),
 )
-"""Keyword and form, in the order in which they are tried. The index is the token."""
+"""Keyword and form, in the order of the tokens that `keywords` names."""
 
 # The nesting is revision C's own, since it decides when the syntax stack overflows.
 RULES = {
     "end": "':' | '\x1b'",
     "expr": "unary term | term",
-    "unary": "'+'35 | '-'36 | 'NOT'",
+    "unary": "'+'UNARY_PLUS | '-'UNARY_MINUS | 'NOT'",
     "term": "'(' expr ')' more_terms | atom more_terms",
     "more_terms": "binary expr |",
     "binary": "'<=' | '<>' | '>=' | '<' | '>' | '=' | '^' | '*' | '+' | '-' | '/' | 'OR' | 'AND'",
@@ -84,21 +81,22 @@ RULES = {
     "of_number": "'ATN' | 'COS' | 'PEEK' | 'SIN' | 'RND' | 'FRE' | 'EXP' | 'LOG' | 'CLOG' | 'SQR'"
     " | 'SGN' | 'ABS' | 'INT' | 'PADDLE' | 'STICK' | 'PTRIG' | 'STRIG'",
     "of_string": "'ASC' | 'VAL' | 'LEN' | 'ADR'",
-    "number_argument": "'('3A expr ')'",
-    "string_argument": "'('3A str ')'",
-    "usr": "'USR' '('3A arguments ')'",
+    "number_argument": "'('FUNCTION_OPEN expr ')'",
+    "string_argument": "'('FUNCTION_OPEN str ')'",
+    "usr": "'USR' '('FUNCTION_OPEN arguments ')'",
     "arguments": "expr more_arguments",
-    "more_arguments": "','3C arguments |",
+    "more_arguments": "','INNER_COMMA arguments |",
     "variable": "NAME | ARRAY subscripts",
-    "subscripts": "'('38 expr second ')'",
-    "second": "','3C expr |",
+    "subscripts": "'('ARRAY_OPEN expr second ')'",
+    "second": "','INNER_COMMA expr |",
     "comparison": "str compare str",
-    "compare": "'<='2F | '<>'30 | '>='31 | '<'32 | '>'33 | '='34",
+    "compare": "'<='STRING_LESS_EQUAL | '<>'STRING_NOT_EQUAL | '>='STRING_GREATER_EQUAL"
+    " | '<'STRING_LESS | '>'STRING_GREATER | '='STRING_EQUAL",
     "str": "string_call | substring | STRING",
     "string_call": "to_string number_argument",
     "to_string": "'STR$' | 'CHR$'",
     "substring": "NAME$ bounds",
-    "bounds": "'('37 expr second ')' |",
+    "bounds": "'('SUBSTRING_OPEN expr second ')' |",
     "file": "str",
     "pair": "expr ',' expr",
     "exprs": "expr more_exprs",
@@ -114,7 +112,7 @@ RULES = {
     "name": "NAME | NAME$",
     "more_names": "',' names |",
     "sizes": "size more_sizes |",
-    "size": "ARRAY '('39 expr second ')' | NAME$ '('3B expr ')'",
+    "size": "ARRAY '('DIM_ARRAY_OPEN expr second ')' | NAME$ '('DIM_STRING_OPEN expr ')'",
     "more_sizes": "',' sizes |",
     "output": "items | gaps rest |",
     "items": "item more_items",
@@ -126,36 +124,102 @@ RULES = {
     "more_gaps": "gaps |",
 }
 
-# fmt: off
-OPERATORS = dict(enumerate((
-    # Words are compared without bit 7, which makes ESC of the line end.
-    ",", "$", ":", ";", "\x1b", "GOTO", "GOSUB", "TO", "STEP", "THEN", "#",
-    "<=", "<>", ">=", "<", ">", "=", "^", "*", "+", "-", "/", "NOT", "OR", "AND", "(", ")",
-    "=", "=",  # assignment to a number, and to a string
-    "<=", "<>", ">=", "<", ">", "=",  # between strings
-    "+", "-",  # unary
-    "(", "(", "(", "(", "(",  # substring, array, DIM array, function, DIM string
-    ",",  # inside parentheses
-    "STR$", "CHR$", "USR", "ASC", "VAL", "LEN", "ADR", "ATN", "COS", "PEEK", "SIN", "RND",
-    "FRE", "EXP", "LOG", "CLOG", "SQR", "SGN", "ABS", "INT", "PADDLE", "STICK", "PTRIG", "STRIG",
-), start=0x12))
-"""The spelling of each operand token."""
-# fmt: on
+OPERATORS = {
+    tokens.COMMA: ",",
+    tokens.DOLLAR: "$",
+    tokens.COLON: ":",
+    tokens.SEMICOLON: ";",
+    tokens.END_OF_LINE: "\x1b",  # the line end, $9B, since words are compared without bit 7
+    tokens.ON_GOTO: "GOTO",
+    tokens.ON_GOSUB: "GOSUB",
+    tokens.TO: "TO",
+    tokens.STEP: "STEP",
+    tokens.THEN: "THEN",
+    tokens.HASH: "#",
+    tokens.LESS_EQUAL: "<=",
+    tokens.NOT_EQUAL: "<>",
+    tokens.GREATER_EQUAL: ">=",
+    tokens.LESS: "<",
+    tokens.GREATER: ">",
+    tokens.EQUAL: "=",
+    tokens.POWER: "^",
+    tokens.MULTIPLY: "*",
+    tokens.ADD: "+",
+    tokens.SUBTRACT: "-",
+    tokens.DIVIDE: "/",
+    tokens.NOT: "NOT",
+    tokens.OR: "OR",
+    tokens.AND: "AND",
+    tokens.OPEN: "(",
+    tokens.CLOSE: ")",
+    tokens.ASSIGN: "=",
+    tokens.STRING_ASSIGN: "=",
+    tokens.STRING_LESS_EQUAL: "<=",
+    tokens.STRING_NOT_EQUAL: "<>",
+    tokens.STRING_GREATER_EQUAL: ">=",
+    tokens.STRING_LESS: "<",
+    tokens.STRING_GREATER: ">",
+    tokens.STRING_EQUAL: "=",
+    tokens.UNARY_PLUS: "+",
+    tokens.UNARY_MINUS: "-",
+    tokens.SUBSTRING_OPEN: "(",
+    tokens.ARRAY_OPEN: "(",
+    tokens.DIM_ARRAY_OPEN: "(",
+    tokens.FUNCTION_OPEN: "(",
+    tokens.DIM_STRING_OPEN: "(",
+    tokens.INNER_COMMA: ",",
+    tokens.STR: "STR$",
+    tokens.CHR: "CHR$",
+    tokens.USR: "USR",
+    tokens.ASC: "ASC",
+    tokens.VAL: "VAL",
+    tokens.LEN: "LEN",
+    tokens.ADR: "ADR",
+    tokens.ATN: "ATN",
+    tokens.COS: "COS",
+    tokens.PEEK: "PEEK",
+    tokens.SIN: "SIN",
+    tokens.RND: "RND",
+    tokens.FRE: "FRE",
+    tokens.EXP: "EXP",
+    tokens.LOG: "LOG",
+    tokens.CLOG: "CLOG",
+    tokens.SQR: "SQR",
+    tokens.SGN: "SGN",
+    tokens.ABS: "ABS",
+    tokens.INT: "INT",
+    tokens.PADDLE: "PADDLE",
+    tokens.STICK: "STICK",
+    tokens.PTRIG: "PTRIG",
+    tokens.STRIG: "STRIG",
+}
 
-WORD_OPERATORS = frozenset((*range(0x17, 0x1C), *range(0x28, 0x2B)))
-"""GOTO, GOSUB, TO, STEP, THEN, NOT, OR and AND."""
-UNARY = 0x28, 0x35, 0x36
-"""NOT, plus and minus."""
-ARRAY_PARENTHESES = 0x38, 0x39
-"""These have no text of their own, since an array's name ends in its parenthesis."""
+_PRECEDENCE = {
+    tokens.OR: 1,
+    tokens.AND: 2,
+    **dict.fromkeys(tokens.COMPARISONS, 3),
+    tokens.ADD: 4,
+    tokens.SUBTRACT: 4,
+    tokens.MULTIPLY: 5,
+    tokens.DIVIDE: 5,
+    tokens.POWER: 6,
+}
+_INSIDE_STATEMENTS = tokens.ON_GOTO, tokens.ON_GOSUB, tokens.TO, tokens.STEP, tokens.THEN
 
-NUMBER, STRING, VARIABLE = 0x0E, 0x0F, 0x80
-"""The other operand tokens: before six bytes; before a length and text; plus an index."""
-
-REM, IMPLIED_LET = 0x00, 0x36
-
-MAX_LINE_NUMBER = 32767
-MAX_LINE_SIZE = 255
-MAX_VARIABLES = 128
-MAX_TYPED_LENGTH = 254
-MAX_TYPED_DEPTH = 63
+REVISION_C = Dialect(
+    name="Atari BASIC",
+    statements=dict(enumerate(STATEMENTS)),
+    text_statements=frozenset({keywords.REM, keywords.DATA, keywords.ERROR}),
+    operators=OPERATORS,
+    word_operators=frozenset({*_INSIDE_STATEMENTS, tokens.NOT, tokens.OR, tokens.AND}),
+    number_tokens=frozenset({NUMBER}),
+    token_names=tokens.BY_NAME,
+    rules=RULES,
+    precedence=_PRECEDENCE,
+    variable_name=re.compile(rb"[A-Z][A-Z0-9]*[$(]?"),
+    max_variables=0x100 - VARIABLE,  # one for each token that is left
+    max_typed_length=254,
+    max_typed_depth=63,
+    free_memory=37902,
+)
+"""Atari BASIC as the XL and XE have it. It is the default wherever a dialect can be given."""

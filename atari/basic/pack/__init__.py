@@ -1,24 +1,35 @@
-"""Packing a program into few short lines without changing what it does.
+"""Packs a program into few short lines, without changing what it does.
 
-`survey` finds what has to stay as it is, with the help of `values`. `tidy`, `constants` and
-`names` shorten the statements, `layout` and `data` fill lines with them, and `proof` enters the
-result again.
+It works on tokens and not on text, in four steps:
+
+1. Survey. A program can depend on its own layout: it may compute a jump, PEEK at its own text, or
+   read past the end of a string. `survey` finds what therefore has to stay as it is, and `values`
+   and `addresses` tell it what an expression can come to.
+2. Shorten. `tidy` drops remarks and picks the shortest form of each statement, `rename` gives short
+   names, and `constants` puts frequent numbers into variables.
+3. Lay out. `layout` fills each new line with statements as far as they fit, and rewrites the jumps.
+   `data` puts DATA into the room that is left, and `ruler` does the measuring. A line has two
+   limits, the characters as typed and the 255 bytes as stored.
+4. Check. `roundtrip` tokenizes the packed text, and requires the statements that were laid out.
+
+A variable in place of a constant saves bytes but can cost characters. So steps 2 and 3 are repeated
+with more and more such variables, and the first draft that fits is taken.
 """
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import Dialect, keywords
 from atari.basic.pack import constants, rename
 from atari.basic.pack.code import Code
-from atari.basic.pack.layout import BYTES, Layout, lay_out
-from atari.basic.pack.roundtrip import prove
+from atari.basic.pack.layout import NO_BYTES, Layout, lay_out
+from atari.basic.pack.roundtrip import enter_again
 from atari.basic.pack.ruler import Ruler
-from atari.basic.pack.survey import Sees, Survey, survey
-from atari.basic.pack.tidy import as_typed, tidy
+from atari.basic.pack.survey import Inspects, Survey, survey
+from atari.basic.pack.tidy import tidy, unfold_signs
 from atari.basic.pack.values import Values
 from atari.basic.program import Program
-from atari.basic.statements import ERROR, size, split
+from atari.basic.statements import MAX_LINE_SIZE, split
 from atari.basic.text.short import spell
 from atari.errors import FormatError
 from atari.listing import Diagnostic
@@ -26,20 +37,26 @@ from atari.listing import Diagnostic
 __all__ = ["DoesNotFit", "Packed", "pack"]
 
 _SHOWN = 8
+"""How many line numbers a message lists."""
 
 
 class DoesNotFit(FormatError):
-    """The message says by how much, and what keeps lines apart."""
+    """The program cannot be packed that tightly. The message says by how much, and why."""
 
 
 class Packed(NamedTuple):
+    """What `pack` gives."""
+
     lines: tuple[bytes, ...]
-    """In ATASCII, without their line ends."""
+    """The packed text, in ATASCII and without line ends."""
     program: Program
+    """What those lines tokenize to."""
     renamed: dict[str, str]
+    """The new name of each variable that got one, by its old name."""
     notes: tuple[str, ...]
     """What the program does that limits packing."""
     warnings: tuple[Diagnostic, ...]
+    """The tokenizer's warnings about the packed text."""
 
 
 class _Draft(NamedTuple):
@@ -52,7 +69,8 @@ class _Draft(NamedTuple):
             characters += width - self.ruler.width
             for left, unit in ((characters, "character"), (room, "byte")):
                 if left < 0:
-                    yield f"line {row.source} is {_some(-left, unit)} too long, and cannot be split"
+                    excess = _counted(-left, unit)
+                    yield f"line {row.source} is {excess} too long, and cannot be split"
 
 
 def pack(
@@ -63,32 +81,40 @@ def pack(
     keep_names: bool = False,
     name: str = "<program>",
 ) -> Packed:
-    """Pack into lines of at most `width` characters, and at most `lines` of them."""
+    """Pack `program` into lines of at most `width` characters, and at most `lines` of them.
+
+    With `keep_names`, its variables are not renamed. Messages call the program `name`.
+
+    Raises `DoesNotFit` if it needs more room, and `FormatError` if no text can give this program.
+    """
+    dialect = program.dialect
     code, declared = _read(program, name), rename.declared(program)
     used = rename.uses(code)
     values = Values(code)
-    found = survey(code, values)
-    if found.sees < Sees.TEXT:
+    found = survey(code, values, dialect)
+    if found.inspects < Inspects.TEXT:
         code = tidy(code, values)
 
     def cost(draft: _Draft) -> tuple[int, int]:
         return len(list(draft.faults(width))), len(draft.layout.rows)
 
     best = None
-    for draft in _drafts(code, declared, found, width, keep_names, lines is not None):
+    for draft in _drafts(code, declared, found, dialect, width, keep_names, lines is not None):
         best = draft if best is None else min(best, draft, key=cost)
         if lines is not None and cost(best) <= (0, lines):
             break
     assert best
     rows, short = best.layout.rows, best.ruler.names
     if cost(best) > (0, lines or len(rows)):
-        raise DoesNotFit("\n  ".join(_excess(best, found, width, lines, name)))
+        raise DoesNotFit("\n  ".join(_why_it_does_not_fit(best, found, width, lines, name)))
 
-    text = tuple(spell(row.number, row.statements, short) for row in rows)
+    text = tuple(spell(row.number, row.statements, short, dialect) for row in rows)
     assert max(map(len, text)) <= width, "the ruler and the spelling disagree"
-    entered = prove(rows, short, text, name)
+    entered = enter_again(rows, short, text, dialect, name)
     packed, warnings = entered.program, entered.warnings
-    if found.sees == Sees.VARIABLES and any(packed.names[i : i + 1] != (short[i],) for i in used):
+    if found.inspects == Inspects.VARIABLES and any(
+        packed.names[i : i + 1] != (short[i],) for i in used
+    ):
         raise FormatError(
             f"{name}: {found.reasons[-1]}; but as text its variables would come in another order"
         )
@@ -100,10 +126,10 @@ def pack(
 def _read(program: Program, name: str) -> Code:
     code = {}
     for line in program.lines:
-        statements = split(line)
-        if any(statement.token == ERROR for statement in statements):
+        statements = split(line, program.dialect)
+        if any(statement.token == keywords.ERROR for statement in statements):
             raise FormatError(f"{name}: line {line.number} is stored as a syntax error")
-        code[line.number] = [as_typed(statement) for statement in statements]
+        code[line.number] = [unfold_signs(statement) for statement in statements]
     if not code:
         raise FormatError(f"{name}: the program has no lines")
     if list(code) != sorted(line.number for line in program.lines):
@@ -112,48 +138,56 @@ def _read(program: Program, name: str) -> Code:
 
 
 def _drafts(
-    code: Code, declared: list[str], found: Survey, width: int, keep_names: bool, limited: bool
+    code: Code,
+    declared: list[str],
+    found: Survey,
+    dialect: Dialect,
+    width: int,
+    keep_names: bool,
+    limited: bool,
 ) -> Iterator[_Draft]:
-    """Ways to pack, the least intrusive first."""
-    frozen = found.sees >= Sees.TEXT
-    frequent = [] if frozen else constants.frequent(code)
+    """Ways to pack, those that change least first. `limited` is whether `lines` was given."""
+    frozen = found.inspects >= Inspects.TEXT
+    frequent = [] if frozen else constants.frequent(code, dialect)
     counts = sorted({min(n, len(frequent)) for n in (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)})
     # BASIC reads 254 characters of a line, so go beyond only for want of room.
-    for limit in sorted({min(width, grammar.MAX_TYPED_LENGTH), width}):
+    for limit in sorted({min(width, dialect.max_typed_length), width}):
         for count in counts:
-            hoisted, nameless = constants.hoist(code, declared, frequent[:count])
+            hoisted, nameless = constants.hoist(code, declared, frequent[:count], dialect)
             short = rename.shorten(hoisted, nameless, keep_names or frozen)
-            ruler = Ruler(short, limit)
-            shortened = hoisted if frozen else rename.without_let(hoisted, short)
+            ruler = Ruler(short, limit, dialect)
+            shortened = hoisted if frozen else rename.without_let(hoisted, short, dialect)
             draft = _Draft(lay_out(shortened, found, ruler), ruler)
             yield draft
             too_large = any(ruler.room(row)[1] < 0 for row in draft.layout.rows)
-            if not (limited or too_large or BYTES in draft.layout.breaks):
+            if not (limited or too_large or NO_BYTES in draft.layout.breaks):
                 break
         if not limited:
             return
 
 
-def _excess(
+def _why_it_does_not_fit(
     draft: _Draft, found: Survey, width: int, lines: int | None, name: str
 ) -> Iterator[str]:
     rows, breaks = draft.layout
     if lines is not None and len(rows) > lines:
         characters = sum(draft.ruler.width - draft.ruler.room(row)[0] for row in rows[lines:])
-        tokens = sum(3 + sum(map(size, row.statements)) for row in rows[lines:])
+        stored = sum(MAX_LINE_SIZE - draft.ruler.room(row)[1] for row in rows[lines:])
         yield (
             f"{name}: does not fit: it takes {len(rows)} lines of {width} characters,"
-            f" {len(rows) - lines} too many, which hold {_some(characters, 'character')}"
-            f" ({tokens} bytes)"
+            f" {len(rows) - lines} too many, which hold {_counted(characters, 'character')}"
+            f" ({stored} bytes)"
         )
         for cause, sources in breaks.items():
-            places = ", ".join(map(str, sources[:_SHOWN])) + ", ..." * (len(sources) > _SHOWN)
-            yield f"{_some(len(sources), 'new line')} because {cause}: at {places}"
+            places = ", ".join(map(str, sources[:_SHOWN]))
+            if len(sources) > _SHOWN:
+                places += ", ..."
+            yield f"{_counted(len(sources), 'new line')} because {cause}: at {places}"
     else:
-        yield f"{name}: does not fit lines of {width} characters and {grammar.MAX_LINE_SIZE} bytes"
+        yield f"{name}: does not fit lines of {width} characters and {MAX_LINE_SIZE} bytes"
     yield from draft.faults(width)
     yield from found.reasons
 
 
-def _some(count: int, unit: str) -> str:
-    return f"{count} {unit}{'s' * (count != 1)}"
+def _counted(count: int, unit: str) -> str:
+    return f"1 {unit}" if count == 1 else f"{count} {unit}s"

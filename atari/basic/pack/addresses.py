@@ -11,17 +11,16 @@ one, far above the Atari's memory, from which the distance of an access can be r
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.pack.code import ADR, CLOSE, FUNCTION, Code
+from atari.basic.dialects import Dialect, keywords, tokens
+from atari.basic.pack.code import Code
 from atari.basic.pack.values import Possible, Values, outermost
-from atari.basic.statements import KEYWORDS, Operand, Statement, size
+from atari.basic.statements import Operand, Statement, size
 
-_TO, _STEP = 0x19, 0x1A
 _SPACING = 200_000
-"""Between two made-up addresses: more than any offset in either direction."""
+"""The distance between two made-up addresses: more than any offset in either direction."""
 
 
-class _Constant(NamedTuple):
+class _String(NamedTuple):
     """A string whose address is taken."""
 
     text: bytes
@@ -31,25 +30,27 @@ class _Constant(NamedTuple):
 
 
 class Addresses(Values):
+    """Works out the addresses of PEEK and POKE, and notes those that it cannot."""
+
     most = 2048
 
-    def __init__(self, code: Code) -> None:
+    def __init__(self, code: Code, dialect: Dialect) -> None:
         super().__init__(code)
-        self._constants = list(_constants(code))
+        self._constants = list(_constants(code, dialect))
         self._loops: dict[int, Possible] = {}
         self._unsettled: set[int] = set()
         self._budget = 0
-        self.read_on: set[int] = set()
+        self.read_past_string: set[int] = set()
         """The lines in which an access may go past the end of a string."""
         self.unknown: int | None = None
         """The first line with a PEEK that could read anything."""
 
     def advance(self, statement: Statement) -> None:
         """Call this with each statement, in the order of the text."""
-        if statement.token == KEYWORDS["FOR"]:
+        if statement.token == keywords.FOR:
             self._budget = self.most
             self._loops[statement.operands[0].token] = self._counts(statement.operands[2:])
-        elif statement.token == KEYWORDS["NEXT"]:
+        elif statement.token == keywords.NEXT:
             self._loops.pop(statement.operands[0].token, None)
 
     def follow(self, line: int, expression: Sequence[Operand], *, reads: bool) -> frozenset[int]:
@@ -57,25 +58,27 @@ class Addresses(Values):
         self._budget = self.most
         possible = self.of(expression)
         if possible is None:
-            self.read_on.update(each.line for each in self._sources(expression))
+            self.read_past_string.update(each.line for each in self._sources(expression))
             if reads and self.unknown is None:
                 self.unknown = line
             return frozenset()
         offsets = self._offsets(possible)
-        self.read_on.update(each.line for each, offset in offsets if offset >= len(each.text))
+        self.read_past_string.update(
+            each.line for each, offset in offsets if offset >= len(each.text)
+        )
         return possible
 
     def leaves_line(self, addresses: frozenset[int]) -> bool:
         """Whether one of them is before a string, or past the end of its line."""
         return any(not 0 <= offset < each.rest for each, offset in self._offsets(addresses))
 
-    def _offsets(self, addresses: frozenset[int]) -> Iterator[tuple[_Constant, int]]:
+    def _offsets(self, addresses: frozenset[int]) -> Iterator[tuple[_String, int]]:
         for address in addresses:
             count = round(address / _SPACING)
             if 0 < count <= len(self._constants):
                 yield self._constants[count - 1], address - count * _SPACING
 
-    def _sources(self, expression: Sequence[Operand]) -> Iterator[_Constant]:
+    def _sources(self, expression: Sequence[Operand]) -> Iterator[_String]:
         """The strings whose addresses go into `expression`."""
         waiting, seen = [expression], set()
         while waiting:
@@ -83,16 +86,16 @@ class Addresses(Values):
             for at, (token, _) in enumerate(operands):
                 if (text := _addressed(operands[at : at + 4])) is not None:
                     yield from (each for each in self._constants if each.text == text)
-                elif token >= grammar.VARIABLE and token not in seen:
+                elif token >= tokens.VARIABLE and token not in seen:
                     seen.add(token)
                     waiting += self._assigned[token]
 
     def _counts(self, operands: Sequence[Operand]) -> Possible:
         """What ``first TO last STEP step`` goes through."""
         places = {token: at for at, token in outermost(operands)}
-        to, step = places[_TO], places.get(_STEP, len(operands))
+        to, step = places[tokens.TO], places.get(tokens.STEP, len(operands))
         firsts, lasts = self.of(operands[:to]), self.of(operands[to + 1 : step])
-        steps = self.of(operands[step + 1 :]) if _STEP in places else frozenset({1})
+        steps = self.of(operands[step + 1 :]) if tokens.STEP in places else frozenset({1})
         if not firsts or not lasts or not steps or len(firsts) * len(steps) > 1 or 0 in steps:
             return None
         (first,), (stride,) = firsts, steps
@@ -100,7 +103,7 @@ class Addresses(Values):
         return frozenset({first, *counts}) if len(counts) <= self.most else None
 
     def _expression(self, operands: Sequence[Operand]) -> Possible:
-        self._budget -= 1  # nothing is remembered, so a web of variables could take for ever
+        self._budget -= 1  # nothing is cached here, so variables that use others could take long
         if self._budget < 0:
             return None
         if (text := _addressed(operands)) is None:
@@ -124,14 +127,20 @@ class Addresses(Values):
 
 def _addressed(operands: Sequence[Operand]) -> bytes | None:
     """The string, if `operands` are just ``ADR("…")``."""
-    is_call = [token for token, _ in operands] == [ADR, FUNCTION, grammar.STRING, CLOSE]
+    is_call = [token for token, _ in operands] == [
+        tokens.ADR,
+        tokens.FUNCTION_OPEN,
+        tokens.STRING,
+        tokens.CLOSE,
+    ]
     return operands[2].value if is_call else None
 
 
-def _constants(code: Code) -> Iterator[_Constant]:
+def _constants(code: Code, dialect: Dialect) -> Iterator[_String]:
     for line, statements in code.items():
         for index, (_, operands, _) in enumerate(statements):
             for at in range(len(operands)):
                 if (text := _addressed(operands[at : at + 4])) is not None:
                     rest = len(text) + sum(len(each.to_bytes()) for each in operands[at + 3 :]) + 1
-                    yield _Constant(text, line, rest + sum(map(size, statements[index + 1 :])))
+                    rest += sum(size(later, dialect) for later in statements[index + 1 :])
+                    yield _String(text, line, rest)

@@ -1,35 +1,33 @@
-"""What the passes hand each other, and small questions about it."""
+"""The form of a program that the packer's steps hand each other, and helpers for it."""
 
 from collections.abc import Iterator
 
 from atari.basic import numbers
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.statements import KEYWORDS, Operand, Statement
+from atari.basic.dialects import tokens
+from atari.basic.statements import Operand, Statement
 
 Code = dict[int, list[Statement]]
 """Each line's statements by its number, in ascending order."""
 
-IF, RESTORE = KEYWORDS["IF"], KEYWORDS["RESTORE"]
-OPEN, CLOSE, FUNCTION, ASSIGN = 0x2B, 0x2C, 0x3A, 0x2D
-NEGATE, NOT, PLUS = 0x36, 0x28, 0x35
-USR, ADR, PEEK = 0x3F, 0x43, 0x46
 
-
-def each(code: Code) -> Iterator[Statement]:
+def all_statements(code: Code) -> Iterator[Statement]:
     for statements in code.values():
         yield from statements
 
 
 def constant(value: int) -> Operand:
-    return Operand(grammar.NUMBER, numbers.to_bcd(value))
+    return Operand(tokens.NUMBER, numbers.to_bcd(value))
 
 
-def tokens(statement: Statement) -> bytes:
+def operand_tokens(statement: Statement) -> bytes:
     return bytes(operand.token for operand in statement.operands)
 
 
-def exposed(statements: list[Statement]) -> bool:
-    """Whether a line takes the address of a constant, and so can read the bytes around it."""
-    address = bytes([ADR, FUNCTION, grammar.STRING])
-    call = bytes([USR, FUNCTION, *address, CLOSE])
-    return any(address in tokens(statement).replace(call, b"") for statement in statements)
+def reads_own_bytes(statements: list[Statement]) -> bool:
+    """Whether a line takes the address of a string constant, other than to call it.
+
+    Such a line can read the bytes that follow the string, so its tokens must stay as they are.
+    """
+    address = bytes([tokens.ADR, tokens.FUNCTION_OPEN, tokens.STRING])
+    call = bytes([tokens.USR, tokens.FUNCTION_OPEN, *address, tokens.CLOSE])
+    return any(address in operand_tokens(statement).replace(call, b"") for statement in statements)

@@ -1,4 +1,8 @@
-"""Joining and splitting lines, and numbering them."""
+"""Joins and splits lines, and numbers them.
+
+Statements are added to a row until one does not fit. A new row also has to start where a jump
+leads, and after an IF, which governs the rest of its line. Then the jumps get the new numbers.
+"""
 
 from bisect import bisect_right
 from collections import Counter
@@ -6,28 +10,32 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import keywords
 from atari.basic.jumps import targets
-from atari.basic.pack.code import IF, RESTORE, Code, constant, exposed
-from atari.basic.pack.data import pour
-from atari.basic.pack.ruler import Row, Ruler
+from atari.basic.pack.code import Code, constant, reads_own_bytes
+from atari.basic.pack.data import place_data
+from atari.basic.pack.ruler import PackedRow, Ruler
 from atari.basic.pack.survey import Survey
-from atari.basic.statements import DATA, Statement
+from atari.basic.statements import MAX_LINE_NUMBER, Statement
 
 Moves = dict[tuple[bool, int], int]
-"""The new number for an old one, and for whether it is RESTORE that names it."""
+"""The new line number for each (whether RESTORE names it, old number). A jump and a RESTORE to the
+same line can part ways, since its DATA may move."""
 
+# Why a new row starts, as messages say it.
 JUMP, PIN, AFTER_IF = "a jump leads there", "it has to keep its number", "an IF comes before"
-WIDTH, BYTES = "the line before has no characters left", "the line before has no bytes left"
+NO_CHARACTERS = "the line before has no characters left"
+NO_BYTES = "the line before has no bytes left"
 
 
 class Layout(NamedTuple):
-    rows: list[Row]
+    rows: list[PackedRow]
     breaks: dict[str, list[int]]
     """The source lines at which a new line has to start, by cause."""
 
 
 def lay_out(code: Code, survey: Survey, ruler: Ruler) -> Layout:
+    """The code in as few rows as `ruler` and `survey` allow."""
     # A jump's length depends on the layout, and the layout on that length. Leave room for one
     # digit, and then for more wherever that was too little.
     digits = Counter({(False, label): 1 for label in survey.labels})
@@ -46,8 +54,9 @@ def lay_out(code: Code, survey: Survey, ruler: Ruler) -> Layout:
 
 
 def _attempt(code: Code, survey: Survey, ruler: Ruler, room: Moves) -> tuple[Layout, Moves]:
+    """One layout, in which each jump is measured with the stand-in number that `room` gives it."""
     joiner = _Joiner(survey, ruler, room)
-    ends = [*list(code)[1:], grammar.MAX_LINE_NUMBER + 1]
+    ends = [*list(code)[1:], MAX_LINE_NUMBER + 1]
     for (number, statements), end in zip(code.items(), ends, strict=True):
         joiner.add(number, statements, end)
     rows = joiner.rows
@@ -56,7 +65,14 @@ def _attempt(code: Code, survey: Survey, ruler: Ruler, room: Moves) -> tuple[Lay
         # Small gaps can save a line, but each one that is used costs another ":D.".
         drafts = [_retargeted(row, room) for row in rows]
         tries = (
-            pour(code, drafts, survey.restores, _free(survey, rows[-1].number + 1), ruler, gap)
+            place_data(
+                code,
+                drafts,
+                survey.restores,
+                _free_numbers(survey, rows[-1].number + 1),
+                ruler,
+                gap,
+            )
             for gap in (ruler.width, ruler.width // 2, ruler.width // 4, ruler.width // 8, 0)
         )
         filled, restores = min(tries, key=lambda result: len(result[0]))
@@ -73,13 +89,14 @@ class _Joiner:
     def __init__(self, survey: Survey, ruler: Ruler, room: Moves) -> None:
         self.survey, self.ruler, self.room = survey, ruler, room
         self.restores = sorted(survey.restores)
-        self.rows: list[Row] = []
+        self.rows: list[PackedRow] = []
         self.labels: dict[int, int] = {}
         """The index of the row that each label starts."""
         self.breaks: dict[str, list[int]] = {}
         self.pinned = False
 
     def add(self, number: int, statements: list[Statement], end: int) -> None:
+        """Add the source line `number`. `end` is the number of the next one."""
         survey, rows = self.survey, self.rows
         pinned = number in survey.pinned
         if pinned and rows and rows[-1].empty and not self.pinned:
@@ -94,7 +111,7 @@ class _Joiner:
         later = bisect_right(self.restores, number)
         end = number + 1 if number in survey.whole else min([end, *self.restores[later:][:1]])
         for part in _parts(statements):
-            if part[0].token == DATA and survey.renumber:
+            if part[0].token == keywords.DATA and survey.renumber:
                 continue
             if not rows[-1].empty and (cause := self._obstacle(part)):
                 new = self._number(number)
@@ -105,34 +122,39 @@ class _Joiner:
             rows[-1] = longer
 
     def _obstacle(self, part: list[Statement]) -> str | None:
+        """Why `part` cannot go on the last row, or None if it can."""
         longer = _extended(self.rows[-1], part)
         if longer is None:
-            return AFTER_IF if part[0].token != DATA else WIDTH
+            return AFTER_IF if part[0].token != keywords.DATA else NO_CHARACTERS
         characters, size = self.ruler.room(_retargeted(longer, self.room))
-        return WIDTH if characters < 0 else BYTES if size < 0 else None
+        if characters < 0:
+            return NO_CHARACTERS
+        return NO_BYTES if size < 0 else None
 
     def _number(self, source: int) -> int:
         least = self.rows[-1].number + 1 if self.rows else 0
-        return next(_free(self.survey, least if self.survey.renumber else max(least, source)))
+        return next(
+            _free_numbers(self.survey, least if self.survey.renumber else max(least, source))
+        )
 
     def _start(self, number: int, source: int, cause: str) -> None:
         if self.rows:
             self.breaks.setdefault(cause, []).append(source)
-        self.rows.append(Row(number, source))
+        self.rows.append(PackedRow(number, source))
         self.pinned = False
 
 
-def _extended(row: Row, part: list[Statement]) -> Row | None:
-    if part[0].token == DATA:
+def _extended(row: PackedRow, part: list[Statement]) -> PackedRow | None:
+    if part[0].token == keywords.DATA:
         return row.with_data(part[0].text)
-    return row.with_code(part) if row.open else None
+    return row.with_code(part) if row.takes_code else None
 
 
 def _parts(statements: list[Statement]) -> Iterator[list[Statement]]:
     """The runs of statements that have to share a line."""
-    code = [statement for statement in statements if statement.token != DATA]
+    code = [statement for statement in statements if statement.token != keywords.DATA]
     for at, statement in enumerate(code):
-        if statement.token == IF or exposed([statement]):
+        if statement.token == keywords.IF or reads_own_bytes([statement]):
             yield code[at:]
             break
         yield [statement]
@@ -140,17 +162,17 @@ def _parts(statements: list[Statement]) -> Iterator[list[Statement]]:
         yield statements[-1:]
 
 
-def _free(survey: Survey, least: int) -> Iterator[int]:
+def _free_numbers(survey: Survey, least: int) -> Iterator[int]:
     return (number for number in count(least) if number not in survey.missing)
 
 
-def _retargeted(row: Row, moves: Moves) -> Row:
-    return Row(row.number, row.source, [_retarget(s, moves) for s in row.code], row.data)
+def _retargeted(row: PackedRow, moves: Moves) -> PackedRow:
+    return PackedRow(row.number, row.source, [_retarget(s, moves) for s in row.code], row.data)
 
 
 def _retarget(statement: Statement, moves: Moves) -> Statement:
     for start, _, line in targets(statement):
-        if line is not None and (key := (statement.token == RESTORE, line)) in moves:
+        if line is not None and (key := (statement.token == keywords.RESTORE, line)) in moves:
             operands = list(statement.operands)
             operands[start] = constant(moves[key])
             statement = statement._replace(operands=tuple(operands))

@@ -1,41 +1,39 @@
 """The shortest names for the variables that are used most."""
 
-import re
 from collections import Counter
 from string import ascii_uppercase, digits
 
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.pack.code import Code, each, exposed
-from atari.basic.program import Program
-from atari.basic.statements import KEYWORDS, Statement
+from atari.basic.dialects import Dialect, keywords, tokens
+from atari.basic.pack.code import Code, all_statements, reads_own_bytes
+from atari.basic.program import SUFFIXES, Program
+from atari.basic.statements import Statement
 
-_SUFFIXES = {0x00: "", 0x40: "(", 0x80: "$"}
-_WORDS = ("IF", "ON", "OR", "TO", "GO", "CP")
-"""CP is a statement of Altirra BASIC."""
+_RESERVED = ("IF", "ON", "OR", "TO", "GO", "CP")
+"""Pairs of letters that cannot be names. CP is a statement of Altirra BASIC."""
 _PAIRS = (a + b for a in ascii_uppercase for b in digits + ascii_uppercase)
-_STEMS = (*ascii_uppercase, *(pair for pair in _PAIRS if pair not in _WORDS))
-_NAME = re.compile(r"[A-Z][A-Z0-9]*")
-_KEYWORDS = tuple(word for word in KEYWORDS if word)
+_STEMS = (*ascii_uppercase, *(pair for pair in _PAIRS if pair not in _RESERVED))
 
 
 def declared(program: Program) -> list[str]:
     """Each variable's name, or only its ``$`` or ``(`` where the name has been scrambled."""
     given, names = program.names, list[str]()
-    for index, kind in enumerate(program.types[: grammar.MAX_VARIABLES]):
-        suffix, name = _SUFFIXES.get(kind, "$"), given[index] if index < len(given) else ""
-        usable = name.endswith(suffix) and _NAME.fullmatch(name.removesuffix(suffix))
-        names.append(name if usable and name not in names else suffix)
+    for index, kind in enumerate(program.types[: program.dialect.max_variables]):
+        suffix, name = SUFFIXES.get(kind, "$"), given[index]
+        names.append(name if name.endswith(suffix) and name not in names else suffix)
     return names
 
 
 def uses(code: Code) -> Counter[int]:
     """How often each variable stands in the program, by its index."""
-    tokens = (operand.token for statement in each(code) for operand in statement.operands)
-    return Counter(token - grammar.VARIABLE for token in tokens if token >= grammar.VARIABLE)
+    indexes = (each.variable for statement in all_statements(code) for each in statement.operands)
+    return Counter(index for index in indexes if index is not None)
 
 
 def shorten(code: Code, names: list[str], keep: bool) -> list[str]:
-    """A name changes only for a shorter one. With `keep`, only the nameless get one."""
+    """The new name of each variable. A name changes only for a shorter one.
+
+    With `keep`, only the variables that have no name get one.
+    """
     order = [index for index, _ in uses(code).most_common()]
     taken, short = {names[index] for index in order}, list(names)
     for index in order:
@@ -48,14 +46,16 @@ def shorten(code: Code, names: list[str], keep: bool) -> list[str]:
     return short
 
 
-def without_let(code: Code, names: list[str]) -> Code:
-    """LET is needed only before a name that starts like a statement."""
+def without_let(code: Code, names: list[str], dialect: Dialect) -> Code:
+    """The code without the word LET, except before a name that starts like a statement."""
 
     def implied(statement: Statement) -> Statement:
-        if statement.token != KEYWORDS["LET"]:
+        if statement.token != keywords.LET:
             return statement
-        name = names[statement.operands[0].token - grammar.VARIABLE]
-        needed = name.startswith(_KEYWORDS)
-        return statement if needed else statement._replace(token=grammar.IMPLIED_LET)
+        name = names[statement.operands[0].token - tokens.VARIABLE]
+        needed = name.startswith(dialect.all_keywords())
+        return statement if needed else statement._replace(token=keywords.IMPLIED_LET)
 
-    return {n: line if exposed(line) else list(map(implied, line)) for n, line in code.items()}
+    return {
+        n: line if reads_own_bytes(line) else list(map(implied, line)) for n, line in code.items()
+    }

@@ -3,20 +3,24 @@
 from collections.abc import Sequence
 
 from atari.atascii import EOL
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.pack.ruler import Row
+from atari.basic.dialects import Dialect
+from atari.basic.pack.ruler import PackedRow
 from atari.basic.statements import Statement, split
 from atari.basic.tokenizer import Tokenized, tokenize
 from atari.errors import FormatError
 from atari.listing import ListingError
 
 
-def prove(rows: list[Row], names: Sequence[str], lines: Sequence[bytes], name: str) -> Tokenized:
+def enter_again(
+    rows: list[PackedRow], names: Sequence[str], lines: Sequence[bytes], dialect: Dialect, name: str
+) -> Tokenized:
+    """Tokenize `lines`. Raises `FormatError` unless that gives the statements of `rows`."""
+    source = b"".join(line + bytes([EOL]) for line in lines)
     try:
-        entered = tokenize(b"".join(line + bytes([EOL]) for line in lines), f"{name} (packed)")
+        entered = tokenize(source, f"{name} (packed)", dialect=dialect)
     except ListingError as error:
         raise FormatError(f"{name}: no text enters as this program does:\n{error}") from None
-    found = {line.number: split(line) for line in entered.program.lines}
+    found = {line.number: split(line, dialect) for line in entered.program.lines}
     new_names = entered.program.names
     for row in rows:
         if _meaning(found.get(row.number, []), new_names) != _meaning(row.statements, names):
@@ -29,8 +33,11 @@ def prove(rows: list[Row], names: Sequence[str], lines: Sequence[bytes], name: s
 
 def _meaning(statements: list[Statement], names: Sequence[str]) -> list[object]:
     """Tokens number the variables in order of first sight, so compare those by name."""
-    first = grammar.VARIABLE
     return [
-        (token, text, [names[o.token - first] if o.token >= first else o for o in operands])
+        (
+            token,
+            text,
+            [each if each.variable is None else names[each.variable] for each in operands],
+        )
         for token, operands, text in statements
     ]

@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.pack.code import IF
-from atari.basic.statements import DATA, KEYWORDS, Statement, size
+from atari.basic.dialects import Dialect, keywords
+from atari.basic.statements import LINE_ROOM, Statement, size
 from atari.basic.text.short import spell
 
-_EMPTY, _END = Statement(grammar.REM), Statement(KEYWORDS["END"])
+_EMPTY, _END = Statement(keywords.REM), Statement(keywords.END)
 
 
 @dataclass
-class Row:
+class PackedRow:
+    """A line of the packed program."""
+
     number: int
     source: int
-    """The line that it starts in."""
+    """The number of the original line that it starts in."""
     code: list[Statement] = field(default_factory=list)
     data: bytes | None = None
     """DATA runs to the line's end, so it is kept apart and goes last."""
@@ -25,27 +26,29 @@ class Row:
         return not self.code and self.data is None
 
     @property
-    def open(self) -> bool:
+    def takes_code(self) -> bool:
         """Whether a statement that is added would run whenever the row does."""
-        return not any(statement.token in (IF, grammar.REM) for statement in self.code)
+        return not any(statement.token in (keywords.IF, keywords.REM) for statement in self.code)
 
     @property
     def statements(self) -> list[Statement]:
+        """All that it holds. A line cannot be empty or end in THEN, so those get a REM."""
         if self.data is not None:
-            return [*self.code, Statement(DATA, text=self.data)]
+            return [*self.code, Statement(keywords.DATA, text=self.data)]
         return [*self.code, _EMPTY] if not self.code or self.code[-1].leads_on else self.code
 
-    def with_code(self, statements: list[Statement]) -> "Row":
-        return Row(self.number, self.source, self.code + statements, self.data)
+    def with_code(self, statements: list[Statement]) -> "PackedRow":
+        return PackedRow(self.number, self.source, self.code + statements, self.data)
 
-    def with_data(self, text: bytes) -> "Row | None":
-        if self.code and self.code[-1].token == grammar.REM:
+    def with_data(self, text: bytes) -> "PackedRow | None":
+        """The row with `text` added to its DATA, or None if that would be read differently."""
+        if self.code and self.code[-1].token == keywords.REM:
             return None
         if self.data is not None:
             if not separable(self.data, text):
                 return None
             text = self.data + b"," + text
-        return Row(self.number, self.source, self.code, text)
+        return PackedRow(self.number, self.source, self.code, text)
 
 
 def separable(before: bytes, after: bytes) -> bool:
@@ -56,27 +59,36 @@ def separable(before: bytes, after: bytes) -> bool:
 class Ruler:
     """Measures rows, and remembers each statement's length."""
 
-    def __init__(self, names: Sequence[str], width: int) -> None:
-        self.names, self.width = names, width
+    def __init__(self, names: Sequence[str], width: int, dialect: Dialect) -> None:
+        self.names, self.width, self.dialect = names, width, dialect
         self._lengths: dict[tuple[int | None, Statement, bool], int] = {}
 
-    def room(self, row: Row) -> tuple[int, int]:
+    def room(self, row: PackedRow) -> tuple[int, int]:
         """The characters and the bytes that are left."""
         statements = row.statements
         length = sum(
             self._length(None if at else row.number, statement, at == len(statements) - 1)
             for at, statement in enumerate(statements)
         )
-        return self.width - length, grammar.MAX_LINE_SIZE - 3 - sum(map(size, statements))
+        stored = sum(size(statement, self.dialect) for statement in statements)
+        return self.width - length, LINE_ROOM - stored
 
-    def fits(self, row: Row) -> bool:
+    def fits(self, row: PackedRow) -> bool:
         return min(self.room(row)) >= 0
 
     def _length(self, number: int | None, statement: Statement, last: bool) -> int:
-        """Spelled between stand-ins, as the first may need a space and the last no end quote."""
+        """The characters that a statement adds. The first of a row has its line's `number`.
+
+        The spelling depends on the place: the first statement may need a space after the number,
+        and the last needs no closing quote. So an END stands in for the neighbours.
+        """
         key = number, statement, last
         if key not in self._lengths:
-            before, after = [_END] * (number is None), [_END] * (not last)
-            text = spell(number or 0, [*before, statement, *after], self.names)
-            self._lengths[key] = len(text) - len("0END:" * len(before) + "END" * len(after))
+            line, padding = [statement], ""
+            if number is None:
+                line, padding = [_END, *line], "0END:"
+            if not last:
+                line, padding = [*line, _END], padding + "END"
+            text = spell(number or 0, line, self.names, self.dialect)
+            self._lengths[key] = len(text) - len(padding)
         return self._lengths[key]

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
 
-from atari.basic.dialects import revision_c as grammar
+from atari import memory_map
+from atari.basic.dialects import Dialect, keywords, tokens
 from atari.basic.jumps import targets
 from atari.basic.pack.addresses import Addresses
-from atari.basic.pack.code import PEEK, RESTORE, Code
+from atari.basic.pack.code import Code
 from atari.basic.pack.values import Values, outermost
-from atari.basic.statements import DATA, KEYWORDS, RAW, Statement
+from atari.basic.statements import MAX_LINE_NUMBER, Statement
 
 
-class Sees(IntEnum):
+class Inspects(IntEnum):
     """How much of itself a program looks at. Each level includes those before it."""
 
     NOTHING = 0
@@ -23,28 +24,32 @@ class Sees(IntEnum):
 
 
 _STATEMENTS = {
-    **dict.fromkeys(("STOP", "CONT"), Sees.LINES),
-    **dict.fromkeys(("LIST", "ENTER"), Sees.TEXT),
+    **dict.fromkeys(("STOP", "CONT"), Inspects.LINES),
+    **dict.fromkeys(("LIST", "ENTER"), Inspects.TEXT),
 }
 _ADDRESSES = {
-    **dict.fromkeys(range(130, 136), Sees.VARIABLES),  # the tables of names and values
-    **dict.fromkeys(range(136, 142), Sees.TEXT),  # the first line, the current one, and their end
-    **dict.fromkeys(range(182, 185), Sees.LINES),  # where READ has got to
-    **dict.fromkeys((186, 187), Sees.LINES),  # the line of the last error
-    842: Sees.TEXT,  # makes the editor enter lines from the screen
+    # The pointers to the tables of names and values
+    **dict.fromkeys(range(memory_map.VNTP, memory_map.STMTAB), Inspects.VARIABLES),
+    # The pointers to the first line, the current one, and the end of the lines
+    **dict.fromkeys(range(memory_map.STMTAB, memory_map.RUNSTK), Inspects.TEXT),
+    **dict.fromkeys(range(memory_map.DATAD, memory_map.DATALN + 2), Inspects.LINES),
+    **dict.fromkeys(range(memory_map.STOPLN, memory_map.STOPLN + 2), Inspects.LINES),
+    memory_map.ICAX1: Inspects.TEXT,
 }
 _EFFECTS = {
-    Sees.LINES: "no lines can be joined",
-    Sees.TEXT: "it can only be abbreviated",
-    Sees.VARIABLES: "it can only be abbreviated",
+    Inspects.LINES: "no lines can be joined",
+    Inspects.TEXT: "it can only be abbreviated",
+    Inspects.VARIABLES: "it can only be abbreviated",
 }
-_COMMA = 0x12
 
 
 @dataclass
 class Survey:
-    sees: Sees = Sees.NOTHING
+    """What packing has to leave as it is."""
+
+    inspects: Inspects = Inspects.NOTHING
     renumber: bool = True
+    """Whether the lines can be numbered afresh."""
     labels: set[int] = field(default_factory=set)
     """The lines that a constant jumps to. They start a line, under any number."""
     restores: set[int] = field(default_factory=set)
@@ -56,26 +61,27 @@ class Survey:
     missing: set[int] = field(default_factory=set)
     """The numbers that a jump must go on failing to find."""
     reasons: list[str] = field(default_factory=list)
+    """For the user: what the program does that limits packing."""
 
 
-def survey(code: Code, values: Values) -> Survey:
+def survey(code: Code, values: Values, dialect: Dialect) -> Survey:
     found = Survey()
-    addresses = Addresses(code)
+    addresses = Addresses(code, dialect)
     for number, statements in code.items():
         for statement in statements:
             addresses.advance(statement)
-            _jumps(found, code, values, number, statement)
-            for what, sees in _looks(number, statement, values, addresses):
-                if sees > found.sees:
-                    found.sees, found.renumber = sees, False
-                    found.reasons.append(f"line {number} uses {what}, so {_EFFECTS[sees]}")
-    if found.sees < Sees.TEXT:
-        _keep_data(found, code, addresses.read_on)
-        found.reasons += _doubts(code, addresses, found.sees)
-    if found.sees:
+            _note_jumps(found, code, values, number, statement)
+            for what, inspects in _self_references(number, statement, values, addresses, dialect):
+                if inspects > found.inspects:
+                    found.inspects, found.renumber = inspects, False
+                    found.reasons.append(f"line {number} uses {what}, so {_EFFECTS[inspects]}")
+    if found.inspects < Inspects.TEXT:
+        _keep_data(found, code, addresses.read_past_string)
+        found.reasons += _doubts(code, addresses, found.inspects)
+    if found.inspects:
         found.whole.update(code)
         for number, statements in code.items():
-            if found.sees >= Sees.TEXT or statements[0].token != grammar.REM:
+            if found.inspects >= Inspects.TEXT or statements[0].token != keywords.REM:
                 found.pinned.add(number)
     if not found.renumber:
         order = list(code)
@@ -85,20 +91,22 @@ def survey(code: Code, values: Values) -> Survey:
     return found
 
 
-def _jumps(found: Survey, code: Code, values: Values, number: int, statement: Statement) -> None:
-    restore = statement.token == RESTORE
+def _note_jumps(
+    found: Survey, code: Code, values: Values, number: int, statement: Statement
+) -> None:
+    restore = statement.token == keywords.RESTORE
     for start, end, line in targets(statement):
         possible = values.of(statement.operands[start:end]) if line is None else {line}
         what = f"line {number} computes {'a RESTORE' if restore else 'a jump'}"
         if possible is None:
-            lines = {n for n in code if not restore or code[n][-1].token == DATA}
+            lines = {n for n in code if not restore or code[n][-1].token == keywords.DATA}
             found.renumber = False
             found.pinned |= lines
             found.whole |= lines
             which = "each line with DATA" if restore else "every line"
             found.reasons.append(f"{what} that could go anywhere, so {which} keeps its number")
             continue
-        lines = {value for value in possible if 0 <= value <= grammar.MAX_LINE_NUMBER}
+        lines = {value for value in possible if 0 <= value <= MAX_LINE_NUMBER}
         if line is None and lines:
             found.renumber = False
             found.reasons.append(f"{what}, so the numbering stays")
@@ -112,7 +120,7 @@ def _jumps(found: Survey, code: Code, values: Values, number: int, statement: St
 def _keep_data(found: Survey, code: Code, lines: set[int]) -> None:
     """Leave the DATA at the end of each of `lines`, and let nothing come in between."""
     for number, following in zip(code, [*list(code)[1:], None], strict=True):
-        if number in lines and code[number][-1].token == DATA:
+        if number in lines and code[number][-1].token == keywords.DATA:
             found.renumber = False
             found.whole.add(number)
             found.pinned.update([number] if following is None else [number, following])
@@ -120,16 +128,16 @@ def _keep_data(found: Survey, code: Code, lines: set[int]) -> None:
             found.reasons.append(f"{cause}, so that line and the numbering stay")
 
 
-def _doubts(code: Code, addresses: Addresses, sees: Sees) -> Iterator[str]:
+def _doubts(code: Code, addresses: Addresses, inspects: Inspects) -> Iterator[str]:
     """What packing may change, with no way to tell."""
     if addresses.unknown is not None:
-        what = "the program's text" if sees else "a line number or the program's text"
+        what = "the program's text" if inspects else "a line number or the program's text"
         yield (
             f"line {addresses.unknown} PEEKs an address that cannot be worked out;"
             f" if that holds {what}, the packed program may differ"
         )
     for number, statements in code.items():
-        if Statement(KEYWORDS["RUN"]) in statements:
+        if Statement(keywords.RUN) in statements:
             yield (
                 f"line {number} has a RUN with no file name, which in Altirra BASIC may fail with"
                 " one layout and not with another; run it with --strict or Atari's ROMs"
@@ -137,22 +145,27 @@ def _doubts(code: Code, addresses: Addresses, sees: Sees) -> Iterator[str]:
             return
 
 
-def _looks(
-    number: int, statement: Statement, values: Values, addresses: Addresses
-) -> Iterator[tuple[str, Sees]]:
-    if statement.token in RAW:
+def _self_references(
+    number: int, statement: Statement, values: Values, addresses: Addresses, dialect: Dialect
+) -> Iterator[tuple[str, Inspects]]:
+    """Each way in which the statement looks at the program itself, and how closely."""
+    if statement.token in dialect.text_statements:
         return
-    keyword, operands = grammar.STATEMENTS[statement.token][0], statement.operands
+    keyword, operands = dialect.keyword(statement.token), statement.operands
     if keyword in _STATEMENTS:
         yield keyword, _STATEMENTS[keyword]
-    starts = [at + 2 for at, operand in enumerate(operands) if operand.token == PEEK]
-    for start in starts + [0] * (statement.token == KEYWORDS["POKE"]):
+    starts = [at + 2 for at, operand in enumerate(operands) if operand.token == tokens.PEEK]
+    if statement.token == keywords.POKE:
+        starts.append(0)
+    for start in starts:
         outer = list(outermost(operands[start:]))
-        end = next((at for at, token in outer if token == _COMMA), outer[-1][0] if outer else 0)
+        end = next(
+            (at for at, token in outer if token == tokens.COMMA), outer[-1][0] if outer else 0
+        )
         expression = operands[start : start + end]
         possible = values.of(expression) or addresses.follow(number, expression, reads=start > 0)
         for address in sorted(possible):
             if address in _ADDRESSES:
                 yield f"address {address}", _ADDRESSES[address]
         if addresses.leaves_line(possible):
-            yield "ADR to reach beyond a line", Sees.TEXT
+            yield "ADR to reach beyond a line", Inspects.TEXT

@@ -1,55 +1,64 @@
 """Dropping comments, and putting each statement in the shortest form that does the same."""
 
 from atari.basic import numbers
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.jumps import targets
-from atari.basic.pack.code import IF, NEGATE, NOT, PLUS, Code, constant, exposed, tokens
+from atari.basic.dialects import keywords, tokens
+from atari.basic.jumps import TRAP_OFF, targets
+from atari.basic.pack.code import Code, constant, operand_tokens, reads_own_bytes
 from atari.basic.pack.values import TRUTH, Values
-from atari.basic.statements import DATA, KEYWORDS, THEN, Operand, Statement
+from atari.basic.statements import Operand, Statement
 
-_GOTO, _ON_GOTO = KEYWORDS["GOTO"], 0x17
-_SYNONYMS = {KEYWORDS["PRINT"]: KEYWORDS["?"], KEYWORDS["GO TO"]: _GOTO}
-_NO_TRAP = range(grammar.MAX_LINE_NUMBER + 1, 0x10000)
-_SIGN = 0x80
+_SYNONYMS = {keywords.PRINT: keywords.QUESTION_MARK, keywords.GO_TO: keywords.GOTO}
 
 
 def tidy(code: Code, values: Values) -> Code:
-    """A line may be left empty, or end in THEN: the layout gives those something to end on."""
+    """The code without remarks, and with each statement in its shortest form.
+
+    A line may be left empty, or end in THEN. The layout gives those something to end on.
+    """
     return {
-        number: statements if exposed(statements) else _line(statements, values)
+        number: statements if reads_own_bytes(statements) else _line(statements, values)
         for number, statements in code.items()
     }
 
 
-def as_typed(statement: Statement) -> Statement:
-    """Altirra BASIC folds a minus into its constant, which no text makes revision C do."""
+def unfold_signs(statement: Statement) -> Statement:
+    """The statement with a minus and a positive constant in place of each negative constant.
+
+    Altirra BASIC stores negative constants, but no text makes revision C do so.
+    """
     operands: list[Operand] = []
     for operand in statement.operands:
-        signed = bool(operands) and operands[-1].token in (NEGATE, PLUS, NOT, THEN)
-        if operand.token == grammar.NUMBER and operand.value[0] & _SIGN and not signed:
-            size = bytes([operand.value[0] - _SIGN]) + operand.value[1:]
-            operands += Operand(NEGATE), Operand(grammar.NUMBER, size)
+        signed = bool(operands) and operands[-1].token in (
+            tokens.UNARY_MINUS,
+            tokens.UNARY_PLUS,
+            tokens.NOT,
+            tokens.THEN,
+        )
+        if operand.token == tokens.NUMBER and operand.value[0] & numbers.SIGN and not signed:
+            magnitude = bytes([operand.value[0] - numbers.SIGN]) + operand.value[1:]
+            operands += Operand(tokens.UNARY_MINUS), Operand(tokens.NUMBER, magnitude)
         else:
             operands.append(operand)
     return statement._replace(operands=tuple(operands))
 
 
 def _line(statements: list[Statement], values: Values) -> list[Statement]:
-    line = [_statement(s) for s in statements if s.token not in (grammar.REM, DATA)]
-    if len(line) > 1 and line[-2].leads_on and line[-1].token == _GOTO:
+    line = [_statement(s) for s in statements if s.token not in (keywords.REM, keywords.DATA)]
+    # THEN GOTO 10 becomes THEN 10.
+    if len(line) > 1 and line[-2].leads_on and line[-1].token == keywords.GOTO:
         jump = line[-1]
-        if tokens(jump) == bytes([grammar.NUMBER]):
-            line[-2:] = [Statement(IF, line[-2].operands + jump.operands)]
-    # ON takes as much room as IF, but lets the line go on.
-    if line and line[-1].token == IF and not line[-1].leads_on:
+        if operand_tokens(jump) == bytes([tokens.NUMBER]):
+            line[-2:] = [Statement(keywords.IF, line[-2].operands + jump.operands)]
+    # IF A=1 THEN 10 becomes ON A=1 GOTO 10, which is as long, but lets the line go on.
+    if line and line[-1].token == keywords.IF and not line[-1].leads_on:
         *condition, _, target = line[-1].operands
         possible = values.of(condition)
         if possible and possible <= TRUTH and numbers.from_bcd(target.value) >= 0:
-            line[-1] = Statement(KEYWORDS["ON"], (*condition, Operand(_ON_GOTO), target))
-    return line + [s for s in statements if s.token == DATA]
+            line[-1] = Statement(keywords.ON, (*condition, Operand(tokens.ON_GOTO), target))
+    return line + [s for s in statements if s.token == keywords.DATA]
 
 
 def _statement(statement: Statement) -> Statement:
-    if statement.token == KEYWORDS["TRAP"] and (targets(statement)[0].line or 0) in _NO_TRAP:
+    if statement.token == keywords.TRAP and (targets(statement)[0].line or 0) in TRAP_OFF:
         return statement._replace(operands=(constant(40000),))  # which is spelled 4E4
     return statement._replace(token=_SYNONYMS.get(statement.token, statement.token))

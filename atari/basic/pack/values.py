@@ -5,31 +5,47 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from atari.basic import numbers
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.pack.code import ASSIGN, CLOSE, NEGATE, NOT, OPEN, PLUS, Code, each
-from atari.basic.statements import KEYWORDS, Operand
+from atari.basic.dialects import keywords, tokens
+from atari.basic.pack.code import Code, all_statements
+from atari.basic.statements import Operand
 
 Possible = frozenset[int] | None
-"""Holds at least every value that can occur. None is any value at all."""
+"""Every value that can occur, and perhaps more. None stands for any value at all."""
 
 TRUTH = frozenset({0, 1})
 
 _MOST_VALUES = 64
 _MOST_PAIRS = _MOST_VALUES**2
 _EXACT = 10**9
-_OPENERS = {OPEN, *range(0x37, 0x3C)}
-_LOGICAL = {*range(0x1D, 0x23), 0x29, 0x2A}
-_STRING_COMPARISONS = set(range(0x2F, 0x35))
-_ADD, _SUBTRACT, _TIMES, _DIVIDE, _POWER = 0x25, 0x26, 0x24, 0x27, 0x23
-_ARITHMETIC = {_ADD: operator.add, _SUBTRACT: operator.sub, _TIMES: operator.mul}
-_FUNCTIONS = {0x4E: frozenset({-1, 0, 1}), 0x52: frozenset(range(16)), 0x53: TRUTH, 0x54: TRUTH}
-"""SGN, STICK, PTRIG and STRIG."""
-_LETS = (KEYWORDS["LET"], grammar.IMPLIED_LET)
-_READERS = {KEYWORDS[word] for word in ("INPUT", "READ", "GET", "LOCATE", "STATUS", "NOTE")}
+"""From here on the Atari may round a whole number."""
+_LOGICAL = {*tokens.COMPARISONS, tokens.OR, tokens.AND}
+_ARITHMETIC = {
+    tokens.ADD: operator.add,
+    tokens.SUBTRACT: operator.sub,
+    tokens.MULTIPLY: operator.mul,
+}
+_FUNCTIONS = {
+    tokens.SGN: frozenset({-1, 0, 1}),
+    tokens.STICK: frozenset(range(16)),
+    tokens.PTRIG: TRUTH,
+    tokens.STRIG: TRUTH,
+}
+_LETS = keywords.LET, keywords.IMPLIED_LET
+_READERS = {
+    keywords.INPUT,
+    keywords.READ,
+    keywords.GET,
+    keywords.LOCATE,
+    keywords.STATUS,
+    keywords.NOTE,
+}
 
 
 class Values:
-    """A variable holds 0 or anything that some statement assigns to it, in whatever order."""
+    """Works out what expressions can come to, without regard to the order of the statements.
+
+    A variable can hold 0, or anything that some statement assigns to it.
+    """
 
     most = _MOST_VALUES
     """More possible values than this count as any."""
@@ -38,15 +54,16 @@ class Values:
         self._assigned: dict[int, list[Sequence[Operand]]] = defaultdict(list)
         self._known: dict[int, Possible] = {}
         self._depth = 0
-        for token, operands, _ in each(code):
-            if token in _LETS and operands[1].token == ASSIGN:
+        for token, operands, _ in all_statements(code):
+            if token in _LETS and operands[1].token == tokens.ASSIGN:
                 self._assigned[operands[0].token].append(operands[2:])
-            elif token in _READERS or token == KEYWORDS["NEXT"]:
+            elif token in _READERS or token == keywords.NEXT:
                 self._known.update(dict.fromkeys(operand.token for operand in operands))
-            elif token == KEYWORDS["FOR"]:
+            elif token == keywords.FOR:
                 self._known[operands[0].token] = None
 
     def of(self, operands: Sequence[Operand]) -> Possible:
+        """The values that the expression `operands` can have."""
         if not operands or self._depth > _MOST_VALUES:
             return None
         self._depth += 1
@@ -59,13 +76,17 @@ class Values:
     def _expression(self, operands: Sequence[Operand]) -> Possible:
         outer = list(outermost(operands))
         kinds, first = {token for _, token in outer}, operands[0].token
-        if any(token == NOT and at for at, token in outer):
+        if any(token == tokens.NOT and at for at, token in outer):
             return None  # the two BASICs disagree on how much of what follows it governs
         if kinds & _LOGICAL:
             return TRUTH
-        if first == NOT:
-            return None if kinds & {*_ARITHMETIC, _DIVIDE, _POWER} else TRUTH
-        for rank in ((_ADD, _SUBTRACT), (_TIMES, _DIVIDE), (_POWER,)):
+        if first == tokens.NOT:
+            return None if kinds.intersection(tokens.ARITHMETIC) else TRUTH
+        for rank in (
+            (tokens.ADD, tokens.SUBTRACT),
+            (tokens.MULTIPLY, tokens.DIVIDE),
+            (tokens.POWER,),
+        ):
             for at, token in reversed(outer):
                 if token in rank:
                     left, right = self.of(operands[:at]), self.of(operands[at + 1 :])
@@ -74,17 +95,21 @@ class Values:
                     if len(left) * len(right) > _MOST_PAIRS:
                         return None
                     return frozenset(_ARITHMETIC[token](a, b) for a in left for b in right)
-        if first in (NEGATE, PLUS):
+        if first in (tokens.UNARY_MINUS, tokens.UNARY_PLUS):
             inner = self.of(operands[1:])
-            return frozenset(-value for value in inner) if inner and first == NEGATE else inner
-        if kinds & _STRING_COMPARISONS:
+            return (
+                frozenset(-value for value in inner)
+                if inner and first == tokens.UNARY_MINUS
+                else inner
+            )
+        if kinds.intersection(tokens.STRING_COMPARISONS):
             return TRUTH
-        if first == OPEN:
+        if first == tokens.OPEN:
             return self.of(operands[1:-1])
-        if first == grammar.NUMBER:
+        if first == tokens.NUMBER:
             value = numbers.from_bcd(operands[0].value)
             return frozenset({value}) if isinstance(value, int) else None
-        if first >= grammar.VARIABLE and len(operands) == 1:
+        if first >= tokens.VARIABLE and len(operands) == 1:
             return self._variable(first)
         return _FUNCTIONS.get(first)
 
@@ -103,6 +128,6 @@ def outermost(operands: Sequence[Operand]) -> Iterator[tuple[int, int]]:
     for at, (token, _) in enumerate(operands):
         if depth == 0:
             yield at, token
-        depth += (token in _OPENERS) - (token == CLOSE)
+        depth += (token in tokens.OPENERS) - (token == tokens.CLOSE)
         if depth < 0:
             return

@@ -1,10 +1,15 @@
-"""Saying why a statement does not parse, in the terms of the person who wrote it."""
+"""Says why a statement does not parse, in the terms of the person who wrote it.
+
+The statement is parsed again, this time noting each terminal that was looked for in vain. The fault
+is at the furthest of those places, and what was looked for there is what was expected. A hint is
+added for the common mistakes that this alone would not explain.
+"""
 
 import re
 
 from atari.basic import numbers
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.parse import linker as rules
+from atari.basic.dialects import Dialect, keywords
+from atari.basic.parse.linker import Item
 from atari.basic.parse.parser import Parser
 
 _TERMINALS = {
@@ -17,46 +22,46 @@ _TERMINALS = {
 }
 
 
-def _words(*names: str) -> set[str]:
+def _words(dialect: Dialect, *names: str) -> set[str]:
     """The operators and functions that these rules spell out."""
-    return {word for name in names for word in grammar.RULES[name].split("'")[1::2]}
+    return {word for name in names for word in dialect.rules[name].split("'")[1::2]}
 
 
 def explain(parser: Parser, start: int) -> tuple[int, str]:
     """The place and the cause of the fault in the statement that begins at `start`."""
     token, operands = parser.keyword(start)
-    misses: list[tuple[int, rules.Item]] = []
+    misses: list[tuple[int, Item]] = []
     parser.operands(token, operands, misses)
     at = max(place for place, _ in misses)
     wanted = list(dict.fromkeys(item.name for place, item in misses if place == at))
 
     if at == start and parser.plain[at] in b":\x1b":
-        return at, "expected a statement: Atari BASIC has no empty ones"
+        return at, f"expected a statement: {parser.dialect.name} has no empty ones"
     if "NUMBER" in wanted and (constant := numbers.CONSTANT.match(parser.code, at)):
         try:
             numbers.from_constant(constant)
         except ValueError as error:
             return at, str(error)
-    expected = "a statement" if at == start else _expected(wanted)
+    expected = "a statement" if at == start else _expected(wanted, parser.dialect)
     hint = _hint(parser, start, at, wanted)
     return at, f"expected {expected}" + (f"; {hint}" if hint else "")
 
 
-def _expected(wanted: list[str]) -> str:
+def _expected(wanted: list[str], dialect: Dialect) -> str:
     """Sum up the terminals that would have fitted."""
     summary = []
     covered: set[str] = set()
     if "NUMBER" in wanted and "NAME" in wanted:
         summary.append("an expression")
         covered |= {"(", "NAME", "ARRAY", "NAME$", "NUMBER", "STRING", "USR", "NOT"}
-        covered |= _words("unary", "of_number", "of_string", "to_string")
+        covered |= _words(dialect, "unary", "of_number", "of_string", "to_string")
     elif "STRING" in wanted:
         summary.append("a string")
-        covered |= {"NAME$", "STRING", *_words("to_string")}
+        covered |= {"NAME$", "STRING", *_words(dialect, "to_string")}
     if "AND" in wanted:
-        covered |= _words("binary")
+        covered |= _words(dialect, "binary")
     elif "<>" in wanted:
-        covered |= _words("compare")
+        covered |= _words(dialect, "compare")
     summary += [
         _TERMINALS.get(name) or (name if name.isalpha() else f"'{name}'")
         for name in wanted
@@ -71,7 +76,7 @@ def _expected(wanted: list[str]) -> str:
 def _hint(parser: Parser, start: int, at: int, wanted: list[str]) -> str | None:
     """The likely cause, where what was expected does not tell it."""
     token, operands = parser.keyword(start)
-    keyword = grammar.STATEMENTS[token][0]
+    keyword = parser.dialect.statements[token][0]
     code = parser.code.decode("latin-1")
     before, after = code[operands:at], code[at:-1]
 
@@ -84,9 +89,9 @@ def _hint(parser: Parser, start: int, at: int, wanted: list[str]) -> str | None:
             return "put NOT and its operand in parentheses"
         return f"{word.decode()} is a reserved word, and cannot be a name here"
     for lost in ("THEN", "GOTO", "GOSUB", "TO"):
-        if lost in wanted and (name := _swallower(parser, lost, before)):
+        if lost in wanted and (name := _name_running_into(parser, lost, before)):
             return f"the name {name} swallowed {lost}, so put a space before {lost}"
-    if keyword and parser.operands(grammar.IMPLIED_LET, start):
+    if keyword and parser.operands(keywords.IMPLIED_LET, start):
         name = re.split("[^A-Z0-9$]", code[start:])[0]
         return f"the keyword {keyword} was taken from the name {name}: to assign it, write LET"
     if re.search(r"[A-Z][A-Z0-9]* +$", before) and after.startswith("("):
@@ -105,11 +110,11 @@ def _hint(parser: Parser, start: int, at: int, wanted: list[str]) -> str | None:
     if "<>" in wanted and "AND" not in wanted and ":" not in wanted:
         return "a string stands where a number is needed"
     if not keyword and wanted == ["="] and re.fullmatch(r"[A-Z][A-Z0-9]+ *", before):
-        return f"{before.strip()} is not a statement of Atari BASIC"
+        return f"{before.strip()} is not a statement of {parser.dialect.name}"
     return None
 
 
-def _swallower(parser: Parser, word: str, text: str) -> str | None:
+def _name_running_into(parser: Parser, word: str, text: str) -> str | None:
     """The variable in `text` whose name ran on into `word`."""
     outside_strings = re.sub('"[^"]*"?', " ", text)
     names = (name.decode() for name in parser.names)

@@ -1,22 +1,18 @@
-"""The grammar's forms, linked into objects that the parser can walk quickly."""
+"""Turns a dialect's grammar from text into linked objects, which the parser can walk quickly.
+
+Each rule and each terminal becomes an `Item`. For speed, a rule knows the bytes that it can start
+with, so that the parser skips the alternatives that cannot match. The real BASIC does try those,
+and uses up its stack on them. So each rule also knows how deep that would have gone.
+"""
 
 from functools import cache
 
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import Dialect
 
 WORD, RULE, NAME, ARRAY, STRING_NAME, NUMBER, STRING, TEXT, STATEMENT = range(9)
+"""The kinds of item."""
 
-_LETTERS = frozenset(b"ABCDEFGHIJKLMNOPQRSTUVWXYZ")
-_TERMINALS = {
-    "NAME": (NAME, _LETTERS),
-    "ARRAY": (ARRAY, _LETTERS),
-    "NAME$": (STRING_NAME, _LETTERS),
-    "NUMBER": (NUMBER, frozenset(b"0123456789.+-")),
-    "STRING": (STRING, frozenset(b'"')),
-    "TEXT": (TEXT, frozenset(range(128))),
-    "STATEMENT": (STATEMENT, frozenset(range(128))),
-}
-_TOKENS = {word: token for token, word in reversed(grammar.OPERATORS.items())}
+_ALL_BYTES = frozenset(range(128))
 
 ANY = -1
 """In place of the next byte: rule out no alternative."""
@@ -33,9 +29,9 @@ class Item:
     __slots__ = (
         "alternatives",
         "depth",
-        "empty",
         "first",
         "kind",
+        "may_be_empty",
         "name",
         "plans",
         "token",
@@ -46,21 +42,22 @@ class Item:
         self.kind = kind
         self.name = name
         self.word, self.token = b"", 0
+        """An operator's spelling and its token."""
         self.alternatives: list[Chain] = []
         self.first = first
         """The bytes that it can start with."""
-        self.empty = False
-        """Whether it can match nothing."""
+        self.may_be_empty = False
         self.depth = 0
-        """How many levels of its stack revision C uses to find that none of them is there."""
+        """How many levels of its stack revision C uses to find that it does not start here."""
         self.plans: dict[int, tuple[Choices, int]] = {}
+        """What `plan` has worked out so far, by byte."""
 
     def plan(self, byte: int) -> tuple[Choices, int]:
         """The alternatives worth trying at `byte`, and the stack that revision C needs to start."""
         choices: Choices = None
         skipped = 0
         for chain in reversed(self.alternatives):
-            if not chain or byte == ANY or byte in chain[0].first or chain[0].empty:
+            if not chain or byte == ANY or byte in chain[0].first or chain[0].may_be_empty:
                 choices, skipped = (chain, choices), 0
             else:
                 skipped = max(skipped, chain[0].depth)
@@ -69,21 +66,36 @@ class Item:
 
 
 class _Linker:
-    def __init__(self) -> None:
+    def __init__(self, dialect: Dialect) -> None:
+        self.dialect = dialect
         self.items: dict[str, Item] = {}
+        self.first_tokens = {word: token for token, word in reversed([*dialect.operators.items()])}
+        letters = frozenset(b for b in _ALL_BYTES if dialect.variable_name.match(bytes([b])))
+        self.terminals = {
+            "NAME": (NAME, letters),
+            "ARRAY": (ARRAY, letters),
+            "NAME$": (STRING_NAME, letters),
+            "NUMBER": (NUMBER, frozenset(b"0123456789.+-")),
+            "STRING": (STRING, frozenset(b'"')),
+            "TEXT": (TEXT, _ALL_BYTES),
+            "STATEMENT": (STATEMENT, _ALL_BYTES),
+        }
+        """The kind of each terminal, and the bytes that it can start with."""
 
     def item(self, name: str) -> Item:
         if name in self.items:
             return self.items[name]
-        if name in grammar.RULES:
-            return self.rule(name, grammar.RULES[name])
-        if name in _TERMINALS:
-            kind, first = _TERMINALS[name]
+        if name in self.dialect.rules:
+            return self.rule(name, self.dialect.rules[name])
+        if name in self.terminals:
+            kind, first = self.terminals[name]
             item = Item(kind, name, first)
         else:
-            _, word, token = name.split("'")
+            _, word, token_name = name.split("'")
             item = Item(WORD, word, frozenset(word[:1].encode()))
-            item.word, item.token = word.encode(), int(token, 16) if token else _TOKENS[word]
+            item.word = word.encode()
+            named_tokens = self.dialect.token_names
+            item.token = named_tokens[token_name] if token_name else self.first_tokens[word]
         self.items[name] = item
         return item
 
@@ -96,7 +108,7 @@ class _Linker:
             rule.alternatives.append(chain)
         return rule
 
-    def survey(self, rule: Item) -> None:
+    def find_starts(self, rule: Item) -> None:
         """Work out how `rule` can start. No rule starts with itself, so this ends."""
         if rule.kind != RULE or rule.depth:
             return
@@ -104,23 +116,41 @@ class _Linker:
         for chain in rule.alternatives:
             while chain:
                 item, chain = chain
-                self.survey(item)
+                self.find_starts(item)
                 rule.first |= item.first
                 rule.depth = max(rule.depth, item.depth + 1)
-                if not item.empty:
+                if not item.may_be_empty:
                     break
             else:
-                rule.empty = True
+                rule.may_be_empty = True
+
+
+class Grammar:
+    """A dialect as the parser needs it."""
+
+    def __init__(self, dialect: Dialect) -> None:
+        linker = _Linker(dialect)
+        self.statements = {
+            token: linker.items.get(f"<{form}>") or linker.rule(f"<{form}>", form)
+            for token, (_, form) in dialect.statements.items()
+        }
+        """For each statement's token, the rule for what follows the keyword."""
+        for item in linker.items.values():
+            linker.find_starts(item)
+
+        self.reserved_words = tuple(
+            word.encode() for word in dialect.operators.values() if word[0].isalpha()
+        )
+        """The operators and functions that are spelled with letters."""
+        self.keywords_by_start: dict[int, list[tuple[int, bytes]]] = {}
+        """The keywords, with their tokens, that can match at a byte."""
+        for token, (word, _) in dialect.statements.items():
+            if word:
+                for start in {ord(word[0]), ord(".")}:  # a lone dot abbreviates any keyword
+                    self.keywords_by_start.setdefault(start, []).append((token, word.encode()))
 
 
 @cache
-def statements() -> tuple[Item, ...]:
-    """For each statement token, the rule for what follows the keyword."""
-    linker = _Linker()
-    rules = tuple(
-        linker.items.get(f"<{form}>") or linker.rule(f"<{form}>", form)
-        for _, form in grammar.STATEMENTS
-    )
-    for item in linker.items.values():
-        linker.survey(item)
-    return rules
+def link(dialect: Dialect) -> Grammar:
+    """The dialect's grammar, which is linked only once."""
+    return Grammar(dialect)

@@ -1,13 +1,25 @@
-"""Matching one line against the grammar, with revision C's choices and their side effects."""
+"""Matches a statement against a dialect's grammar, and gives the tokens that BASIC would store.
 
-import re
-from functools import cache
+The aim is the very bytes that the real BASIC stores, so this parses in the same way, oddities and
+all. It has no separate step that cuts the text into words:
+
+- The keyword is the first in the table that the text starts with or abbreviates. No space need
+  follow, so ``PRINTER=1`` is a PRINT. If none fits, the statement is an assignment.
+- The operands are matched top down. A rule tries its alternatives in order and keeps the first that
+  matches. When one fails, the text and the output go back to where the rule began.
+- A variable is entered in the name table as soon as it is read, and stays there even if its
+  alternative fails later. That decides the variables' tokens.
+
+`Parser.operands` does this in one loop with a stack of its own. So no nesting can exhaust Python's
+stack, and the depth tells where the real BASIC would have run out of its own.
+"""
+
 from typing import NamedTuple
 
 from atari import atascii
 from atari.basic import numbers
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.parse import linker as rules
+from atari.basic.dialects import Dialect, keywords, tokens
+from atari.basic.parse import linker
 from atari.basic.parse.linker import (
     ANY,
     ARRAY,
@@ -19,26 +31,20 @@ from atari.basic.parse.linker import (
     TEXT,
     WORD,
 )
+from atari.basic.statements import MAX_LINE_NUMBER
 from atari.listing import SourceLine
 
 _EOL = bytes([atascii.EOL])
 _WITHOUT_INVERSE = bytes(range(128)) * 2
-_NAME = re.compile(rb"[A-Z][A-Z0-9]*[$(]?")
-_KEYWORDS = tuple(keyword.encode() for keyword, _ in grammar.STATEMENTS if keyword)
-_WORDS = tuple(word.encode() for word in grammar.OPERATORS.values() if word[0].isalpha())
+_SPACE = ord(" ")
 
-_Frame = tuple[rules.Item, rules.Choices, rules.Chain, int, int]
-"""A rule in progress, its untried alternatives, what follows it, and where it began: in, out."""
-
-
-@cache
-def _keywords(first: int) -> list[tuple[int, bytes]]:
-    """The keywords that can match at this byte. A lone dot abbreviates the first of all."""
-    return [(token, word) for token, word in enumerate(_KEYWORDS) if first in (word[0], ord("."))]
+_Frame = tuple[linker.Item, linker.Choices, linker.Chain, int, int]
+"""A rule in progress, its untried alternatives, what follows it, and where it began in the text
+and in the output."""
 
 
 class Refused(Exception):
-    """A line is not Atari BASIC, from the byte `at` on."""
+    """BASIC would not take a line, because of the text at the offset `at`."""
 
     def __init__(self, at: int, cause: str) -> None:
         self.at, self.cause = at, cause
@@ -56,26 +62,31 @@ class Span(NamedTuple):
 class Parser:
     """Reads the statements of one line. New variables join `names`, even from a failed try."""
 
-    def __init__(self, line: SourceLine, names: dict[bytes, int]) -> None:
+    def __init__(self, line: SourceLine, names: dict[bytes, int], dialect: Dialect) -> None:
+        self.dialect = dialect
+        self._grammar = linker.link(dialect)
         self.data = line.data + _EOL
         self.code = line.code + _EOL
         self.plain = self.code.translate(_WITHOUT_INVERSE)
+        """`code` without inverse video, which is how keywords and operators are compared."""
         self.names = names
+        """The index of each variable of the program so far."""
         self.new_names: dict[bytes, int] = {}
         """Where each of the variables that this line added first stands."""
         self.literals: list[tuple[int, int]] = []
         """Where its strings and data start and end."""
         self.too_deep: int | None = None
-        """Where revision C's syntax stack would overflow."""
+        """Where BASIC's syntax stack would overflow."""
 
-    def skip(self, at: int) -> int:
-        while self.code[at] == 0x20:
+    def skip_spaces(self, at: int) -> int:
+        """The first offset from `at` on that holds no space."""
+        while self.code[at] == _SPACE:
             at += 1
         return at
 
     def line_number(self) -> tuple[int, int]:
         """The number, which is read like any other and rounded, and where the statements start."""
-        at = self.skip(0)
+        at = self.skip_spaces(0)
         constant = numbers.CONSTANT.match(self.code, at)
         if not constant:
             raise Refused(at, "expected a line number")
@@ -83,78 +94,76 @@ class Parser:
             value = numbers.from_bcd(numbers.from_constant(constant))
         except ValueError:
             value = -1
-        if not 0 <= value < grammar.MAX_LINE_NUMBER + 0.5:
-            raise Refused(at, f"a line number must be from 0 to {grammar.MAX_LINE_NUMBER}")
-        return int(value + 0.5), self.skip(constant.end())
+        if not 0 <= value < MAX_LINE_NUMBER + 0.5:
+            raise Refused(at, f"a line number must be from 0 to {MAX_LINE_NUMBER}")
+        return int(value + 0.5), self.skip_spaces(constant.end())
 
-    def statements(self, at: int, explained: bool = True) -> list[Span]:
-        """All from `at` to the line's end. Raises `Refused`, with the cause if `explained`."""
-        spans = []
+    def statements(self, at: int) -> tuple[list[Span], int | None]:
+        """The statements from `at` on, and the start of the first that does not match, if any."""
+        spans: list[Span] = []
         while at < len(self.code):
-            start = self.skip(at)
+            start = self.skip_spaces(at)
             token, at = self.keyword(start)
             parsed = self.operands(token, at)
             if parsed is None:
-                if not explained:
-                    raise Refused(start, "not a statement")
-                from atari.basic.parse.explain import explain
-
-                raise Refused(*explain(self, start))
+                return spans, start
             operands, at = parsed
             spans.append(Span(token, bytes(operands), start, min(at, len(self.code))))
-        return spans
+        return spans, None
 
     def keyword(self, at: int) -> tuple[int, int]:
         """The statement token and its end. A keyword needs no word boundary after it."""
         plain = self.plain
         dot = plain.find(b".", at)
-        for token, word in _keywords(plain[at]):
+        for token, word in self._grammar.keywords_by_start.get(plain[at], ()):
             if plain.startswith(word, at):
                 return token, at + len(word)
             if dot >= 0 and word.startswith(plain[at:dot]):
                 return token, dot + 1
-        return grammar.IMPLIED_LET, at
+        return keywords.IMPLIED_LET, at
 
     def reserved(self, at: int) -> bytes | None:
         """The operator or function that keeps a name from starting here."""
-        if self.plain.startswith(_WORDS, at):
-            word = next(word for word in _WORDS if self.plain.startswith(word, at))
+        words = self._grammar.reserved_words
+        if self.plain.startswith(words, at):
+            word = next(word for word in words if self.plain.startswith(word, at))
             if self.code[at + len(word)] < ord("0"):
                 return word
         return None
 
     def operands(
-        self, token: int, at: int, misses: list[tuple[int, rules.Item]] | None = None
+        self, token: int, at: int, misses: list[tuple[int, linker.Item]] | None = None
     ) -> tuple[bytearray, int] | None:
         """The tokens that follow a keyword, and where they end, or None if they do not match.
 
-        With `misses`, take no short cut, and note there each terminal that was not found.
-        The stack is explicit, so that no nesting can exhaust Python's.
+        With `misses`, try every alternative, and note there each terminal that was not found.
         """
         code, plain = self.code, self.plain
+        max_depth = self.dialect.max_typed_depth
         out = bytearray()
         stack: list[_Frame] = []
-        # Without this, each NOT that might also start a name would double the work.
-        exprs: dict[int, tuple[bytearray, int] | None] = {}
-        chain: rules.Chain = rules.statements()[token], None
+        # What "expr" gave at each offset. Without this, each
+        # NOT that might also start a name would double the work.
+        expressions: dict[int, tuple[bytearray, int] | None] = {}
+        chain: linker.Chain = self._grammar.statements[token], None
         while True:
             while chain is None:  # an alternative has matched, and with it its rule
                 if not stack:
                     return out, at
-                item, _, chain, start, mark = stack.pop()
+                item, _, chain, start, written = stack.pop()
                 if item.name == "expr":
-                    exprs[start] = out[mark:], at
+                    expressions[start] = out[written:], at
             item, chain = chain
-            while code[at] == 0x20:
+            while code[at] == _SPACE:
                 at += 1
 
             if item.kind == RULE:
                 byte = plain[at] if misses is None else ANY
                 choices, depth = item.plans.get(byte) or item.plan(byte)
-                if len(stack) + depth > grammar.MAX_TYPED_DEPTH and self.too_deep is None:
+                if len(stack) + depth > max_depth and self.too_deep is None:
                     self.too_deep = at
-                if at in exprs and item.name == "expr":
-                    if known := exprs[at]:
+                if at in expressions and item.name == "expr":
+                    if known := expressions[at]:
                         out += known[0]
                         at = known[1]
                         continue
@@ -180,14 +189,14 @@ class Parser:
             while True:  # no match: go back to the innermost rule with an alternative left
                 if not stack:
                     return None
-                item, choices, chain, at, mark = stack.pop()
+                item, choices, chain, at, written = stack.pop()
                 if choices:
-                    del out[mark:]
-                    stack.append((item, choices[1], chain, at, mark))
+                    del out[written:]
+                    stack.append((item, choices[1], chain, at, written))
                     chain = choices[0]
                     break
                 if item.name == "expr":
-                    exprs[at] = None
+                    expressions[at] = None
 
     def _terminal(self, kind: int, token: int, at: int, out: bytearray) -> int | None:
         """Store the constant, text or variable at `at`, and return its end."""
@@ -197,7 +206,7 @@ class Parser:
             return self._string(at, out)
         if kind == TEXT:
             out += self.data[at:]
-            if token != grammar.REM:
+            if token != keywords.REM:
                 self.literals.append((at, len(self.data)))
             return len(self.data)
         return self._variable(kind, at, out)
@@ -210,7 +219,7 @@ class Parser:
             value = numbers.from_constant(constant)
         except ValueError:
             return None
-        out.append(grammar.NUMBER)
+        out.append(tokens.NUMBER)
         out += value
         return constant.end()
 
@@ -220,13 +229,13 @@ class Parser:
         close = self.code.find(b'"', at + 1)
         text = self.data[at + 1 : close]  # left open, it runs up to the line end
         # A length that does not fit its byte overflows the line too, and is refused for that.
-        out += bytes([grammar.STRING, len(text) & 0xFF]) + text
+        out += bytes([tokens.STRING, len(text) & 0xFF]) + text
         end = at + 1 + len(text)
         self.literals.append((at, end))
-        return end + (close >= 0)
+        return end + 1 if close >= 0 else end
 
     def _variable(self, kind: int, at: int, out: bytearray) -> int | None:
-        found = _NAME.match(self.code, at)
+        found = self.dialect.variable_name.match(self.code, at)
         if not found:
             return None
         name, end = found[0], found.end()
@@ -241,5 +250,6 @@ class Parser:
         if name not in self.names:
             self.names[name] = len(self.names)
             self.new_names[name] = at
-        out.append(grammar.VARIABLE | self.names[name] & 0x7F)
+        # An index that does not fit its token is past the limit, and the line is refused for that.
+        out.append(tokens.VARIABLE | (self.names[name] & 0x7F))
         return end

@@ -1,7 +1,8 @@
-"""Free-form source, which is numbered only where something jumps, as numbered lines.
+"""Gives line numbers to free-form source, which has them only where something jumps.
 
-Statements join the line before them as far as it holds them, so that few numbers are made up. The
-rest take numbers from the gap that follows. If a gap is too small, all lines get new numbers.
+The source is cut into blocks, one for each number that it has. A block's statements are joined into
+as few lines as hold them, so that few numbers are made up. Those come from the gap before the next
+block. If a gap is too small, all lines get new numbers, and the jumps are rewritten.
 """
 
 import re
@@ -11,15 +12,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from atari.basic import jumps, statements
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import Dialect, keywords
+from atari.basic.parse.line import parse_statements
 from atari.basic.parse.parser import Parser, Refused
-from atari.basic.program import MAX_SIZE, Line
+from atari.basic.program import MAX_SIZE
 from atari.basic.source.rows import without_comment
-from atari.basic.statements import KEYWORDS, RAW, Statement
+from atari.basic.statements import LINE_ROOM, MAX_LINE_NUMBER, Line, Statement
 from atari.listing import Diagnostic, SourceLine
 
-_IF, _RESTORE = KEYWORDS["IF"], KEYWORDS["RESTORE"]
-_ROOM = grammar.MAX_LINE_SIZE - 3
 _CONSTANT = re.compile(rb"\d+\.?\d*(?:E[-+]?\d+)?")
 
 
@@ -42,21 +42,25 @@ class _Block:
     """Statements that must share a line: one alone, or an IF and all that it governs."""
 
 
-def number(lines: list[SourceLine]) -> tuple[list[SourceLine], list[Diagnostic]]:
+def number_lines(
+    lines: list[SourceLine], dialect: Dialect
+) -> tuple[list[SourceLine], list[Diagnostic]]:
     """The numbered lines, and notes. With an error among those there are no lines."""
-    blocks, notes = _blocks(lines)
+    blocks, notes = _blocks(lines, dialect)
     if any(not note.warning for note in notes):
         return [], notes
-    filled = [_fill(block) for block in blocks]
+    filled = [_fill(block, dialect) for block in blocks]
     pieces = [piece for block in blocks for unit in block.units for piece in unit]
-    named = [(piece, target.line) for piece in pieces for target in jumps.targets(piece.statement)]
-    numbers = list(_from_gaps(blocks, filled, named))
+    all_jumps = [
+        (piece, target.line) for piece in pieces for target in jumps.targets(piece.statement)
+    ]
+    numbers = list(_numbers_from_gaps(blocks, filled, all_jumps))
     moved: dict[int, int] = {}
     for block, wanted, found in zip(blocks, filled, numbers, strict=True):
         if len(found) < len(wanted):
-            if refusal := _cannot_renumber(blocks, block, len(wanted), named):
+            if refusal := _cannot_renumber(blocks, block, len(wanted), all_jumps):
                 return [], [*notes, refusal]
-            numbers, moved = _afresh(blocks, filled)
+            numbers, moved = _renumber(blocks, filled)
             cause = "too few numbers are free for the lines here, so all lines were renumbered"
             notes.append(block.source.warning(0, cause))
             break
@@ -68,7 +72,7 @@ def number(lines: list[SourceLine]) -> tuple[list[SourceLine], list[Diagnostic]]
     return joined, notes
 
 
-def _blocks(lines: list[SourceLine]) -> tuple[list[_Block], list[Diagnostic]]:
+def _blocks(lines: list[SourceLine], dialect: Dialect) -> tuple[list[_Block], list[Diagnostic]]:
     blocks: list[_Block] = []
     notes: list[Diagnostic] = []
     size = 0
@@ -76,13 +80,14 @@ def _blocks(lines: list[SourceLine]) -> tuple[list[_Block], list[Diagnostic]]:
         if size > MAX_SIZE:
             notes.append(whole.error(0, f"the program is past the limit of {MAX_SIZE} bytes here"))
             break
-        line = without_comment(whole, len(whole.code) - len(whole.code.lstrip(b" 0123456789")))
+        after_number = len(whole.code) - len(whole.code.lstrip(b" 0123456789"))
+        line = without_comment(whole, after_number, dialect)
         notes += line.notes
         if any(not note.warning for note in line.notes):
             continue
-        parser = Parser(line, {})
+        parser = Parser(line, {}, dialect)
         try:
-            label, at = None, parser.skip(0)
+            label, at = None, parser.skip_spaces(0)
             if parser.code[at : at + 1].isdigit():
                 label, at = parser.line_number()
                 if blocks and blocks[-1].number is not None and label <= blocks[-1].number:
@@ -93,7 +98,8 @@ def _blocks(lines: list[SourceLine]) -> tuple[list[_Block], list[Diagnostic]]:
             if at < len(line.data):
                 units = _units(parser, line, at)
                 blocks[-1].units += units
-                size += sum(_size(unit) for unit in units if unit[0].statement.token != grammar.REM)
+                code = (unit for unit in units if unit[0].statement.token != keywords.REM)
+                size += sum(_size(unit, dialect) for unit in code)
         except Refused as refusal:
             notes.append(line.error(refusal.at, refusal.cause))
     return blocks, notes
@@ -101,70 +107,75 @@ def _blocks(lines: list[SourceLine]) -> tuple[list[_Block], list[Diagnostic]]:
 
 def _units(parser: Parser, line: SourceLine, at: int) -> list[list[_Piece]]:
     units: list[list[_Piece]] = []
-    for token, operands, start, end in parser.statements(at):
-        if token in RAW:
+    for token, operands, start, end in parse_statements(parser, at):
+        if token in parser.dialect.text_statements:
             piece = _Piece(Statement(token, text=operands[:-1]), line, start, end - 1)
         else:
             # An overlong string has lost its length, and must not be taken apart.
-            if len(operands) + 2 > _ROOM:
-                raise Refused(start, f"the statement takes more than a line's {_ROOM} bytes")
-            tokens = bytes([0, 0, 0, len(operands) + 5, token]) + operands
-            (statement,) = statements.split(Line(0, tokens))
-            piece = _Piece(statement, line, start, end - (not statement.leads_on))
-        if units and units[-1][0].statement.token == _IF:
+            if len(operands) + 2 > LINE_ROOM:
+                raise Refused(start, f"the statement takes more than a line's {LINE_ROOM} bytes")
+            stored = bytes([0, 0, 0, len(operands) + 5, token]) + operands
+            (statement,) = statements.split(Line(0, stored), parser.dialect)
+            piece = _Piece(statement, line, start, end if statement.leads_on else end - 1)
+        if units and units[-1][0].statement.token == keywords.IF:
             units[-1].append(piece)
         else:
             units.append([piece])
     return units
 
 
-def _size(pieces: list[_Piece]) -> int:
-    return sum(statements.size(piece.statement) for piece in pieces)
+def _size(pieces: list[_Piece], dialect: Dialect) -> int:
+    return sum(statements.size(piece.statement, dialect) for piece in pieces)
 
 
-def _fill(block: _Block) -> list[list[_Piece]]:
+def _fill(block: _Block, dialect: Dialect) -> list[list[_Piece]]:
     """The block in as few lines as hold it. A remark stays only where it costs no line."""
     lines: list[list[_Piece]] = [[]]
-    room = _ROOM
+    room = LINE_ROOM
     for unit in block.units:
-        size = _size(unit)
+        size = _size(unit, dialect)
         fits = size <= room
-        if unit[0].statement.token == grammar.REM and not (fits and unit is block.units[-1]):
+        if unit[0].statement.token == keywords.REM and not (fits and unit is block.units[-1]):
             continue
         if lines[-1] and not fits:
             lines.append([])
-            room = _ROOM
+            room = LINE_ROOM
         lines[-1] += unit
-        room = 0 if unit[0].statement.token in (_IF, *RAW) else room - size
+        room = (
+            0 if unit[0].statement.token in (keywords.IF, *dialect.text_statements) else room - size
+        )
     return lines if lines[0] or block.number is not None else []
 
 
-_Named = list[tuple[_Piece, int | None]]
+_Jumps = list[tuple[_Piece, int | None]]
+"""Each statement that names a line, with that line, or None if it is computed."""
 
 
-def _from_gaps(
-    blocks: list[_Block], filled: list[list[list[_Piece]]], named: _Named
+def _numbers_from_gaps(
+    blocks: list[_Block], filled: list[list[list[_Piece]]], all_jumps: _Jumps
 ) -> Iterator[list[int]]:
     """The numbers of each block's lines, as far as there are any."""
     # A jump to a missing line must go on missing, and RESTORE to one must skip the same DATA.
-    taken = {line for _, line in named}
-    restored = {line for piece, line in named if piece.statement.token == _RESTORE}
-    limits = [block.number or 0 for block in blocks[1:]] + [grammar.MAX_LINE_NUMBER + 1]
+    taken = {line for _, line in all_jumps}
+    restored = {line for piece, line in all_jumps if piece.statement.token == keywords.RESTORE}
+    limits = [block.number or 0 for block in blocks[1:]] + [MAX_LINE_NUMBER + 1]
     for block, lines, limit in zip(blocks, filled, limits, strict=False):
         own = [] if block.number is None else [block.number]
-        low = own[0] + 1 if own else int(limit > len(lines))
-        if any(piece.statement.token == statements.DATA for line in lines for piece in line):
+        first_of_all = 1 if limit > len(lines) else 0  # line 0 is used only for want of room
+        low = own[0] + 1 if own else first_of_all
+        if any(piece.statement.token == keywords.DATA for line in lines for piece in line):
             limit = next((line for line in range(low, limit) if line in restored), limit)
         free = (line for line in range(low, limit) if line not in taken)
         yield own + list(islice(free, len(lines) - len(own)))
 
 
 def _cannot_renumber(
-    blocks: list[_Block], tight: _Block, wanted: int, named: _Named
+    blocks: list[_Block], tight: _Block, wanted: int, all_jumps: _Jumps
 ) -> Diagnostic | None:
+    """The error for the block `tight`, if some jump rules out renumbering."""
     labels = {block.number for block in blocks}
-    for piece, line in named:
-        if line is None or (line <= grammar.MAX_LINE_NUMBER and line not in labels):
+    for piece, line in all_jumps:
+        if line is None or (line <= MAX_LINE_NUMBER and line not in labels):
             why = "is computed" if line is None else f"names the missing line {line}"
             return tight.source.error(
                 0,
@@ -175,9 +186,10 @@ def _cannot_renumber(
     return None
 
 
-def _afresh(
+def _renumber(
     blocks: list[_Block], filled: list[list[list[_Piece]]]
 ) -> tuple[list[list[int]], dict[int, int]]:
+    """New numbers for each block's lines, and the new number for each old one."""
     numbers, moved, low = [], {}, 1
     for block, lines in zip(blocks, filled, strict=True):
         if block.number is not None:

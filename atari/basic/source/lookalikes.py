@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import keywords
 from atari.basic.parse.parser import Parser
 from atari.basic.source.rows import Row
 from atari.listing import Diagnostic
@@ -19,7 +19,10 @@ _SINGLE_QUOTED = re.compile(rb"(?:\?|PRINT|PR\.)(?:.*[;,])? *('[^ '][^']*') *(?:
 
 
 def code_in_comments(rows: Sequence[Row], free_form: bool) -> Iterator[Diagnostic]:
-    jumps = (names for row in rows if not row.marker for names in _JUMP.findall(row.line.code))
+    """Warn of directives, labels, assignments and strings that are read as comments."""
+    jumps = (
+        names for row in rows if not row.comment_marker for names in _JUMP.findall(row.line.code)
+    )
     targets = {name.strip() for names in jumps for name in names.split(b",")}
     for row in rows:
         line = row.line
@@ -27,21 +30,21 @@ def code_in_comments(rows: Sequence[Row], free_form: bool) -> Iterator[Diagnosti
             cause = "skipped as a comment: there is no preprocessor, so this has no effect"
             yield line.warning(row.start, cause)
         elif (label := _LABEL.fullmatch(line.code)) and label[1] in targets:
-            cause = "skipped as a comment: Atari BASIC has no labels, so put a line number here"
-            yield line.warning(row.start, cause)
-        elif row.marker == b"REM" or (free_form and not row.marker):
+            cause = f"{row.dialect.name} has no labels, so put a line number here"
+            yield line.warning(row.start, f"skipped as a comment: {cause}")
+        elif row.comment_marker == b"REM" or (free_form and not row.comment_marker):
             yield from _swallowed_by_rem(row)
             yield from _quoted_text(row)
 
 
 def _swallowed_by_rem(row: Row) -> Iterator[Diagnostic]:
     """``REMAIN=3`` is a remark. A numbered listing keeps it, and there `check` finds it."""
-    if not row.spans or row.spans[-1].token != grammar.REM:
+    if not row.spans or row.spans[-1].token != keywords.REM:
         return
     start = row.spans[-1].start
     found = _REM_NAME.match(row.line.code, start)
     line = row.line._replace(code=row.line.code.replace(b"'", b":"))  # a comment may follow
-    if found and Parser(line, {}).operands(grammar.IMPLIED_LET, start):
+    if found and Parser(line, {}, row.dialect).operands(keywords.IMPLIED_LET, start):
         name = found[0].decode().rstrip("(")
         cause = f"{name} starts with REM, so this and the rest of its line are a remark"
         yield row.line.warning(start, f"{cause}; rename it, or write LET {name}")

@@ -1,41 +1,53 @@
 """A program as revision C's LIST prints it, or spread out for reading."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import accumulate, pairwise, zip_longest
 
 from atari.atascii import EOL
 from atari.basic import numbers
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import REVISION_C, Dialect, keywords, tokens
 from atari.basic.program import Program
-from atari.basic.statements import ERROR, KEYWORDS, RAW, Operand, Statement, split, with_colons
+from atari.basic.statements import Operand, Statement, split, with_colons
 
-_IF, _FOR, _NEXT = (KEYWORDS[word] for word in ("IF", "FOR", "NEXT"))
 _INDENT = b"  "
-_KEYWORDS = [f"{word} ".lstrip().encode() for word, _ in grammar.STATEMENTS] + [b"ERROR-   "]
-_OPERATORS = {
-    token: f" {word} ".encode() if token in grammar.WORD_OPERATORS else word.encode()
-    for token, word in grammar.OPERATORS.items()
-} | dict.fromkeys(grammar.ARRAY_PARENTHESES, b"")
+
+
+@cache
+def _spellings(dialect: Dialect) -> tuple[dict[int, bytes], dict[int, bytes]]:
+    """What LIST prints for each statement's token, and for each operator's."""
+    statements = {
+        token: f"{word} ".lstrip().encode() for token, (word, _) in dialect.statements.items()
+    }
+    statements[keywords.ERROR] = b"ERROR-   "
+    operators = {
+        token: f" {word} ".encode() if token in dialect.word_operators else word.encode()
+        for token, word in dialect.operators.items()
+    }
+    return statements, operators | dict.fromkeys(tokens.ARRAY_OPENERS, b"")
 
 
 def listed(program: Program) -> list[bytes]:
     """Each line in ATASCII, without its line end."""
-    names = program.names
-    return [b"%d %b" % (line.number, text(split(line), names)) for line in program.lines]
+    names, dialect = program.names, program.dialect
+    return [
+        b"%d %b" % (line.number, text(split(line, dialect), names, dialect))
+        for line in program.lines
+    ]
 
 
 def expanded(program: Program) -> list[bytes]:
     """One statement a line, with loops indented. An IF keeps all that it governs beside it."""
     labels, rows = [], []
     for line in program.lines:
-        for count, row in enumerate(_rows(split(line))):
+        for count, row in enumerate(_rows(split(line, program.dialect))):
             labels.append(b"" if count else b"%d" % line.number)
             rows.append(row)
     names, width = program.names, max(map(len, labels), default=0) + 1
     lines = []
     for label, depth, row in zip(labels, _depths(rows), rows, strict=True):
-        code = text(row, names)
-        if not (row[-1].token in RAW and row[-1].text):
+        code = text(row, names, program.dialect)
+        if not (row[-1].token in program.dialect.text_statements and row[-1].text):
             code = code.rstrip(b" ")
         lines.append(label.ljust(width) + _INDENT * depth + code)
     return lines
@@ -43,22 +55,26 @@ def expanded(program: Program) -> list[bytes]:
 
 def _rows(statements: list[Statement]) -> Iterator[list[Statement]]:
     for at, statement in enumerate(statements):
-        if statement.token == _IF:
+        if statement.token == keywords.IF:
             yield statements[at:]
             return
         yield [statement]
 
 
 def _depths(rows: list[list[Statement]]) -> Iterator[int]:
-    """BASIC pairs FOR and NEXT only as it runs. Take a loop to reach to its last NEXT."""
+    """How many loops each row is in. BASIC pairs FOR and NEXT only as it runs, so a loop is taken
+    to reach to its last NEXT.
+    """
     starts: dict[Operand, int] = {}
     ends: dict[tuple[int, Operand], int] = {}
     for at, row in enumerate(rows):
         for token, operands, _ in row:
-            if token == _FOR:
+            if token == keywords.FOR:
                 starts[operands[0]] = at + 1
-            elif token == _NEXT and operands[0] in starts:
-                ends[starts[operands[0]], operands[0]] = at + (row[0].token == _IF)
+            elif token == keywords.NEXT and operands[0] in starts:
+                # A NEXT that an IF governs is itself still inside the loop.
+                end = at + 1 if row[0].token == keywords.IF else at
+                ends[starts[operands[0]], operands[0]] = end
     steps = [0] * (len(rows) + 1)
     for (start, _), end in ends.items():
         steps[start] += 1
@@ -79,39 +95,42 @@ def caveats(program: Program) -> Iterator[str]:
         if line.number <= previous:
             yield f"line {line.number} is stored after line {previous}, and will not enter there"
         previous = line.number
-        statements = split(line)
+        statements = split(line, program.dialect)
         strings = b"".join(
-            value for s in statements for token, value in s.operands if token == grammar.STRING
+            value for s in statements for token, value in s.operands if token == tokens.STRING
         )
         if with_colons(line) != line:
             yield f"line {line.number} has an ESC between two statements, which is shown as a colon"
-        if statements[-1].token == ERROR:
+        if statements[-1].token == keywords.ERROR:
             yield f"line {line.number} was stored with a syntax error"
         elif b'"' in strings or EOL in strings + statements[-1].text:
             yield f"line {line.number} has a quote or line end in its text, and will not enter"
         elif any(
-            first.token in grammar.UNARY and second.token in grammar.UNARY
+            first.token in tokens.UNARY and second.token in tokens.UNARY
             for statement in statements
             for first, second in pairwise(statement.operands)
         ):
             yield f"line {line.number} has two of NOT, + and - in a row: revision C needs brackets"
 
 
-def text(statements: Iterable[Statement], names: Sequence[str]) -> bytes:
+def text(
+    statements: Iterable[Statement], names: Sequence[str], dialect: Dialect = REVISION_C
+) -> bytes:
     """What LIST prints after the line number."""
+    words, operators = _spellings(dialect)
     parts: list[bytes] = []
     for statement in statements:
-        parts += _KEYWORDS[statement.token], statement.text
-        parts += (_operand(operand, names) for operand in statement.operands)
+        parts += words[statement.token], statement.text
+        parts += (_operand(operand, names, operators) for operand in statement.operands)
         parts.append(b"" if statement.leads_on else b":")
     return b"".join(parts[:-1])
 
 
-def _operand(operand: Operand, names: Sequence[str]) -> bytes:
-    if operand.token >= grammar.VARIABLE:
-        return names[operand.token - grammar.VARIABLE].encode()
-    if operand.token == grammar.NUMBER:
+def _operand(operand: Operand, names: Sequence[str], operators: dict[int, bytes]) -> bytes:
+    if (index := operand.variable) is not None:
+        return names[index].encode()
+    if operand.token == tokens.NUMBER:
         return numbers.listed(operand.value).encode()
-    if operand.token == grammar.STRING:
+    if operand.token == tokens.STRING:
         return b'"%b"' % operand.value
-    return _OPERATORS[operand.token]
+    return operators[operand.token]

@@ -4,77 +4,89 @@ import re
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
+from atari.atascii import INVERSE
 from atari.basic import numbers
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import REVISION_C, Dialect, keywords, tokens
 from atari.basic.program import Program
-from atari.basic.statements import ERROR, KEYWORDS, Statement, split
+from atari.basic.statements import Statement, split
 
-_WORDS = tuple(word for word, _ in grammar.STATEMENTS if word)
-_OPERATORS = {token: word.encode() for token, word in grammar.OPERATORS.items()}
-_OPERATORS |= dict.fromkeys(grammar.ARRAY_PARENTHESES, b"")
-_GOES_ON_WITH_A_NUMBER = re.compile(rb"\.|E\d")
+_CONTINUES_A_NUMBER = re.compile(rb"\.|E\d")
+_INVERSE_PARENTHESIS = bytes([ord("(") | INVERSE])
 
 
 def shortest(program: Program) -> list[bytes]:
     """Each line in ATASCII, without its line end."""
-    names = program.names
-    return [spell(line.number, split(line), names) for line in program.lines]
+    names, dialect = program.names, program.dialect
+    return [spell(line.number, split(line, dialect), names, dialect) for line in program.lines]
 
 
-def spell(number: int, statements: Sequence[Statement], names: Sequence[str]) -> bytes:
-    """One line. The tokens come back as they are, but for two that no text can give.
+def spell(
+    number: int,
+    statements: Sequence[Statement],
+    names: Sequence[str],
+    dialect: Dialect = REVISION_C,
+) -> bytes:
+    """The text of one line. It enters as the same tokens, except in two cases that no text gives.
 
     An implied LET gains its keyword if the name starts with another, as ``PRINTER`` does. A sign
     that Altirra BASIC stored in a constant comes back as an operator.
     """
     text, after_then = b"", False
     for statement in statements:
-        spelled = _statement(statement, names)
+        spelled = _statement(statement, names, dialect)
         if after_then and numbers.CONSTANT.match(spelled):  # the remark ".5" would be a line
             spelled = b"R" + spelled
-        text += b":" * (bool(text) and not after_then) + spelled
+        if text and not after_then:
+            text += b":"
+        text += spelled
         after_then = statement.leads_on
     if statements and statements[-1].operands:
         last = statements[-1].operands[-1]
         # The screen editor drops the spaces that end a line, and so do many text editors.
-        if last.token == grammar.STRING and not last.value.endswith(b" "):
+        if last.token == tokens.STRING and not last.value.endswith(b" "):
             text = text[:-1]
     label = _line_number(number)
-    return label + b" " * bool(label.isdigit() and _GOES_ON_WITH_A_NUMBER.match(text)) + text
+    if label.isdigit() and _CONTINUES_A_NUMBER.match(text):
+        label += b" "
+    return label + text
 
 
-def _statement(statement: Statement, names: Sequence[str]) -> bytes:
-    if statement.token == ERROR:
+def _statement(statement: Statement, names: Sequence[str], dialect: Dialect) -> bytes:
+    if statement.token == keywords.ERROR:
         return statement.text
     parts, after_name = [statement.text], False
     for token, value in statement.operands:
-        if token >= grammar.VARIABLE:
-            part = names[token - grammar.VARIABLE].encode()
-        elif token == grammar.NUMBER:
+        if token >= tokens.VARIABLE:
+            part = names[token - tokens.VARIABLE].encode()
+        elif token == tokens.NUMBER:
             part = _constant(value)
-        elif token == grammar.STRING:
+        elif token == tokens.STRING:
             part = b'"%b"' % value
-        elif after_name and token in grammar.WORD_OPERATORS:  # the name would swallow it
-            part = b" " + _OPERATORS[token]
-        elif after_name and token in grammar.ARRAY_PARENTHESES:  # only inverse stays out of a name
-            part = b"\xa8"
+        elif after_name and token in dialect.word_operators:  # the name would swallow it
+            part = b" " + dialect.operators[token].encode()
+        elif token in tokens.ARRAY_OPENERS:
+            # An array's name has its parenthesis. After a plain name, only an inverse one does not
+            # become part of the name.
+            part = _INVERSE_PARENTHESIS if after_name else b""
         else:
-            part = _OPERATORS[token]
+            part = dialect.operators[token].encode()
         parts.append(part)
-        after_name = token >= grammar.VARIABLE and part.isalnum()
+        after_name = token >= tokens.VARIABLE and not part.endswith((b"$", b"("))
     operands = b"".join(parts)
-    if statement.token != grammar.IMPLIED_LET:
-        return _keyword(statement.token) + operands
-    swallowed = operands.decode("latin-1").startswith(_WORDS)
-    return _keyword(KEYWORDS["LET"]) * swallowed + operands
+    if statement.token != keywords.IMPLIED_LET:
+        return _abbreviation(statement.token, dialect) + operands
+    if operands.decode("latin-1").startswith(dialect.all_keywords()):
+        return _abbreviation(keywords.LET, dialect) + operands
+    return operands
 
 
 @cache
-def _keyword(token: int) -> bytes:
-    """An abbreviation stands for the first keyword that it starts."""
-    word = _WORDS[token]
+def _abbreviation(token: int, dialect: Dialect) -> bytes:
+    """The shortest spelling of a keyword. An abbreviation stands for the first that it starts."""
+    word, words = dialect.keyword(token), dialect.all_keywords()
+    earlier_words = words[: words.index(word)]
     for length in range(len(word) - 1):
-        if not any(earlier.startswith(word[:length]) for earlier in _WORDS[:token]):
+        if not any(earlier.startswith(word[:length]) for earlier in earlier_words):
             return word[:length].encode() + b"."
     return word.encode()
 

@@ -11,8 +11,10 @@ from typing import Any
 from atari.basic.checks.dryrun.knowledge import Failure
 
 Number = Decimal | None
+"""None is a number that is not known."""
 
-BYTE, POSITIVE, WORD = 255, 32767, 65535
+MAX_BYTE, MAX_POSITIVE, MAX_WORD = 255, 32767, 65535
+"""The greatest values that BASIC takes for its three kinds of whole number."""
 
 _WIDE, _ATARI = Context(prec=220), Context(prec=9)
 _TOO_SMALL = Decimal("1E-130")
@@ -33,27 +35,32 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
 
 
 def exact(value: Decimal) -> Number:
+    """`value` if the Atari holds it without rounding, or else None."""
     in_range = not value or _SMALLEST <= value.copy_abs() < _LARGEST
     return value if in_range and _ATARI.plus(value) == value else None
 
 
 def shown(value: Decimal) -> str:
+    """`value` as a message spells it."""
     plain = not value or -4 < value.adjusted() < 10
     return f"{value.normalize():f}" if plain else f"{value.normalize():E}"
 
 
-def whole(value: Number, at: int, what: str, most: int = WORD) -> int | None:
+def whole(value: Number, at: int, what: str, most: int = MAX_WORD) -> int | None:
     """`value`, rounded as BASIC does where it needs a whole number from 0 to `most`."""
-    if value is None or WORD + _HALF <= value < WORD + 1:  # the OSes differ on the last half
+    if (
+        value is None or MAX_WORD + _HALF <= value < MAX_WORD + 1
+    ):  # the OSes differ on the last half
         return None
     rounded = int(value + _HALF)
     if value < 0 or rounded > most:
-        code = 7 if POSITIVE < rounded <= WORD else 3
+        code = 7 if MAX_POSITIVE < rounded <= MAX_WORD else 3
         raise Failure(code, at, f"{what} is {shown(value)}, and must be from 0 to {most}")
     return rounded
 
 
 def binary(sign: str, left: Number, right: Number, at: int) -> Number:
+    """The result of the operator `sign`. Raises `Failure` if BASIC stops with an error."""
     if sign == "/" and right == 0:
         raise Failure(11, at, "this divides by zero")
     if left is None or right is None:
@@ -85,15 +92,15 @@ def _check_power(base: Decimal, power: Decimal, at: int) -> None:
 
 
 def function(name: str, value: Number, at: int) -> Number:
+    """The result of the function `name`. Raises `Failure` if BASIC stops with an error."""
     if value is None:
         return None
     if name == "PEEK":
         whole(value, at, "PEEK's address")
     elif name in ("PADDLE", "STICK", "PTRIG", "STRIG"):
-        if not 0 <= value < BYTE + _HALF:
-            raise Failure(
-                3, at, f"{name} cannot take {shown(value)}, which is not from 0 to {BYTE}"
-            )
+        if not 0 <= value < MAX_BYTE + _HALF:
+            cause = f"{name} cannot take {shown(value)}, which is not from 0 to {MAX_BYTE}"
+            raise Failure(3, at, cause)
     elif name == "SQR" and value < 0:
         raise Failure(3, at, f"SQR cannot take {shown(value)}, which is negative")
     elif name in ("LOG", "CLOG") and value <= 0:

@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 
-from atari.basic.checks.dryrun.arithmetic import BYTE, POSITIVE
+from atari.basic.checks.dryrun.arithmetic import MAX_BYTE, MAX_POSITIVE
 from atari.basic.checks.dryrun.expressions import Operands, Text
 from atari.basic.checks.dryrun.knowledge import CLOSED, UNUSED, Channel, Failure, Knowledge
+from atari.basic.dialects import tokens
 
-_HASH, _COMMA, _SEMICOLON = 0x1C, 0x12, 0x15
 _READ, _WRITE = 4, 8
+"""Bits of OPEN's mode."""
 _SCREEN, _PRINTER, _CHANNELS = 6, 7, 8
+"""The channels that GRAPHICS and LPRINT use, and how many there are."""
 _ALIASES = 16
 """BASIC keeps four bits of a channel's number, so that 16 is the editor's channel 0."""
 _FULL_SCREEN = 16
+"""Added to a graphics mode, this takes away the text window."""
 _DRAW, _FILL, _FIRST_COMMAND, _FIRST_SPECIAL = 17, 18, 3, 14
+"""Commands of XIO. From the first special one on, each device has its own."""
 # fmt: off
 _SCREENS = (
     (40, 24), (20, 24), (20, 12), (40, 24), (80, 48), (80, 48), (160, 96), (160, 96),
@@ -27,19 +31,21 @@ _CLEAR, _LINE_END = b"}", Text(1, b"\x9b")
 
 
 def channel(operands: Operands) -> int | None:
-    """Reads ``#n`` and its comma."""
+    """Read ``#n`` and its comma. Gives None if the channel is unknown or is the editor's."""
     operands.take()
     at = operands.next.at
-    number = operands.whole("the channel", POSITIVE)
-    if number is None or (not number & BYTE and operands.site.keyword in ("INPUT", "PRINT", "?")):
+    number = operands.whole("the channel", MAX_POSITIVE)
+    if number is None or (
+        not number & MAX_BYTE and operands.site.keyword in ("INPUT", "PRINT", "?")
+    ):
         return None
-    if not number & BYTE or number % _ALIASES >= _CHANNELS:
+    if not number & MAX_BYTE or number % _ALIASES >= _CHANNELS:
         raise Failure(20, at, f"the channel is {number}, and must be from 1 to {_CHANNELS - 1}")
     return number % _ALIASES or None
 
 
 def device(operands: Operands) -> bytes | None:
-    """Reads a file name, and gives its device's letter."""
+    """Read a file name, and give its device's letter if that is known."""
     at = operands.next.at
     name = operands.string().content
     if name is None:
@@ -52,6 +58,7 @@ def device(operands: Operands) -> bytes | None:
 
 
 def _require(known: Knowledge, number: int | None, access: int, at: int) -> None:
+    """Raise `Failure` if the channel surely cannot be read, or written, as `access` asks."""
     state = known.channels.get(number) if number else None
     if state is None:
         return
@@ -67,6 +74,7 @@ def _require(known: Knowledge, number: int | None, access: int, at: int) -> None
 
 
 def _on_screen(known: Knowledge, at: int, what: str) -> None:
+    """Raise `Failure` if the cursor is off the screen in every mode that it may be in."""
     column, row = known.cursor
     if not known.modes:
         return
@@ -92,7 +100,7 @@ def _graphics(operands: Operands, known: Knowledge) -> None:
 
 
 def _position(operands: Operands, known: Knowledge) -> None:
-    known.cursor = operands.whole("the column"), operands.whole("the row", BYTE)
+    known.cursor = operands.whole("the column"), operands.whole("the row", MAX_BYTE)
 
 
 def _draw(operands: Operands, known: Knowledge) -> None:
@@ -110,17 +118,17 @@ def _draw(operands: Operands, known: Knowledge) -> None:
 
 def _print(operands: Operands, known: Knowledge) -> None:
     site = operands.site
-    number = channel(operands) if operands.next.token == _HASH else 0
+    number = channel(operands) if operands.next.token == tokens.HASH else 0
     texts = []
-    while operands.left:
-        if operands.next.token in (_COMMA, _SEMICOLON):
+    while operands.has_more:
+        if operands.next.token in (tokens.COMMA, tokens.SEMICOLON):
             operands.take()
         else:
             texts.append(operands.item())
     if site.keyword == "LPRINT":
         known.channels.pop(_PRINTER, None)
         return
-    if not site.words or site.words[-1].token not in (_COMMA, _SEMICOLON):
+    if not site.words or site.words[-1].token not in (tokens.COMMA, tokens.SEMICOLON):
         texts.append(_LINE_END)
     if any(text.length for text in texts):
         _require(known, number, _WRITE, site.at)
@@ -137,8 +145,8 @@ def _print(operands: Operands, known: Knowledge) -> None:
 def _open(operands: Operands, known: Knowledge) -> None:
     at = operands.next.at
     number = channel(operands)
-    mode = operands.whole("OPEN's mode", POSITIVE)
-    operands.whole("OPEN's third argument", POSITIVE)
+    mode = operands.whole("OPEN's mode", MAX_POSITIVE)
+    operands.whole("OPEN's third argument", MAX_POSITIVE)
     if number and known.channels.get(number, CLOSED).is_open:
         raise Failure(129, at, f"#{number} is open already; CLOSE it first")
     letter = device(operands)
@@ -160,7 +168,7 @@ def _close(operands: Operands, known: Knowledge) -> None:
 
 def _read(operands: Operands, known: Knowledge) -> None:
     """GET and INPUT."""
-    if operands.next.token == _HASH:
+    if operands.next.token == tokens.HASH:
         _require(known, channel(operands), _READ, operands.site.at)
     _store(operands, known)
     _use_editor(known)
@@ -173,7 +181,8 @@ def _ask(operands: Operands, known: Knowledge) -> None:
 
 
 def _store(operands: Operands, known: Knowledge) -> None:
-    while operands.left:
+    """Pass over the variables that the statement stores into, and forget their values."""
+    while operands.has_more:
         word = operands.take()
         if word.name.endswith("("):
             operands.element(word)
@@ -192,23 +201,23 @@ def _put(operands: Operands, known: Knowledge) -> None:
 
 def _xio(operands: Operands, known: Knowledge) -> None:
     at = operands.next.at
-    command = operands.whole("XIO's command", POSITIVE)
+    command = operands.whole("XIO's command", MAX_POSITIVE)
     number = channel(operands)
-    operands.whole("XIO's third argument", POSITIVE)
-    operands.whole("XIO's fourth argument", POSITIVE)
+    operands.whole("XIO's third argument", MAX_POSITIVE)
+    operands.whole("XIO's fourth argument", MAX_POSITIVE)
     state = known.channels.get(number) if number else None
     letter = state.device if state else None
     if command is not None and command < _FIRST_COMMAND:
         raise Failure(132, at, f"XIO has no command {command}")
     if letter == b"" and command is not None and command >= _FIRST_SPECIAL:
         letter = device(operands)
-    if letter in (b"K", b"E") and command is not None and _FIRST_SPECIAL <= command <= BYTE:
+    if letter in (b"K", b"E") and command is not None and _FIRST_SPECIAL <= command <= MAX_BYTE:
         raise Failure(146, at, f"{letter.decode()}: has no command {command}")
     if letter == b"S" and command in (_DRAW, _FILL):
         _on_screen(known, at, f"XIO {command} ends in")
-    elif letter == b"S" and command is not None and _FIRST_SPECIAL <= command <= BYTE:
+    elif letter == b"S" and command is not None and _FIRST_SPECIAL <= command <= MAX_BYTE:
         raise Failure(132, at, f"the screen has no command {command}")
-    if command is None or not _FIRST_SPECIAL <= command <= BYTE:  # it may open or close
+    if command is None or not _FIRST_SPECIAL <= command <= MAX_BYTE:  # it may open or close
         known.channels.clear()
         known.modes = None
     for each, state in known.channels.items():

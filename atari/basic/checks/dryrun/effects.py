@@ -4,27 +4,26 @@ from bisect import bisect_left
 from collections.abc import Callable
 from decimal import Decimal
 
+from atari import memory_map
 from atari.basic import numbers
 from atari.basic.checks.dryrun import devices
-from atari.basic.checks.dryrun.arithmetic import BYTE, WORD, Number
+from atari.basic.checks.dryrun.arithmetic import MAX_BYTE, MAX_WORD, Number
 from atari.basic.checks.dryrun.expressions import Operands, leading_number
-from atari.basic.checks.dryrun.facts import DINDEX, Facts
+from atari.basic.checks.dryrun.facts import Facts
 from atari.basic.checks.dryrun.knowledge import Failure, Knowledge, Size
-from atari.basic.dialects import revision_c as grammar
-from atari.basic.tokenizer import FREE_MEMORY
+from atari.basic.dialects import tokens
+from atari.basic.statements import MAX_LINE_NUMBER
 
-_SUBSTRING = 0x37
 _LARGEST_ARRAY = 32767
-_READ_POSITION = range(182, 185)
-_CHANNEL_BLOCKS = range(832, 960)
+_READ_POSITION = range(memory_map.DATAD, memory_map.DATALN + 2)
 _ARGUMENTS = {
-    "COLOR": (("the colour", WORD),),
-    "SETCOLOR": (("the colour register", 4), ("the hue", WORD), ("the luminance", WORD)),
+    "COLOR": (("the colour", MAX_WORD),),
+    "SETCOLOR": (("the colour register", 4), ("the hue", MAX_WORD), ("the luminance", MAX_WORD)),
     "SOUND": (
         ("the voice", 3),
-        ("the pitch", WORD),
-        ("the distortion", WORD),
-        ("the volume", WORD),
+        ("the pitch", MAX_WORD),
+        ("the distortion", MAX_WORD),
+        ("the volume", MAX_WORD),
     ),
 }
 """For statements that change nothing that we follow: each argument's name and greatest value."""
@@ -49,7 +48,7 @@ def assign(known: Knowledge, name: str, value: Number) -> None:
 
 
 def line_number(operands: Operands) -> int | None:
-    return operands.whole("the line number", grammar.MAX_LINE_NUMBER)
+    return operands.whole("the line number", MAX_LINE_NUMBER)
 
 
 def _let(operands: Operands, known: Knowledge, _: Facts) -> None:
@@ -61,7 +60,7 @@ def _let(operands: Operands, known: Knowledge, _: Facts) -> None:
         value = operands.number()
         assign(known, target.name, None if target.name.endswith("(") else value)
         return
-    is_part = operands.next.token == _SUBSTRING
+    is_part = operands.next.token == tokens.SUBSTRING_OPEN
     if is_part:
         operands.substring(target, None)
     operands.take()
@@ -74,7 +73,8 @@ def _let(operands: Operands, known: Knowledge, _: Facts) -> None:
 
 def _dim(operands: Operands, known: Knowledge, _: Facts) -> None:
     site = operands.site
-    while operands.left:
+    free = site.dialect.free_memory
+    while operands.has_more:
         word = operands.take()
         name, limits = word.name.rstrip("("), operands.subscripts(word)
         operands.take()
@@ -87,15 +87,16 @@ def _dim(operands: Operands, known: Knowledge, _: Facts) -> None:
             known.lengths[name] = 0
         size = Size(tuple(limits), site.line)
         needed = _bytes(name, size)
-        if needed > WORD and needed & WORD <= _LARGEST_ARRAY:  # revision C misses the overflow
+        if needed > MAX_WORD and needed & MAX_WORD <= _LARGEST_ARRAY:
+            # Revision C does not notice that the size has overflowed.
             size = size._replace(limits=(None, None))
         elif needed > _LARGEST_ARRAY:
             cause = f"{name} would take {needed} bytes, and an array can have {_LARGEST_ARRAY}"
             raise Failure(9, word.at, cause)
         known.sizes[word.name] = size
         known.undimensioned -= {word.name}
-        if (total := sum(_bytes(*each) for each in known.sizes.items())) > FREE_MEMORY:
-            cause = f"with {name}, DIM has taken {total} bytes, and BASIC has at most {FREE_MEMORY}"
+        if (total := sum(_bytes(*each) for each in known.sizes.items())) > free:
+            cause = f"with {name}, DIM has taken {total} bytes, and BASIC has at most {free}"
             raise Failure(2, word.at, cause)
 
 
@@ -114,18 +115,18 @@ def _clr(_: Operands, known: Knowledge, facts: Facts) -> None:
 
 def _poke(operands: Operands, known: Knowledge, _: Facts) -> None:
     address = operands.whole("POKE's address")
-    operands.whole("POKE's value", BYTE)
+    operands.whole("POKE's value", MAX_BYTE)
     known.cursor = (None, None)
-    if address == DINDEX:
+    if address == memory_map.DINDEX:
         known.modes = None
     elif address in _READ_POSITION:
         known.next_item = None
-    elif address in _CHANNEL_BLOCKS:
+    elif address in memory_map.IOCBS:
         known.channels.clear()
 
 
 def _read(operands: Operands, known: Knowledge, facts: Facts) -> None:
-    while operands.left:
+    while operands.has_more:
         word, value = operands.take(), None
         operands.take()
         if not facts.items and not facts.changes_itself:
@@ -147,13 +148,13 @@ def _read(operands: Operands, known: Knowledge, facts: Facts) -> None:
 
 
 def _restore(operands: Operands, known: Knowledge, facts: Facts) -> None:
-    line = line_number(operands) if operands.left else 0
+    line = line_number(operands) if operands.has_more else 0
     known.next_item = None if line is None else bisect_left(facts.items, (line, b""))
 
 
 def _trap(operands: Operands, known: Knowledge, _: Facts) -> None:
     line = operands.whole("TRAP's line number")
-    known.trapped = None if line is None else line <= grammar.MAX_LINE_NUMBER
+    known.trapped = None if line is None else line <= MAX_LINE_NUMBER
 
 
 def _list(operands: Operands, known: Knowledge, _: Facts) -> None:
@@ -161,7 +162,7 @@ def _list(operands: Operands, known: Knowledge, _: Facts) -> None:
     if operands.at_string:
         devices.device(operands)
         operands.take()
-    while operands.left:
+    while operands.has_more:
         line_number(operands)
     known.channels.clear()
     known.modes, known.cursor = None, (None, None)

@@ -6,18 +6,12 @@ from typing import NamedTuple
 
 from atari.basic import numbers
 from atari.basic.checks.dryrun import arithmetic
-from atari.basic.checks.dryrun.arithmetic import POSITIVE, WORD, Number
+from atari.basic.checks.dryrun.arithmetic import MAX_POSITIVE, MAX_WORD, Number
 from atari.basic.checks.dryrun.knowledge import Failure, Knowledge
 from atari.basic.checks.subject import Site, Word
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import tokens
 
-_NOT, _OPEN, _MINUS, _SUBSTRING, _INNER_COMMA = 0x28, 0x2B, 0x36, 0x37, 0x3C
-_STRING_COMPARISONS = range(0x2F, 0x35)
-_STRING_FUNCTIONS, _FIRST_NUMERIC_FUNCTION = (0x3D, 0x3E), 0x3F
-_RANKS = {0x29: 1, 0x2A: 2, **dict.fromkeys(range(0x1D, 0x23), 3)}
-_RANKS |= {0x25: 4, 0x26: 4, 0x24: 5, 0x27: 5, 0x23: 6}
-"""How tightly each operator binds: OR; AND; comparisons; + and -; * and /; ^."""
-_END = Word(0x16, b"", 0)
+_END = Word(tokens.END_OF_LINE, b"", 0)
 
 
 class Text(NamedTuple):
@@ -42,6 +36,12 @@ def leading_number(text: bytes) -> tuple[bool, Number]:
 
 
 class Operands:
+    """A cursor in a statement's operands.
+
+    Each method that reads moves past what it reads, gives None for what is not known, and raises
+    `Failure` if BASIC surely stops there with an error.
+    """
+
     def __init__(self, site: Site, known: Knowledge, limits: dict[str, tuple[int | None, ...]]):
         """`limits` has the size of each array and string that only one DIM can have given."""
         self.site, self._known, self._limits = site, known, limits
@@ -53,20 +53,20 @@ class Operands:
         return words[self._index] if self._index < len(words) else _END
 
     @property
-    def left(self) -> bool:
+    def has_more(self) -> bool:
         return self.next is not _END
 
     @property
     def at_string(self) -> bool:
         word = self.next
-        return word.token in (grammar.STRING, *_STRING_FUNCTIONS) or word.name.endswith("$")
+        return word.token in (tokens.STRING, *tokens.STRING_FUNCTIONS) or word.name.endswith("$")
 
     def take(self) -> Word:
         word = self.next
         self._index += 1
         return word
 
-    def whole(self, what: str, most: int = WORD) -> int | None:
+    def whole(self, what: str, most: int = MAX_WORD) -> int | None:
         """The next argument as a whole number. Passes over the comma that follows."""
         at = self.next.at
         value = arithmetic.whole(self.number(), at, what, most)
@@ -74,18 +74,23 @@ class Operands:
         return value
 
     def number(self, least_rank: int = 1, first: Text | None = None) -> Number:
-        """`first` is a string that has been read already, and starts a comparison."""
+        """Read a numeric expression, up to an operator that binds less tightly than `least_rank`.
+
+        `first` is a string that has been read already, and starts a comparison.
+        """
         value = self._comparison() if first else self._term()
-        while (rank := _RANKS.get(self.next.token, 0)) >= least_rank:
+        while (rank := self.site.dialect.precedence.get(self.next.token, 0)) >= least_rank:
             sign = self.take()
             right = self.number(rank + 1)
-            value = arithmetic.binary(grammar.OPERATORS[sign.token], value, right, sign.at)
+            value = arithmetic.binary(
+                self.site.dialect.operators[sign.token], value, right, sign.at
+            )
         return value
 
     def item(self) -> Text:
         """An item of PRINT. Of a number, all that matters is that it prints a digit."""
         text = self.string() if self.at_string else None
-        if text and self.next.token not in _STRING_COMPARISONS:
+        if text and self.next.token not in tokens.STRING_COMPARISONS:
             return text
         self.number(first=text)
         return Text(1, b"0")
@@ -100,27 +105,27 @@ class Operands:
             self.string()
             return self._comparison()
         word = self.take()
-        if word.token == grammar.NUMBER:
+        if word.token == tokens.NUMBER:
             return _constant(word.value)
         if word.name.endswith("("):
             self.element(word)
             return None
         if word.name:
             return self._known.numbers.get(word.name)
-        if word.token in grammar.UNARY:
+        if word.token in tokens.UNARY:
             value = self._term()
-            if value is not None and word.token == _NOT:
+            if value is not None and word.token == tokens.NOT:
                 return Decimal(not value)
-            return -value if value and word.token == _MINUS else value
-        if word.token == _OPEN:
+            return -value if value and word.token == tokens.UNARY_MINUS else value
+        if word.token == tokens.OPEN:
             value = self.number()
             self.take()
             return value
         # Anything else means that a damaged file has the wrong type for a variable.
-        return self._call(word) if word.token >= _FIRST_NUMERIC_FUNCTION else None
+        return self._call(word) if word.token in tokens.FUNCTIONS else None
 
     def _call(self, function: Word) -> Number:
-        name = grammar.OPERATORS[function.token]
+        name = self.site.dialect.operators[function.token]
         self.take()
         at = self.next.at
         if name == "USR":
@@ -147,7 +152,7 @@ class Operands:
     def _list(self) -> list[tuple[int, Number]]:
         """Places and values up to the closing parenthesis."""
         values = [(self.next.at, self.number())]
-        while self.take().token == _INNER_COMMA:
+        while self.take().token == tokens.INNER_COMMA:
             values.append((self.next.at, self.number()))
         return values
 
@@ -155,14 +160,14 @@ class Operands:
         self.take()
         what = f"a subscript of {variable.name.rstrip('(')}"
         values = [arithmetic.whole(value, at, what) for at, value in self._list()]
-        if any(value and value > POSITIVE for value in values):
-            code = (
-                5 if variable.name.endswith("$") and self.site.keyword not in ("DIM", "COM") else 9
-            )
-            raise Failure(code, variable.at, f"{what} is above {POSITIVE}")
+        if any(value and value > MAX_POSITIVE for value in values):
+            is_substring = variable.name.endswith("$") and self.site.keyword not in ("DIM", "COM")
+            code = 5 if is_substring else 9
+            raise Failure(code, variable.at, f"{what} is above {MAX_POSITIVE}")
         return values
 
     def limits(self, variable: Word, code: int = 9) -> tuple[int | None, ...]:
+        """What DIM gave `variable`. If its DIM has not run yet, that is the error `code`."""
         name = variable.name
         if name in self._known.undimensioned:
             raise Failure(code, variable.at, f"{name.rstrip('(')} is used before its DIM has run")
@@ -170,6 +175,7 @@ class Operands:
         return size.limits if size else self._limits.get(name, (None, None))
 
     def element(self, array: Word) -> None:
+        """Read the subscripts of `array`, and check them against its DIM."""
         subscripts = self.subscripts(array)
         limits = (*self.limits(array), 0)
         for subscript, limit in zip(subscripts, limits, strict=False):
@@ -179,17 +185,17 @@ class Operands:
 
     def string(self) -> Text:
         word = self.take()
-        if word.token == grammar.STRING:
+        if word.token == tokens.STRING:
             return Text(len(word.value), word.value)
-        if word.token in _STRING_FUNCTIONS:
+        if word.token in tokens.STRING_FUNCTIONS:
             self.take()
-            if grammar.OPERATORS[word.token] == "CHR$":
+            if word.token == tokens.CHR:
                 self.whole("the code for CHR$")
                 return Text(1)
             self._list()
             return Text()
         length = self._known.lengths.get(word.name)
-        if self.next.token != _SUBSTRING:
+        if self.next.token != tokens.SUBSTRING_OPEN:
             self.limits(word)
             return Text(length)
         first, last = self.substring(word, length)

@@ -1,21 +1,19 @@
-"""What holds wherever in the program one is."""
+"""What holds at every statement of a program, found by reading all of its text."""
 
 from collections import defaultdict
 from contextlib import suppress
 
+from atari import memory_map
 from atari.basic.checks.dryrun.expressions import Operands
 from atari.basic.checks.dryrun.knowledge import CLOSED, Channel, Failure, Knowledge
 from atari.basic.checks.portability import peeked
 from atari.basic.checks.subject import Site, Subject
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import tokens
 from atari.basic.jumps import targets
+from atari.basic.statements import MAX_LINE_NUMBER
 
-USR = 0x3F
-DINDEX = 87
-"""The address of the graphics mode that the OS goes by."""
-_TABLES = range(130, 140)
+_TABLES = range(memory_map.VNTP, memory_map.STARP)
 """BASIC's pointers to the variables and the lines."""
-_EDITOR_MODE = 842
 
 
 class Facts:
@@ -23,7 +21,7 @@ class Facts:
         self._subject = subject
         self.keywords = {site.keyword for site in subject.sites}
         self.changes_itself = "ENTER" in self.keywords or any(
-            peeked(site, index) in _TABLES or word.number == _EDITOR_MODE
+            peeked(site, index) in _TABLES or word.number == memory_map.ICAX1
             for site, index, word in subject.words()
         )
         """If so, nothing is known of its lines, its DATA or its variables."""
@@ -35,7 +33,7 @@ class Facts:
         """Each item of DATA, with its line."""
         self.counters = {site.words[0].name for site in self._sites("FOR")}
         self.has_trap = any(map(sets_trap, self._sites("TRAP")))
-        self._calls_code = any(word.token == USR for _, _, word in subject.words())
+        self._calls_code = any(word.token == tokens.USR for _, _, word in subject.words())
         sizes = self._sizes()
         self.dimensioned = frozenset(sizes)
         self.limits = {
@@ -49,6 +47,7 @@ class Facts:
         return [site for site in self._subject.sites if site.keyword in keywords]
 
     def anywhere(self) -> Knowledge:
+        """What a dry run knows if it starts in the middle of the program."""
         trapped = None if self.has_trap else False
         return Knowledge(modes=self._modes, channels=dict(self._channels), trapped=trapped)
 
@@ -57,19 +56,20 @@ class Facts:
         for site in self._sites("DIM", "COM"):
             operands = Operands(site, Knowledge(), {})
             with suppress(Failure):
-                while operands.left:
+                while operands.has_more:
                     word = operands.take()
                     sizes[word.name].append(tuple(operands.subscripts(word)))
                     operands.take()
         return {name: found for name, found in sizes.items() if found}
 
     def _all_modes(self) -> frozenset[int] | None:
+        """Every graphics mode that the screen can be in, or None if that cannot be told."""
         if self.changes_itself or self._calls_code:
             return None
-        if any(word.number == DINDEX for _, _, word in self._subject.words()):
+        if any(word.number == memory_map.DINDEX for _, _, word in self._subject.words()):
             return None
         for site in self._sites("OPEN"):
-            if site.words[-1].token != grammar.STRING or site.words[-1].value[:1] in (b"S", b"E"):
+            if site.words[-1].token != tokens.STRING or site.words[-1].value[:1] in (b"S", b"E"):
                 return None
         modes = [_first_argument(site) for site in self._sites("GRAPHICS")]
         known = [mode for mode in modes if mode is not None]
@@ -93,4 +93,4 @@ def _first_argument(site: Site, skip: int = 0) -> int | None:
 
 def sets_trap(site: Site) -> bool:
     """Whether this TRAP may name a line, rather than turn trapping off."""
-    return (targets(site.statement)[0].line or 0) <= grammar.MAX_LINE_NUMBER
+    return (targets(site.statement)[0].line or 0) <= MAX_LINE_NUMBER

@@ -23,8 +23,10 @@ class Size(NamedTuple):
 
 
 class Channel(NamedTuple):
+    """One of the eight channels, and the mode that OPEN gave it."""
+
     device: bytes | None
-    """Its letter."""
+    """The letter of its device, or b"" if it is closed."""
     mode: int | None
 
     @property
@@ -33,13 +35,17 @@ class Channel(NamedTuple):
 
 
 CLOSED, UNUSED = Channel(b"", 0), Channel(b"", None)
-"""A channel that has been open still holds its last file name, which DRAWTO can get by with."""
+"""Both are closed, but an UNUSED channel has never been open. The difference matters to DRAWTO,
+which works on a closed channel that still holds its last file name."""
 
 
 @dataclass
 class Knowledge:
+    """The state of the machine before a statement, as far as it is certain."""
+
     numbers: dict[str, Decimal] = field(default_factory=dict)
     lengths: dict[str, int] = field(default_factory=dict)
+    """The present length of each string."""
     sizes: dict[str, Size] = field(default_factory=dict)
     undimensioned: frozenset[str] = frozenset()
     channels: dict[int, Channel] = field(default_factory=dict)

@@ -5,24 +5,24 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from atari.basic.checks.dryrun import arithmetic, effects
-from atari.basic.checks.dryrun.arithmetic import BYTE, Number
+from atari.basic.checks.dryrun.arithmetic import MAX_BYTE, Number
 from atari.basic.checks.dryrun.expressions import Operands
-from atari.basic.checks.dryrun.facts import USR, Facts, sets_trap
+from atari.basic.checks.dryrun.facts import Facts, sets_trap
 from atari.basic.checks.dryrun.knowledge import UNUSED, Failure, Knowledge, Size
 from atari.basic.checks.subject import Site, Subject
-from atari.basic.dialects import revision_c as grammar
+from atari.basic.dialects import keywords, tokens
 from atari.basic.jumps import targets
-from atari.basic.statements import ERROR
 from atari.listing import Diagnostic
 
 _FIRST_STEPS, _LATER_STEPS, _ALL_STEPS = 10_000, 1_000, 30_000
-"""How many statements the first dry run follows, each later one, and all before they stop early."""
+"""The most statements that the first dry run follows, and that a later one does. Once all of them
+together have passed the third figure, each further one looks at a single statement."""
 _ENDS = ("END", "STOP", "NEW", "BYE", "DOS", "RUN", "LOAD", "CLOAD", "ENTER", "CONT")
 _JUMPS = ("GOTO", "GO TO", "GOSUB")
 _LEAVES_THE_LINE = (*_ENDS, *_JUMPS, "ON", "RETURN", "POP", "FOR", "NEXT")
 
 
-class _Frame(NamedTuple):
+class _StackEntry(NamedTuple):
     """An entry of BASIC's stack: a FOR, or with no `counter` a GOSUB."""
 
     back: int
@@ -32,8 +32,9 @@ class _Frame(NamedTuple):
 
 
 def failures(subject: Subject) -> Iterator[Diagnostic]:
-    course = _Course(subject)
-    facts = course.facts
+    """The errors that the dry runs of `subject` run into, at most one for each statement."""
+    progress = _Progress(subject)
+    facts = progress.facts
     start = facts.anywhere()
     if not facts.changes_itself:
         # A variable that nothing assigns is left unknown: its use is the fault, not its value.
@@ -41,23 +42,23 @@ def failures(subject: Subject) -> Iterator[Diagnostic]:
         start.undimensioned, start.next_item = facts.dimensioned, 0
         start.channels = dict.fromkeys(range(1, 8), UNUSED)
     start.modes, start.trapped = frozenset({0}), False
-    first = _Walk(course, start, None)
+    first = _Walk(progress, start, None)
     first.follow(0, _FIRST_STEPS)
 
     def follow_from(index: int, line: int) -> None:
-        later = _Walk(course, facts.anywhere(), line)
+        later = _Walk(progress, facts.anywhere(), line)
         later.known.sizes = dict(first.lasting_sizes)
-        later.follow(index, _LATER_STEPS if course.steps < _ALL_STEPS else 1)
+        later.follow(index, _LATER_STEPS if progress.steps < _ALL_STEPS else 1)
 
-    for index, site in enumerate(course.sites):
-        if index not in course.visited:
+    for index, site in enumerate(progress.sites):
+        if index not in progress.visited:
             follow_from(index, site.line)
-    for index, line in list(course.branches.items()):
+    for index, line in list(progress.branches.items()):
         follow_from(index, line)
-    yield from course.findings.values()
+    yield from progress.findings.values()
 
 
-class _Course:
+class _Progress:
     """The program's statements by index, and what all dry runs have found."""
 
     def __init__(self, subject: Subject) -> None:
@@ -96,22 +97,22 @@ class _Course:
 class _Walk:
     """One dry run. A method that returns an index gives the next statement, or None if unknown."""
 
-    def __init__(self, course: _Course, known: Knowledge, origin: int | None) -> None:
+    def __init__(self, progress: _Progress, known: Knowledge, origin: int | None) -> None:
         """`origin` is the line that it starts from, or None if it starts as RUN does."""
-        self.course, self.facts, self.known = course, course.facts, known
+        self.progress, self.facts, self.known = progress, progress.facts, known
         self.origin, self.from_the_top = origin, origin is None
-        self.stack: list[_Frame] = []
+        self.stack: list[_StackEntry] = []
         self.lasting_sizes: dict[str, Size] = {}
         """What has surely been dimensioned by the time this dry run ends, and stays so."""
         self._surely_here = origin is None and "CLR" not in self.facts.keywords
 
     def follow(self, start: int, most_steps: int) -> None:
-        course, seen = self.course, set[int]()
+        progress, seen = self.progress, set[int]()
         index: int | None = start
         for _ in range(most_steps):
             if index is None:
                 return
-            if index == len(course.sites):
+            if index == len(progress.sites):
                 self.lasting_sizes = {}  # what it did not come to never runs
                 return
             if self.known.trapped is not False:
@@ -119,15 +120,15 @@ class _Walk:
                 if index in seen:  # a trapped error, such as the end of a file, may end the loop
                     return
             seen.add(index)
-            passed_before = index in course.visited
-            course.visited.add(index)
-            course.steps += 1
+            passed_before = index in progress.visited
+            progress.visited.add(index)
+            progress.steps += 1
             try:
                 following = self._step(index)
             except Failure as failure:
-                is_elsewhere = course.sites[index].line != self.origin
+                is_elsewhere = progress.sites[index].line != self.origin
                 origin = self.origin if passed_before and is_elsewhere else None
-                course.report(index, failure, self.known.trapped, origin)
+                progress.report(index, failure, self.known.trapped, origin)
                 return
             index = following
             if self.facts.changes_itself:
@@ -136,7 +137,7 @@ class _Walk:
                 self.lasting_sizes = dict(self.known.sizes)
 
     def _step(self, index: int) -> int | None:
-        site = self.course.sites[index]
+        site = self.progress.sites[index]
         operands = Operands(site, self.known, self.facts.limits)
         keyword = site.keyword
         if keyword == "IF":
@@ -151,9 +152,9 @@ class _Walk:
             following = self._next(index, site)
         elif keyword == "RETURN":
             following = self._return(site)
-        elif keyword in _ENDS or site.statement.token == ERROR:
+        elif keyword in _ENDS or site.statement.token == keywords.ERROR:
             effects.apply(operands, self.known, self.facts)
-            following = len(self.course.sites) if keyword == "END" else None
+            following = len(self.progress.sites) if keyword == "END" else None
         else:
             if keyword == "POP":
                 del self.stack[-1:]
@@ -164,22 +165,22 @@ class _Walk:
     def _if(self, index: int, operands: Operands) -> int | None:
         condition = operands.number()
         operands.take()
-        next_line = self.course.next_line[index]
+        next_line = self.progress.next_line[index]
         if condition is None:
             self._note_branches(operands.site)
             return self._either_way(index, next_line)
         if not condition:
             return next_line
-        return self._jump(index, operands) if operands.left else index + 1
+        return self._jump(index, operands) if operands.has_more else index + 1
 
     def _note_branches(self, site: Site) -> None:
         for *_, line in targets(site.statement):
-            if line is not None and line in self.course.starts:
-                self.course.branches.setdefault(self.course.starts[line], site.line)
+            if line is not None and line in self.progress.starts:
+                self.progress.branches.setdefault(self.progress.starts[line], site.line)
 
     def _either_way(self, index: int, next_line: int) -> int | None:
         """Go past an IF whose condition is unknown, if both ways lead to the next line."""
-        sites = self.course.sites[index:next_line]
+        sites = self.progress.sites[index:next_line]
         if any(map(_may_leave, sites)):
             return None
         taken = self.known.copy()
@@ -190,31 +191,31 @@ class _Walk:
                 return None  # the condition may well guard against just these values
             self.known = self.known.shared_with(taken)
         # What the IF governs is looked at with only the knowledge that holds every time.
-        if sites[1:] and index + 1 not in self.course.visited:
-            branch = _Walk(self.course, self.facts.anywhere(), sites[0].line)
+        if sites[1:] and index + 1 not in self.progress.visited:
+            branch = _Walk(self.progress, self.facts.anywhere(), sites[0].line)
             branch.known.sizes = dict(self.lasting_sizes)
             branch.follow(index + 1, len(sites) - 1)
-            self.course.visited.update(range(index, next_line))
+            self.progress.visited.update(range(index, next_line))
         return next_line
 
     def _jump(self, index: int, operands: Operands, *, calls: bool = False) -> int | None:
         at = operands.next.at
         constants = {target.line for target in targets(operands.site.statement)} - {None}
-        if not constants <= self.course.starts.keys():
+        if not constants <= self.progress.starts.keys():
             return None  # `faults.missing_lines` reports a constant
         line = effects.line_number(operands)
         if line is None or self.facts.changes_itself:
             return None
-        if line not in self.course.starts:
+        if line not in self.progress.starts:
             raise Failure(12, at, f"there is no line {line} to jump to")
         if calls:
-            self.stack.append(_Frame(index + 1))
-        return None if self.course.starts[line] == index else self.course.starts[line]
+            self.stack.append(_StackEntry(index + 1))
+        return None if self.progress.starts[line] == index else self.progress.starts[line]
 
     def _on(self, index: int, operands: Operands) -> int | None:
         at = operands.next.at
-        choice = arithmetic.whole(operands.number(), at, "ON's value", BYTE)
-        calls = grammar.OPERATORS.get(operands.take().token) == "GOSUB"
+        choice = arithmetic.whole(operands.number(), at, "ON's value", MAX_BYTE)
+        calls = operands.take().token == tokens.ON_GOSUB
         if choice is None:
             self._note_branches(operands.site)
             return None
@@ -232,10 +233,10 @@ class _Walk:
         operands.take()
         limit = operands.number()
         operands.take()
-        step = operands.number() if operands.left else Decimal(1)
+        step = operands.number() if operands.has_more else Decimal(1)
         if (earlier := self._loop(counter)) is not None:
             del self.stack[earlier:]
-        self.stack.append(_Frame(index + 1, counter, limit, step))
+        self.stack.append(_StackEntry(index + 1, counter, limit, step))
         return index + 1
 
     def _loop(self, counter: str) -> int | None:
@@ -249,7 +250,7 @@ class _Walk:
         word = site.words[0]
         place = self._loop(word.name)
         if place is None:
-            in_subroutine = any(not frame.counter for frame in self.stack)
+            in_subroutine = any(not entry.counter for entry in self.stack)
             never = word.name not in self.facts.counters and not self.facts.changes_itself
             if self.from_the_top or in_subroutine or never:
                 raise Failure(13, word.at, f"NEXT {word.name} comes with no FOR {word.name} open")
@@ -267,15 +268,15 @@ class _Walk:
 
     def _return(self, site: Site) -> int | None:
         while self.stack:
-            if not (frame := self.stack.pop()).counter:
-                return frame.back
+            if not (entry := self.stack.pop()).counter:
+                return entry.back
         if self.from_the_top:
             raise Failure(16, site.at, "RETURN is reached with no GOSUB to go back to")
         return None
 
 
 def _calls_code(site: Site) -> bool:
-    return any(word.token == USR for word in site.words)
+    return any(word.token == tokens.USR for word in site.words)
 
 
 def _may_leave(site: Site) -> bool:

@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from atari import FormatError, listing
 from atari.basic import Program, jumps, tokenize
+from atari.basic.dialects.keywords import ERROR
 from atari.basic.program import MAX_FILE_SIZE
-from atari.basic.statements import ERROR, Operand, Statement, join, split
+from atari.basic.statements import Operand, Statement, join, split
 from atari.basic.text.lister import caveats, expanded, listed
 from atari.basic.text.short import shortest
 
