@@ -6,5 +6,5 @@
 - `sweep` plays numbered cases in batches, on several processes. `bulk` makes the long ones faster.
 - `record` stores a sweep's progress and result, with the model's `fingerprint`.
 - `sequences` tries arbitrary keys, and `replay` stores the keys that led to a divergence.
-- `shuffling` has the checks of a shuffle that the card games share.
+- `shuffling` and `leaving` have checks that several games' tours share.
 """

@@ -9,6 +9,7 @@ from atari.memory_map import COLOR1, COLOR2, COLOR4
 from harness.games.blackjack import rounds
 from harness.games.blackjack.rounds import Play
 from harness.verify import shuffling
+from harness.verify.leaving import require_esc_to_end
 from harness.verify.sweep import Sweep
 from pyatari import cards
 from pyatari.blackjack import Phase
@@ -141,9 +142,7 @@ def _own_rounds(play: Play, random: Random) -> str:
 
 
 def _leave(play: Play, random: Random) -> str:
-    play.atari.press("ESC")
-    if play.atari.state != "ready" or "Cash" in play.atari.screen:
-        raise play.divergence("ESC does not clear the screen and end the program")
+    require_esc_to_end(play, "Cash")
     return "exits"
 
 

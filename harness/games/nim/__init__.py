@@ -15,6 +15,7 @@ from atari.memory_map import SAVMSC
 from harness.games.nim import examples
 from harness.session import Atari
 from harness.verify.binding import Binding
+from harness.verify.leaving import require_esc_to_end
 from harness.verify.lockstep import Lockstep
 from harness.verify.sweep import LastKey, Sweep
 from pyatari import nim
@@ -202,9 +203,7 @@ def _levels(play: Play, random: Random) -> str:
 
 
 def _leave(play: Play, random: Random) -> str:
-    play.atari.press("ESC")
-    if play.atari.state != "ready" or "N I M" in play.atari.screen:
-        raise play.divergence("ESC does not clear the screen and end the program")
+    require_esc_to_end(play, "N I M")
     return "leaving"
 
 
