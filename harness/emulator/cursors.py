@@ -5,10 +5,12 @@ At rest the first are those of the graphics. A machine can stop at any point of 
 with one byte in a register, so the readers of the screen get a copy that is put to rest.
 """
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from atari.memory_map import BOTSCR, ROWCRS, STACK, SWPFLG, TXTROW
+from harness.emulator import hooks
 from harness.emulator.firmware.places import Swap
+from harness.emulator.monitor import Monitor
 
 _SIZE, _WINDOW_HEIGHT = 12, 4
 
@@ -21,6 +23,15 @@ class Cpu(NamedTuple):
     s: int
     pc: int
     y: int = 0
+
+    @classmethod
+    def of_program(cls, monitor: Monitor) -> Self:
+        a, x, y, s, _, pc = monitor.registers
+        if pc == hooks.TIME_UP:
+            # The OS has pushed A, X and Y after the interrupt's address and flags.
+            y, x, a, _, low, high = (monitor.memory[STACK + (s + n) % 256] for n in range(1, 7))
+            s, pc = (s + 6) % 256, low | high << 8
+        return cls(a, x, s, pc, y)
 
 
 def at_rest(memory: bytearray, cpu: Cpu, swap: Swap | None) -> bytearray:

@@ -21,15 +21,16 @@ from typing import TYPE_CHECKING
 
 from atari import AtariError
 from atari.basic.error_codes import meaning
-from atari.memory_map import BASIC_ROM, BRKKEY, CH, DCOMND, ICAX1Z, IRQ_VECTOR, STACK, STMCUR
-from harness.emulator import chips, cursors, firmware, hooks, roms
+from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, STMCUR
+from harness.emulator import boot, cursors, hooks
 from harness.emulator.clock import BLANK_LINE, scan_lines
 from harness.emulator.frames import LONGEST_RUN, FrameCounter
-from harness.emulator.monitor import Monitor, Registers
+from harness.emulator.monitor import Registers
 from harness.emulator.process import PLAYBACK_FRAMES
-from harness.emulator.saved import Image, Mark, Progress, Surroundings
+from harness.emulator.saved import Image, Mark, Progress
 from harness.emulator.setup import Setup
-from harness.errors import BasicError, Crash, EmulatorError, ProgramError
+from harness.emulator.surroundings import DISK, Keeper
+from harness.errors import BasicError, Crash, ProgramError
 
 if TYPE_CHECKING:
     from harness.programs import Loaded
@@ -38,11 +39,8 @@ NO_KEY = 0xFF
 """What CH holds when no key waits to be read."""
 
 _DIRECT_LINE = 32768
-_DISK = "disk.atr"
 _LINE_CYCLES = 114
 _BLANK_STARTS = BLANK_LINE * _LINE_CYCLES + 24
-_TO_START = 600
-"""Frames that an OS may take to reach its first vertical blank."""
 _MANY_BRKS, _BRK_PAUSE = 8, 30
 """After so many of its own BRKs in one frame, a program runs for so many frames without ours."""
 
@@ -95,60 +93,29 @@ class Machine:
             self._start_from(start)
             return
         self._progress = Progress()
-        patched = self._start([_DISK], {_DISK: start})
+        self._start([DISK], {DISK: start})
         try:
-            for address, code in patched.items():
-                self.monitor.map(address, address + len(code) - 1, "RAM")
-                self.monitor.write(address, code)
-            self._hook_in()
+            self.hooks = boot.hook_in(self.monitor, setup)
         except BaseException:
-            self.monitor.close()
+            self.close()
             raise
+        self._counter.skip()
 
     # Switching on
 
-    def _start(self, extra: list[str], files: dict[str, bytes]) -> dict[int, bytes]:
-        """Start a process. Returns the code that goes beside its ROMs."""
-        strict = roms.as_run(self.setup) if self.setup.strict else ()
-        options, contents = self.setup.prepare(*(rom.image for rom in strict))
-        # Each start gets the part of the noise that belongs to its frame.
+    def _start(self, arguments: list[str], files: dict[str, bytes]) -> None:
+        # Each process gets the part of POKEY's noise that belongs to its first frame.
         offset = (self.frames - self._missed) * self._frame_cycles
         seed = None if self.seed is None else self.seed + offset
-        self.monitor = Monitor(options + extra, contents | files, seed)
+        self.monitor = boot.start(self.setup, arguments, files, seed)
         self._counter = FrameCounter(self.monitor)
-        self._born, self._at_blank, self._disk = self.frames, False, files[_DISK]
-        self._surroundings: Surroundings | None = None
-        return {address: code for rom in strict for address, code in rom.beside.items()}
+        self._keeper = Keeper(self.monitor, files[DISK])
+        self._started_at, self._at_blank = self.frames, False
 
     def _start_from(self, image: Image) -> None:
         self.hooks, self._progress = image.hooks, image.progress
         self.frames, self._missed = image.frames, image.missed
-        self._start(["-state", "state"], {"state": image.state, _DISK: image.disk})
-
-    def _hook_in(self) -> None:
-        monitor, setup = self.monitor, self.setup
-        os_name = setup.os_rom or setup.basic_rom or "the built-in OS"
-        blank = firmware.find_blank(monitor.memory)
-        if blank is not None:
-            # The XL's OS adds up its ROM at power-on, so it is left whole until the first frame.
-            monitor.break_at(blank)
-            try:
-                monitor.resume(_TO_START)
-            except Crash:
-                blank = None
-        if blank is None or monitor.registers.pc != blank:
-            raise EmulatorError(f"{os_name}: the Atari does not start with this ROM")
-        self._counter.skip()
-        try:
-            system = firmware.system(monitor.memory)
-        except ValueError as error:
-            raise EmulatorError(f"{os_name}: {error}") from None
-        try:
-            basic = firmware.basic(monitor.memory)
-        except ValueError as error:
-            raise EmulatorError(f"{setup.basic_rom or os_name}: {error}") from None
-        self.hooks = hooks.Hooks(monitor.memory, system, basic)
-        self.hooks.install(monitor)
+        self._start(["-state", "state"], {"state": image.state, DISK: image.disk})
 
     @property
     def _progress(self) -> Progress:
@@ -160,7 +127,7 @@ class Machine:
         self.fault: ProgramError | None = None
         """What the program has done wrong, until someone takes it and reports it."""
         self._owed_cycles = False
-        self._brks = self._quiet_until = 0
+        self._brks = self._no_brks_until = 0
 
     def observe(self, observer: Observer, program: Loaded | None) -> None:
         self._observers.append((observer, observer.attach(self, program)))
@@ -204,17 +171,14 @@ class Machine:
         return self.monitor.chips()
 
     def write_register(self, address: int, value: int) -> None:
-        self._surroundings = None
+        """Store a byte as the CPU would, so that a chip at that address sees it."""
+        self._keeper.forget()
         self.monitor.write_register(address, value)
 
     def display_memory(self) -> bytearray:
         """The memory, with the OS's description of the screen as it is between two characters."""
-        memory, (a, x, y, s, _, pc) = self.monitor.memory, self.monitor.registers
-        if pc == hooks.TIME_UP:
-            # The OS has pushed A, X and Y after the interrupt's address and flags.
-            y, x, a, _, low, high = (memory[STACK + (s + n) % 256] for n in range(1, 7))
-            s, pc = (s + 6) % 256, low | high << 8
-        return cursors.at_rest(memory, cursors.Cpu(a, x, s, pc, y), self.hooks.system.swap)
+        swap = self.hooks.system.swap
+        return cursors.at_rest(self.memory, cursors.Cpu.of_program(self.monitor), swap)
 
     def line(self) -> int | None:
         """The number of the line that BASIC is at, or None if it runs no program."""
@@ -259,10 +223,11 @@ class Machine:
             observed = address or observed
             if observer.every:
                 frames = min(frames, observer.every - self.frames % observer.every)
-        use_brks = observed is not None or self.frames >= self._quiet_until
+        use_brks = observed is not None or self.frames >= self._no_brks_until
         breakpoint_ = self._arm(watched, observed, use_brks=use_brks)
 
-        missed, self._surroundings = self._counter.missed, None
+        self._keeper.forget()
+        missed = self._counter.missed
         passed = self._counter.run(frames, use_hook=use_brks)
         self.frames += passed
         self._missed += self._counter.missed - missed
@@ -336,7 +301,7 @@ class Machine:
         elif (address := self.hooks.polled(monitor)) is not None:
             self.polled = address
         else:
-            self._carry_out_brk()
+            self._at_own_brk()
 
     def _at_key_entry(self) -> None:
         self.monitor.jump(hooks.KEY_RESUME)
@@ -365,24 +330,18 @@ class Machine:
             f" lead to the Atari's {where}"
         )
 
-    def _carry_out_brk(self) -> None:
-        """The monitor has charged the BRK's cycles, and skipped its work."""
-        monitor, registers = self.monitor, self.monitor.registers
-        back = registers.pc + 1
-        for depth, byte in enumerate((back >> 8 & 0xFF, back & 0xFF, registers.status | 0x30)):
-            monitor.write(STACK + (registers.s - depth) % 256, bytes([byte]))
-        flags, stack = f"{registers.flags[:5]}I{registers.flags[6:]}", (registers.s - 3) % 256
-        monitor.set_registers(registers._replace(s=stack, flags=flags, pc=self.word(IRQ_VECTOR)))
+    def _at_own_brk(self) -> None:
+        self.monitor.finish_brk()
         self._brks += 1
         if self._brks >= _MANY_BRKS:
-            self._quiet_until = self.frames + _BRK_PAUSE
+            self._no_brks_until = self.frames + _BRK_PAUSE
 
     def _frame_ended(self) -> None:
         for observer, _ in self._observers:
             if observer.every and self.frames % observer.every == 0:
                 observer.frame(self)
         # Even a machine without a seed gets a playback file once a run has been taken back.
-        if self.frames - self._born > PLAYBACK_FRAMES * 0.9 and self._can_be_saved:
+        if self.frames - self._started_at > PLAYBACK_FRAMES * 0.9 and self._can_be_saved:
             self.renew()
 
     def reset(self) -> None:
@@ -392,16 +351,16 @@ class Machine:
         monitor.break_at(self.hooks.system.blank)
         monitor.break_at_line(None)
         monitor.break_at_brk(False)
-        monitor.reset(_TO_START)
+        monitor.reset(boot.FIRST_BLANK_WITHIN)
         self._counter.skip()
-        self._progress, self._at_blank, self._surroundings = Progress(), False, None
+        self._keeper.forget()
+        self._progress, self._at_blank = Progress(), False
 
     # Images
 
     def disk(self) -> bytes:
         """The image in the drive, with all that has been written to it."""
-        self.monitor.save_state()
-        return self.monitor.fetch(_DISK)
+        return self._keeper.read_disk()
 
     @property
     def _can_be_saved(self) -> bool:
@@ -423,7 +382,7 @@ class Machine:
     def _image(self) -> Image:
         line, progress = self._stop_line(), self._progress._replace(polled=None)
         state = self.monitor.save_state()
-        disk = self.monitor.fetch(_DISK)
+        disk = self.monitor.fetch(DISK)
         return Image(self.setup, self.hooks, state, disk, self.frames, self._missed, line, progress)
 
     def renew(self) -> None:
@@ -450,40 +409,25 @@ class Machine:
             self.monitor.close()
             self._start_from(image)
             return
-        self.monitor.load_state(image.state, {_DISK: image.disk})
-        self._born += image.frames - self.frames
+        self.monitor.load_state(image.state, {DISK: image.disk})
+        self._started_at += image.frames - self.frames
         self.frames, self._missed, self._progress = image.frames, image.missed, image.progress
-        self._disk, self._surroundings = image.disk, None
+        self._keeper = Keeper(self.monitor, image.disk)
 
     # Marks
 
-    def _look_around(self) -> Surroundings:
-        if self._surroundings is None:
-            # atari800 holds back the last sector that was written, until it reads or writes again.
-            if self.monitor.was_written(_DISK) or self.monitor.memory[DCOMND] in b"PW":
-                self._insert(self.disk())
-            self._surroundings = Surroundings(chips.read(self.monitor), self._disk)
-        return self._surroundings
-
-    def _insert(self, disk: bytes) -> None:
-        self.monitor.load_state(self.monitor.save_state(), {_DISK: disk})
-        self._disk = disk
-
     def mark(self) -> Mark:
-        surroundings = self._look_around()
+        """This very moment, for `rewind`."""
+        surroundings = self._keeper.read()
         ram = bytes(self.monitor.view[: BASIC_ROM.stop])
         return Mark(ram, self.monitor.registers, self._progress, surroundings)
 
     def rewind(self, mark: Mark) -> None:
         """Go back to a mark. The beam, the count of frames and POKEY's noise go on."""
-        now, then = self._look_around(), mark.surroundings
-        if now is not then:
-            if now.disk != then.disk:
-                self._insert(then.disk)
-            chips.change(self.monitor, now.chips, then.chips)
+        self._keeper.put_back(mark.surroundings)
         self.monitor.write(0, mark.ram)
         self.monitor.set_registers(mark.registers)
-        self._progress, self._surroundings = mark.progress, then
+        self._progress = mark.progress
 
     def answer_each(self, presses: Sequence[tuple[Mark, int]]) -> Iterator[bool]:
         """From each mark at a request for a key, press that key code and run on, in one exchange.
@@ -492,7 +436,8 @@ class Machine:
         the machine can be rewound; before that it can only be read.
         """
         monitor = self.monitor
-        self._progress, self._surroundings, self._at_blank = Progress(), None, False
+        self._keeper.forget()
+        self._progress, self._at_blank = Progress(), False
         self._arm(frozenset(), None, use_brks=True)
         self._counter.may_overshoot = True
         monitor.break_at_line(None)

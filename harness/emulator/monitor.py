@@ -15,7 +15,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from atari.memory_map import RANDOM
+from atari.memory_map import IRQ_VECTOR, RANDOM, STACK
 from harness.emulator.journal import Changes, Entry, Journal
 from harness.emulator.pipes import DUMP, Buffer, Pipes
 from harness.emulator.process import Process, playback
@@ -156,6 +156,16 @@ class Monitor:
     def jump(self, address: int) -> None:
         """Go on from there at the next `resume`."""
         self.set_registers(self.registers._replace(pc=address))
+
+    def finish_brk(self) -> None:
+        """Do the work of the BRK at which the CPU has stopped. Its cycles have been taken."""
+        registers = self.registers
+        back = registers.pc + 1
+        for depth, byte in enumerate((back >> 8 & 0xFF, back & 0xFF, registers.status | 0x30)):
+            self.write(STACK + (registers.s - depth) % 256, bytes([byte]))
+        handler = int.from_bytes(self.memory[IRQ_VECTOR:], "little")
+        flags = f"{registers.flags[:5]}I{registers.flags[6:]}"
+        self.set_registers(registers._replace(s=(registers.s - 3) % 256, flags=flags, pc=handler))
 
     # Running
 

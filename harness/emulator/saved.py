@@ -6,6 +6,7 @@ from typing import NamedTuple
 from harness.emulator.hooks import Hooks
 from harness.emulator.monitor import Registers
 from harness.emulator.setup import Setup
+from harness.emulator.surroundings import Surroundings
 from harness.errors import BasicError
 
 
@@ -17,13 +18,6 @@ class Progress(NamedTuple):
     error: BasicError | None = None
     reporting: bool = False
     has_left: bool = False
-
-
-class Surroundings(NamedTuple):
-    """What a program changes outside the RAM."""
-
-    chips: dict[int, int]
-    disk: bytes
 
 
 class Mark(NamedTuple):

@@ -1,0 +1,58 @@
+"""Switching on: starts atari800 with the right ROMs, and puts the hooks in at its first frame."""
+
+from collections.abc import Mapping, Sequence
+
+from harness.emulator import firmware, roms
+from harness.emulator.hooks import Hooks
+from harness.emulator.monitor import Monitor
+from harness.emulator.setup import Setup
+from harness.errors import Crash, EmulatorError
+
+FIRST_BLANK_WITHIN = 600
+"""Frames that an OS may take to reach its first vertical blank."""
+
+
+def start(
+    setup: Setup, arguments: Sequence[str], files: Mapping[str, bytes], seed: int | None
+) -> Monitor:
+    """A stopped atari800 with these further arguments, and these files in its folder."""
+    images = [rom.image for rom in roms.as_run(setup)] if setup.strict else []
+    options, contents = setup.prepare(*images)
+    return Monitor([*options, *arguments], {**contents, **files}, seed)
+
+
+def hook_in(monitor: Monitor, setup: Setup) -> Hooks:
+    """Run from power-on to the first frame, and install the hooks.
+
+    Raises `EmulatorError`, naming the ROM, if it does not start or is not one that we can drive.
+    """
+    for rom in roms.as_run(setup) if setup.strict else ():
+        for address, code in rom.beside.items():
+            monitor.map(address, address + len(code) - 1, "RAM")
+            monitor.write(address, code)
+    os_name = setup.os_rom or setup.basic_rom or "the built-in OS"
+    # The XL's OS adds up its ROM at power-on, so it is left whole until the first frame.
+    if not _reaches_first_blank(monitor):
+        raise EmulatorError(f"{os_name}: the Atari does not start with this ROM")
+    try:
+        system = firmware.system(monitor.memory)
+    except ValueError as error:
+        raise EmulatorError(f"{os_name}: {error}") from None
+    try:
+        basic = firmware.basic(monitor.memory)
+    except ValueError as error:
+        raise EmulatorError(f"{setup.basic_rom or os_name}: {error}") from None
+    hooks = Hooks(monitor.memory, system, basic)
+    hooks.install(monitor)
+    return hooks
+
+
+def _reaches_first_blank(monitor: Monitor) -> bool:
+    if (blank := firmware.find_blank(monitor.memory)) is None:
+        return False
+    monitor.break_at(blank)
+    try:
+        monitor.resume(FIRST_BLANK_WITHIN)
+    except Crash:
+        return False
+    return monitor.registers.pc == blank
