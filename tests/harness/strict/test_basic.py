@@ -158,6 +158,11 @@ def test_altirras_own_words_are_ordinary_names(atari):
     assert answer(atari, "MOVES=3:ERR=4:? MOVES+ERR+ABS (-1)") == "8"
 
 
+def test_a_typed_number_may_have_a_sign_of_its_own(atari):
+    atari.run("10 END")
+    assert answer(atari, '? --5;" ";-+5;" ";NOT -1;" ";-(2)^2') == "5 -5 0 4"
+
+
 def test_reset_keeps_the_variables_and_goes_back_to_radians(atari):
     atari.run("10 DEG:A=5")
     atari.press("RESET")

@@ -1,14 +1,14 @@
 ; Takes Altirra's extensions out of its parser, which reads direct commands and ENTER's files. The
 ; parser follows a byte code, in which a space means "skip any spaces", so spaces blank a rule.
 
-.macro blank first, length
-        patch first
-        .res length, ' '
-        endpatch
+; The offset of a branch.
+.macro to rule
+        .byte <(rule - (* + 1))
 .endmacro
 
-        blank $A188+FRONT, 4            ; $, for hexadecimal numbers
-        blank $A243+FRONT, 5            ; ENDIF
+        patch $A243+FRONT               ; ENDIF
+        .res 5, ' '
+        endpatch
 
         patch $A3E6+FRONT               ; the list of statements ends after CLOAD
         .byte 0
@@ -18,11 +18,15 @@
         .byte 0
         endpatch
 
+ACCEPT              = $01
+TRY_OR_BRANCH       = $03
 BRANCH              = $05
 BRANCH_IF_CHARACTER = $06
 EMIT                = $07
 END_RULE            = $09
 BRANCH_IF_NUMBER    = $0A
+IS_NUMBER           = $11
+EMIT_AND_BRANCH     = $13
 BRANCH_IF_AT_END    = $15
 
 ; The operators %, ! and & make way for a rule that allows spaces after a function's name.
@@ -36,18 +40,37 @@ rule_function_parenthesis:
         .byte <(rule_function_parenthesis - 1)
         endpatch
 
-; A sign is tried before a number, so that -1 is stored as an operator and the constant 1.
-rule_value    = $A183+FRONT
-rule_operator = $A1B4+FRONT
-
-        patch $A18C+FRONT
-        .byte BRANCH_IF_CHARACTER, '+', $35
-        .byte <(rule_value - (* + 1))
-        .byte BRANCH_IF_CHARACTER, '-', $36
-        .byte <(rule_value - (* + 1))
-        .byte BRANCH_IF_NUMBER
-        .byte <(rule_operator - (* + 1))
+; An array's element is a number, even if its subscript compares strings.
+        patch $A146+FRONT               ; was: the rule just replaced
+rule_element_end:
+        .byte IS_NUMBER, END_RULE
         endpatch
+
+        patch $A120+FRONT
+        .byte EMIT_AND_BRANCH, $2C
+        to rule_element_end
+        endpatch
+
+; A value may follow one sign or one NOT. So -1 is an operator and the constant 1, and --1 is an
+; operator and the constant -1. Hexadecimal numbers are gone.
+rule_parenthesis = $A17D+FRONT
+rule_operator    = $A1B4+FRONT
+
+        patch $A184+FRONT
+        .byte BRANCH_IF_CHARACTER, '+', $35
+        to rule_operand
+        .byte BRANCH_IF_CHARACTER, '-', $36
+        to rule_operand
+        .byte TRY_OR_BRANCH
+        to rule_operand
+        .byte "NOT", ACCEPT, EMIT, $28
+rule_operand:
+        .byte ' ', BRANCH_IF_CHARACTER, '(', $2B
+        to rule_parenthesis
+        .byte BRANCH_IF_NUMBER
+        to rule_operator
+        .res 4, ' '
+        endpatch $A19F+FRONT
 
 ; IF needs its THEN, and something after that.
 rule_statement_end = $A27E+FRONT
@@ -56,7 +79,7 @@ rule_failure       = $A28D+FRONT
         patch $A294+FRONT
         .byte EMIT, $1B, "THEN"
         .byte BRANCH_IF_NUMBER
-        .byte <(rule_statement_end - (* + 1))
+        to rule_statement_end
         .byte BRANCH_IF_AT_END
-        .byte <(rule_failure - (* + 1))
+        to rule_failure
         endpatch $A29E+FRONT
