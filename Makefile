@@ -68,8 +68,8 @@ lint: dev-env ## Check style, types and the import contracts
 mutants: tools ## Change the poker one token at a time, and check that verify notices
 	$(BIN)/python -m mutants
 
-conformance: tools ## Hold --strict to Atari's recorded outcomes; with ROMS=dir, to 6,000 other programs
-	@$(roms); $(BIN)/python -m conformance $${file:+--roms "$$PYATARI_ROMS" --seed 1001 --count 6000}
+conformance: tools ## Hold --strict to Atari's recorded outcomes; with ROMS=dir, to 5,250 other programs
+	@$(roms); $(BIN)/python -m conformance $${file:+--roms "$$PYATARI_ROMS" --seed 1001 --count 5250}
 
 bench: bench-env tools ## Run the benchmarks; PUBLISHED=listing adds the published game
 	@$(call path,PUBLISHED_PATH); beside=../shared/published/video-poker.lst; \

@@ -11,7 +11,8 @@ from typing import Self
 
 from atari import keys
 from atari.basic import tokenize
-from atari.disk import boot_disk
+from atari.disk import Disk
+from atari.disk.boot import SYSTEM_FILE
 from conformance.cases import Case
 from conformance.outcome import Outcome, observe
 from harness.errors import BasicError, Crash, Hang, ProgramError
@@ -32,7 +33,8 @@ class Runner:
     def __init__(self, setup: Setup) -> None:
         self._atari = atari_with(replace(setup, draws=False), None)
         self._atari.limit = FRAMES
-        self._booting: Snapshot | None = None
+        self._booting: dict[bytes, Snapshot] = {}
+        """By the disk's own code, which is not the same for every program."""
 
     def __enter__(self) -> Self:
         return self
@@ -41,13 +43,17 @@ class Runner:
         self._atari.close()
 
     def run(self, case: Case) -> Outcome:
-        self._booting = self._booting or self._late_in_the_boot()
-        self._atari.restore(_with_disk(self._booting, boot_disk(_tokenized(case))))
+        program = _loaded(case)
+        disk = program.disk()
+        code = Disk.from_bytes(disk).read(SYSTEM_FILE)
+        if code not in self._booting:
+            self._booting[code] = self._late_in_the_boot(program)
+        self._atari.restore(_with_disk(self._booting[code], disk))
         return _play(self._atari, case)
 
-    def _late_in_the_boot(self) -> Snapshot:
+    def _late_in_the_boot(self, program: Loaded) -> Snapshot:
         atari = self._atari
-        atari.run("0 END", wait=False)
+        atari.run(program, wait=False)
         snapshot = atari.snapshot()
         while True:
             atari.run_frames(1)
@@ -60,12 +66,12 @@ def run_from_power_on(setup: Setup, case: Case) -> Outcome:
     """The slow way, to check `Runner` against."""
     with atari_with(setup, None) as atari:
         atari.limit = FRAMES
-        atari.run(Loaded(case.name, "program", _tokenized(case)), wait=False)
+        atari.run(_loaded(case), wait=False)
         return _play(atari, case)
 
 
-def _tokenized(case: Case) -> bytes:
-    return tokenize(case.listing, case.name).program.to_bytes()
+def _loaded(case: Case) -> Loaded:
+    return Loaded(case.name, "program", tokenize(case.listing, case.name).program.to_bytes())
 
 
 def _with_disk(snapshot: Snapshot, disk: bytes) -> Snapshot:

@@ -57,7 +57,9 @@ def test_keys_are_typed_only_while_the_program_wants_them(runner):
 
 
 def test_programs_end_as_they_do_from_power_on_whatever_ran_before(runner):
-    for case in generate.cases(2, len(generate.FAMILIES)):
+    with_other_boot_code = generate.case("files", 11, 486)
+    assert "POINT" in with_other_boot_code.listing
+    for case in [*generate.cases(2, len(generate.FAMILIES)), with_other_boot_code]:
         assert runner.run(case) == run_from_power_on(BUILT_IN, case), case
 
 
