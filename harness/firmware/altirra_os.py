@@ -9,4 +9,4 @@ def describe(memory: Memory) -> System:
     swap = None
     if found := find_one(_SWAP, memory, OS_ROM):
         swap = Swap(found.start(), torn={7: "a"}, byte_done=10, end=18)
-    return describe_system(memory, swap, keyboard_forces_read=False)
+    return describe_system(memory, swap)

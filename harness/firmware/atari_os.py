@@ -9,4 +9,4 @@ def recognize(memory: Memory) -> System | None:
     if not (found := find_one(_SWAP, memory, OS_ROM)):
         return None
     swap = Swap(found.start(), torn={8: "stack", 9: "a"}, byte_done=12, end=21)
-    return describe_system(memory, swap, keyboard_forces_read=True)
+    return describe_system(memory, swap)

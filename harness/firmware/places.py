@@ -13,6 +13,7 @@ _KEYBOARD_GET, _BLKBDV, _NMI_VECTOR = 0xE424, 0xE471, 0xFFFA
 _LENGTHS = dict.fromkeys(b"\xa0\xa2\xa4\xa5\xa6\xa9", 2) | dict.fromkeys(b"\x20\x4c\xac\xad\xae", 3)
 """The instructions that we know how to move out of a BRK's way, and their lengths."""
 _WHILE_NO_KEY = bytes.fromhex("AD FC 02  C9 FF  F0")  # LDA CH; CMP #$FF; BEQ back
+_READ_OPEN_MODE = bytes.fromhex("A5 2A")  # LDA ICAX1Z
 
 
 class Swap(NamedTuple):
@@ -75,7 +76,7 @@ def find_blank(memory: Memory) -> int | None:
     return found if found >= 0 else None
 
 
-def describe_system(memory: Memory, swap: Swap | None, *, keyboard_forces_read: bool) -> System:
+def describe_system(memory: Memory, swap: Swap | None) -> System:
     """Adds the places that the OS's vectors lead to. Raises `ValueError` if they are missing."""
     blank, entry = find_blank(memory), word(memory, _KEYBOARD_GET) + 1
     if blank is None or entry > 0xFFF0 or memory[entry] not in _LENGTHS:
@@ -83,4 +84,5 @@ def describe_system(memory: Memory, swap: Swap | None, *, keyboard_forces_read: 
     test = memory.find(_WHILE_NO_KEY, entry, entry + 32)
     loop = range(entry, test + len(_WHILE_NO_KEY) if test >= 0 else entry)
     second, exit_ = entry + _LENGTHS[memory[entry]], word(memory, _BLKBDV + 1)
-    return System(blank, entry, second, loop, exit_, swap, keyboard_forces_read)
+    forces_read = memory.find(_READ_OPEN_MODE, entry, loop.stop) >= 0
+    return System(blank, entry, second, loop, exit_, swap, forces_read)

@@ -9,4 +9,4 @@ def recognize(memory: Memory) -> System | None:
     if not (found := find_one(_SWAP, memory, (0xC000, OS_ROM[1]))):
         return None
     swap = Swap(found.start(), torn={7: "y", 8: "y"}, byte_done=11, end=19)
-    return describe_system(memory, swap, keyboard_forces_read=True)
+    return describe_system(memory, swap)
