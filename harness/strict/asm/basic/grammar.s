@@ -46,7 +46,7 @@ rule_element_end:
         .byte IS_NUMBER, END_RULE
         endpatch
 
-        patch $A120+FRONT
+        patch $A11E+FRONT
         .byte EMIT_AND_BRANCH, $2C
         to rule_element_end
         endpatch
