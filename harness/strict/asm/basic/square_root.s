@@ -6,7 +6,7 @@ STEPS = TEMP+1
 function_sqr:
         ldx FR0
         jmi error_value
-        jeq return
+        jeq ZFR0                        ; LOG(1) leaves digits behind its zero
         inx
         stx SCALE
         lda #$3F
