@@ -3,6 +3,7 @@
 
 RECORD_DATA  = CASBUF+3         ; after two bytes to measure the speed by, and the record's kind
 DATA_BYTES   = 128
+SPEED_MARK   = $55
 FULL_RECORD  = $FC
 SHORT_RECORD = $FA              ; its last byte is its length
 LAST_RECORD  = $FE
@@ -108,10 +109,10 @@ cassette_close:
         rts
 
 write_record:
+        ldx #SPEED_MARK
+        stx CASBUF
+        stx CASBUF+1
         sta CASBUF+2
-        lda #$55
-        sta CASBUF
-        sta CASBUF+1
         lda #'W'
 transfer_record:
         sta DCOMND

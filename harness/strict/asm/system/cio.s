@@ -182,12 +182,14 @@ get_bytes:
 ; Turns the length that is left into the length that was moved.
 count_bytes:
         ldx ICIDNO
+        lda ICBLLZ              ; adds the negated rest to the whole length
+        eor #$FF
         sec
-        lda ICBLL,x
-        sbc ICBLLZ
+        adc ICBLL,x
         sta ICBLLZ
-        lda ICBLL+1,x
-        sbc ICBLLZ+1
+        lda ICBLLZ+1
+        eor #$FF
+        adc ICBLL+1,x
         sta ICBLLZ+1
         rts
 
@@ -248,14 +250,17 @@ any_left:
         rts
 
 step_buffer:
-        inc ICBALZ
-        bne @count
-        inc ICBALZ+1
-@count: lda ICBLLZ
-        bne @low
+        sec
+        lda ICBLLZ
+        sbc #1
+        sta ICBLLZ
+        bcs @address
         dec ICBLLZ+1
-@low:   dec ICBLLZ
-        rts
+@address:
+        inc ICBALZ
+        bne @done
+        inc ICBALZ+1
+@done:  rts
 
 ; Chooses entry Y of the channel's handler. Sets carry if the channel is closed.
 select_entry:

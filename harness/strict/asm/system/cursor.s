@@ -87,44 +87,42 @@ home:   jsr to_first_column
 to_first_column:
         lda #0
         sta COLCRS+1
-        ldx SWPFLG
-        bne @text
         ldx DINDEX
-        bne @set
+        beq @text
+        ldx SWPFLG
+        beq @set
 @text:  lda LMARGN
 @set:   sta COLCRS
         rts
 
 save_cursor:
-        ldx #2
-@copy:  lda ROWCRS,x
-        sta TMPROW,x
-        dex
-        bpl @copy
+.repeat CURSOR_BYTES, place
+        lda ROWCRS+place
+        sta TMPROW+place
+.endrepeat
         rts
 
 restore_cursor:
-        ldx #2
-@copy:  lda TMPROW,x
-        sta ROWCRS,x
-        dex
-        bpl @copy
+.repeat CURSOR_BYTES, place
+        lda TMPROW+place
+        sta ROWCRS+place
+.endrepeat
         rts
 
 ; Three ways to move one place on. While INSDAT is zero, no row is inserted and nothing scrolls.
-advance_reading:
-        lda #0
-        beq set_and_advance
 advance_printing:
         lda #EOL
+        bne set_and_advance
+advance_reading:
+        lda #0
 set_and_advance:
         sta INSDAT
 advance:
-        inc LOGCOL
         inc COLCRS
         bne @moved
         inc COLCRS+1
-@moved: lda COLCRS
+@moved: inc LOGCOL
+        lda COLCRS
         ldx DINDEX
         beq @text
         cmp mode_width,x

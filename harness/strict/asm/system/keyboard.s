@@ -24,15 +24,15 @@ keyboard_get:
 .endif
         lsr a
         bcs @eol                ; an odd open mode reads RETURN for ever
-        lda #BREAK_ABORT
-        ldx BRKKEY
+        ldx #BREAK_ABORT
+        lda BRKKEY
         beq @stop
         lda CH
         cmp #NO_KEY
         beq keyboard_get
+        ldy #NO_KEY
+        sty CH
         sta HOLDCH
-        ldx #NO_KEY
-        stx CH
 .if XL
         ldx NOCLIK
         bne @look_up
@@ -52,9 +52,9 @@ keyboard_get:
         bpl @character
         cmp #EOF_KEY
         bne @other
-        lda #END_OF_FILE
-@stop:  sta DSTAT
-        sta BRKKEY
+        ldx #END_OF_FILE
+@stop:  stx BRKKEY
+        stx DSTAT
 @eol:   lda #EOL
         bne @return
 @other:

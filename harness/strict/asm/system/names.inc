@@ -172,6 +172,8 @@ SIOV    = $E459
 BITS    = $E4C1                 ; $80, $40 ... $01
 BUZZ    = $E4CC                 ; sounds the speaker Y times, and keeps A
 
+CURSOR_BYTES = 3                ; ROWCRS and COLCRS
+
 EOL     = $9B
 CLEAR   = $7D
 

@@ -41,18 +41,19 @@ close_screen:
 .endif
 @done:  jmp finish
 
-open_screen:
-        lda ICAX2Z
-        and #$0F
-        bne open_mode
 open_text:
-        lda ICAX1Z
-        and #$0F
-        sta ICAX1Z
         lda #0
+        beq open_mode
+open_screen:
+        lda #$0F
+        and ICAX2Z
 open_mode:
         sta DINDEX
-        jsr reset_display
+        bne @reset
+        lda #$0F                ; mode 0 has no window, and is always cleared
+        and ICAX1Z
+        sta ICAX1Z
+@reset: jsr reset_display
 .if !XL
         lda #BAD_MODE
         ldx DINDEX

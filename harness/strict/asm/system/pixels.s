@@ -74,13 +74,13 @@ read_pixel:
         rts
 
 ; Plots ATACHR, and makes this the point that the next line starts from.
-plot:   lda SSFLAG              ; CONTROL-1 holds output
+plot:   ldx SSFLAG              ; CONTROL-1 holds output; after that, X is 0
         bne plot
-        ldx #2
 @copy:  lda ROWCRS,x
         sta OLDROW,x
-        dex
-        bpl @copy
+        inx
+        cpx #CURSOR_BYTES
+        bne @copy
         lda ATACHR
         jsr quarter
         eor to_screen_code,x

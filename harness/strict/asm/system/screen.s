@@ -43,21 +43,20 @@ give_up:
         jmp finish
 
 ; With a text window, E: exchanges the cursor's variables for the window's while it works.
-; The driver may stop inside this loop, and knows it by its shape: see harness/firmware/atari_os.py.
+; The driver may stop inside this loop, and knows it by its shape: see firmware/strict_os.py.
 swap_window:
         lda BOTSCR
         cmp #TEXT_ROWS
         beq @done
         ldx #OLDADR+1-ROWCRS
-@swap:  lda ROWCRS,x
-        pha
-        lda TXTROW,x
+@swap:  lda TXTROW,x
+        ldy ROWCRS,x
         sta ROWCRS,x
-        pla
+        tya
         sta TXTROW,x
         dex
         bpl @swap
-        lda SWPFLG
-        eor #$FF
+        txa
+        eor SWPFLG
         sta SWPFLG
 @done:  jmp finish

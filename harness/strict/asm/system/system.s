@@ -63,7 +63,7 @@
         .include "bus.s"
         endpatch $E719
 
-        patch $F314             ; over the old S: and E:
+        patch $F315             ; over the old S: and E:; the text BOOT ERROR can reach $F314
         .include "modes.s"
         .include "open.s"
         .include "pixels.s"

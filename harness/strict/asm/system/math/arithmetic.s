@@ -11,16 +11,17 @@ fsub:   lda FR1
 
 ; FADD: digits of the smaller number that lie beyond the larger one's are dropped first.
 fadd:   lda FR1
-        and #<~SIGN
+        asl a                   ; doubled, the exponents have no signs
         sta ZTEMP4
         lda FR0
-        and #<~SIGN
+        asl a
         sec
         sbc ZTEMP4
         bcs @ordered
         jsr exchange
         jmp fadd
 @ordered:
+        lsr a
         beq @aligned
         cmp #MANTISSA
         bcs @done
@@ -54,18 +55,18 @@ fadd:   lda FR1
         dex
         bne @subtract
         bcs @done
-        lda FR0
-        eor #SIGN
-        sta FR0
-        ldx #MANTISSA
-        sec
+        ldx #MANTISSA           ; FR1 was the larger. Carry is clear, so 1 - 1 - FR0 is -FR0
+        lda #1
 @negate:
-        lda #0
         sbc FR0,x
         sta FR0,x
+        lda #0
         dex
         bne @negate
-        beq @done
+        lda #SIGN
+        eor FR0
+        sta FR0
+        jmp normalize
 
         .assert fadd = $DA66, error, "FADD has moved"
         endpatch $DADB
@@ -294,8 +295,8 @@ add_multiple:
         stx ZTEMP1
 @add:   clc
 .repeat MANTISSA, place
-        lda FR0+MANTISSA-place,x
-        adc FR1+MANTISSA-place
+        lda FR1+MANTISSA-place
+        adc FR0+MANTISSA-place,x
         sta FR0+MANTISSA-place,x
 .endrepeat
 @carry: lda FR0,x

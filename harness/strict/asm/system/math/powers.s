@@ -56,18 +56,18 @@ exp10:  lda FR0
         bcc @fraction
         cmp #BIAS+4
         bcs exp_failed
-        point_at FPSCR
-        jsr FST0R
+        jsr keep
         jsr fpi
         lda FR0+1
         bne exp_failed
         lda FR0
         sta DIGRT
         jsr ifp
-        jsr FMOVE
+        lda FR0                 ; the rest is the kept power plus the negated whole number
+        ora #SIGN
+        sta FR0
         point_at FPSCR
-        jsr FLD0R
-        jsr fsub
+        jsr add_number
 @fraction:
         lda #EXP_TERMS
         point_at exp_coefficients
@@ -135,19 +135,28 @@ EXP_TERMS = (* - exp_coefficients) / (MANTISSA+1)
 ; REDRNG: (FR0 - c) / (FR0 + c), for the number c at X and Y.
 redrng: stx FPTR2
         sty FPTR2+1
-        point_at PLYARG
-        jsr FST0R
+        jsr keep
         jsr load_pointed
         jsr fadd
-        point_at FPSCR
-        jsr FST0R
-        point_at PLYARG
-        jsr FLD0R
+        ldx #MANTISSA           ; keep the sum, and take back the argument
+@trade: lda FR0,x
+        ldy FPSCR,x
+        sta FPSCR,x
+        sty FR0,x
+        dex
+        bpl @trade
         jsr load_pointed
         jsr fsub
         point_at FPSCR
+
+; This and `add_number` work on FR0 and the number at X and Y.
+divide_by:
         jsr FLD1R
         jmp fdiv
+
+add_number:
+        jsr FLD1R
+        jmp fadd
 
         endpatch $DECD
 
@@ -182,18 +191,9 @@ logarithm:
 @reduced:
         point_at root_10
         jsr redrng
-        point_at FPSCR
-        jsr FST0R
-        jsr square
-        lda #LOG_TERMS
-        point_at log_coefficients
-        jsr plyevl
-        point_at FPSCR
-        jsr FLD1R
-        jsr fmul
+        jsr log_series
         point_at HALF
-        jsr FLD1R
-        jsr fadd
+        jsr add_number
         jsr FMOVE
         lda DIGRT
         bpl @whole
@@ -212,10 +212,24 @@ logarithm:
         lda FCHRFLG
         beq @done
         point_at log10_e
-        jsr FLD1R
-        jsr fdiv
+        jsr divide_by
 @done:  clc
         rts
+
+; The logarithm of (1+z)/(1-z), for the z in FR0.
+log_series:
+        jsr keep
+        jsr square
+        point_at log_coefficients
+        lda #LOG_TERMS
+        jsr plyevl
+        point_at FPSCR
+        jsr FLD1R
+        jmp fmul
+
+; Copies FR0 to FPSCR.
+keep:   point_at FPSCR
+        jmp FST0R
 
 root_10:
         .byte $40, $03, $16, $22, $77, $66
