@@ -100,6 +100,7 @@ class Hooks:
             calls = (absolute(poll.opcode, routine.address) for routine in routines)
             self._polls.append(Patch.of(memory, poll.site, *calls))
             self._code.update(routines)
+        self._patches = (self._clock, self.key, self.exit, self.error, *self._polls)
 
     def install(self, monitor: Monitor) -> None:
         """Put our code in place, as ROM, so that a program that clears memory leaves it whole."""
@@ -121,8 +122,16 @@ class Hooks:
             monitor.write(TABLE, table)
 
     def disarm(self, monitor: Monitor) -> None:
-        for patch in (self._clock, self.key, self.exit, self.error, *self._polls):
+        for patch in self._patches:
             patch.switch(monitor, on=False)
+
+    def hide(self, memory: bytearray) -> bytes:
+        """A copy of `memory` with the ROMs as they were."""
+        copy = memory.copy()
+        for patch in self._patches:
+            if patch.is_on(memory):
+                copy[patch.address : patch.address + len(patch.original)] = patch.original
+        return bytes(copy)
 
     def sees_polls(self, memory: bytearray) -> bool:
         return bool(self._polls) and self._polls[0].is_on(memory)

@@ -187,7 +187,8 @@ class Machine:
         except ValueError as error:
             raise EmulatorError(f"{os_name}: {error}") from None
         try:
-            basic = firmware.basic(monitor.memory)
+            is_absent = not (setup.basic_rom or any(monitor.memory[0xA000:0xB000]))
+            basic = firmware.NO_BASIC if is_absent else firmware.basic(monitor.memory)
         except ValueError as error:
             raise EmulatorError(f"{setup.basic_rom or os_name}: {error}") from None
         self.hooks = hooks.Hooks(monitor.memory, system, basic)

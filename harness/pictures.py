@@ -40,7 +40,7 @@ def screenshot(atari: Atari) -> Image.Image:
 
 
 def _draw(machine: Machine) -> Image.Image:
-    registers, memory = machine.chips(), bytes(machine.monitor.memory)
+    registers, memory = machine.chips(), machine.hooks.hide(machine.monitor.memory)
     shadowed = registers["NMIEN"] & _BLANK_ENABLED and not memory[_CRITICAL]
     # The chip's own list counter has moved on by now, so the list's start always comes from here.
     names = _SHADOWS if shadowed else ("DLISTL", "DLISTH")

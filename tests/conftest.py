@@ -4,7 +4,9 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from harness import rom_folder
 from harness.cli import main
+from harness.process import Setup
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -17,6 +19,18 @@ def shared():
     if not (folder / "published").is_dir():
         pytest.skip("needs other people's files in ../shared, which are not part of the project")
     return folder
+
+
+@pytest.fixture
+def revision_c():
+    """Whether the tests run on Atari's BASIC, which words some things its own way."""
+    return rom_folder.complete(Setup(), None).basic_rom is not None
+
+
+@pytest.fixture
+def ready(revision_c):
+    """BASIC's prompt."""
+    return "READY" if revision_c else "Ready"
 
 
 @pytest.fixture

@@ -60,7 +60,10 @@ def command(program: str, extras: tuple[Path, ...], output: Path, base: Path | N
             notify(f"{named[name]}: warning: {excess}, so it will not load")
     if excess := _too_large(loaded.saved or b""):
         if not base:
-            raise FormatError(f"{program}: {excess}. {output} is written, but stops with error 2")
+            raise FormatError(
+                f"{program}: {excess}. {output} is written, but stops with error 19"
+                " (error 2 on the built-in BASIC)"
+            )
         notify(f"{program}: warning: {excess}; a DOS leaves about as much, so it may not load")
 
 

@@ -26,6 +26,7 @@ def _play(atari: Atari, keys: str, frames: int | None) -> None:
     with contextlib.suppress(OutOfFrames):
         atari.type(keys, wait=False)
         driver_of(atari).wait(watched=frozenset())
+    driver_of(atari).raise_fault()
 
 
 def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:

@@ -6,7 +6,10 @@ A place is found by the bytes of its code, so that one description fits all vers
 from harness.firmware import altirra_basic, altirra_os, atari_basic, atari_os, strict_os
 from harness.firmware.places import Basic, System, find_blank
 
-__all__ = ["Basic", "System", "basic", "find_blank", "system"]
+NO_BASIC = Basic(error=0xD000, error_number=0, polls=())
+"""For a machine with RAM in its place. No code ever runs at that address."""
+
+__all__ = ["NO_BASIC", "Basic", "System", "basic", "find_blank", "system"]
 
 
 def system(memory: bytes | bytearray) -> System:

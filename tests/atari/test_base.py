@@ -65,10 +65,12 @@ def test_autorun_sys_runs_the_program_and_gives_the_editor_back(machine, tmp_pat
     (tmp_path / "x.atr").write_bytes(boot_disk(None, files={"EIGHTLET.BAS": program}))
     with Atari(machine=machine) as atari:
         atari.run(tmp_path / "x.atr")
+        # Revision C parses a line where the installer goes, so the line comes first, and waits.
+        atari.enter("INPUT A:X=USR(1536)")
         # Load it as DOS would, and call it through PLA and JMP, since USR pushes a count.
         for address, byte in enumerate(binary[6:-6], start):
             atari.poke(address, byte)
         for address, byte in enumerate(b"\x68\x4c" + run.to_bytes(2, "little"), 1536):
             atari.poke(address, byte)
-        atari.type("X=USR(1536)\n21\n")
+        atari.type("0\n21\n")
         assert "TWICE IS 42" in atari.screen

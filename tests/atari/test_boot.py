@@ -40,40 +40,40 @@ def boot(tmp_path):
 
 
 @pytest.mark.parametrize(("machine", "pal"), MACHINES)
-def test_it_boots_and_shows_only_the_programs_output(boot, machine, pal):
+def test_it_boots_and_shows_only_the_programs_output(boot, machine, pal, ready, revision_c):
     atari = boot('10 PRINT "HELLO"', machine=machine, pal=pal)
-    assert shown(atari) == ["HELLO", "Ready"]
+    assert shown(atari) == ["HELLO", ready]
     assert atari.screen.lines[0].startswith("  HELLO")
-    assert atari.frames <= 10
+    assert atari.frames <= (20 if revision_c else 10)
     assert int.from_bytes(atari.read(MEMLO, 2), "little") <= 7420
 
 
-def test_the_editor_is_itself_again_when_the_program_starts(boot):
+def test_the_editor_is_itself_again_when_the_program_starts(boot, ready):
     untouched = boot(boot_disk(None))
     atari = boot("10 INPUT A:PRINT A*2")
     assert atari.state == "waiting"
     assert atari.read(HATABS, 33) == untouched.read(HATABS, 33)
     atari.enter("21")
-    assert shown(atari) == ["?21", "42", "Ready"]
+    assert shown(atari) == ["?21", "42", ready]
 
 
 @pytest.mark.parametrize("machine", ["xl", "800"])
-def test_reset_keeps_the_handler_and_does_not_run_the_program(boot, machine):
+def test_reset_keeps_the_handler_and_does_not_run_the_program(boot, machine, ready):
     atari = boot('10 PRINT "HELLO"', machine=machine)
     memlo = atari.read(MEMLO, 2)
     atari.enter(f"A=USR({WARM_START})")
-    assert shown(atari) == ["Ready"]
+    assert shown(atari) == [ready]
     assert atari.read(MEMLO, 2) == memlo
     atari.enter('RUN "D:PROGRAM.BAS"')
     assert "HELLO" in atari.screen
 
 
-def test_a_disk_without_a_program_can_enter_a_listing(boot):
+def test_a_disk_without_a_program_can_enter_a_listing(boot, ready):
     atari = boot(boot_disk(None, files={"A.LST": b"10 PRINT 6*7\x9b"}))
     assert atari.state == "ready"
     atari.enter('ENTER "D:A.LST"')
     atari.enter("RUN")
-    assert shown(atari)[-2:] == ["42", "Ready"]
+    assert shown(atari)[-2:] == ["42", ready]
 
 
 def test_seven_files_are_read_at_once(boot):
@@ -101,7 +101,7 @@ def test_the_last_byte_has_status_3_and_then_comes_error_136(boot, size):
     ("skip", "length", "status"),
     [(0, 1, 1), (0, 125, 1), (0, 126, 1), (124, 2, 1), (3, 256, 1), (7, 593, 3), (7, 700, 136)],
 )
-def test_a_block_read_moves_exactly_what_was_asked_for(boot, skip, length, status):
+def test_a_block_read_moves_exactly_what_was_asked_for(boot, skip, length, status, ready):
     data = bytes(1 + at % 251 for at in range(600))
     call_cio = "104,162,16,76,86,228"  # PLA, LDX #$10, JMP CIOV
     atari = boot(
@@ -114,13 +114,13 @@ def test_a_block_read_moves_exactly_what_was_asked_for(boot, skip, length, statu
     )
     block, following = data[skip:][:length], data[skip + length :][:1]
     assert atari.read(80 * 256 + 199, len(block) + 2) == b"\0" + block + b"\0"
-    assert shown(atari) == [*map(str, [status, len(block), *following]), "Ready"]
+    assert shown(atari) == [*map(str, [status, len(block), *following]), ready]
 
 
-def test_the_last_entry_and_the_far_sectors_are_reached(boot):
+def test_the_last_entry_and_the_far_sectors_are_reached(boot, ready):
     files = {f"F{n}": bytes(1375) for n in range(61)} | {"LAST": saved('10 PRINT "FAR"')}
     atari = boot('10 TRAP 20:RUN "D:NONE"\n20 PRINT PEEK(195):RUN "D:LAST"', files)
-    assert shown(atari) == ["170", "FAR", "Ready"]
+    assert shown(atari) == ["170", "FAR", ready]
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image, ImageSequence
 
 from atari.picture.palette import palette
-from harness import Atari, pictures, programs
+from harness import Atari, pictures, programs, rom_folder
 from harness.pictures import Recorder, screenshot
 from harness.process import Process, Setup
 from harness.session import observe
@@ -69,8 +69,12 @@ SCENES = {
 
 def last_frames_checksum(disk, pal):
     """Run a bare atari800 for some seconds, while it records the Adler-32 of each frame."""
-    options, contents = Setup(pal=pal).prepare()
-    idle = b"Atari800 event recording, version: 1\n1\n" + b"-1 0 7\n255\n255\n1\n1\n1\n1\n0\n" * 300
+    setup = rom_folder.complete(Setup(pal=pal), None)
+    options, contents = setup.prepare()
+    frames = 900 if setup.folder else 300  # Atari's ROMs are slower
+    idle = (
+        b"Atari800 event recording, version: 1\n1\n" + b"-1 0 7\n255\n255\n1\n1\n1\n1\n0\n" * frames
+    )
     process = Process(
         [*options, "-playback", "idle", "-record", "record", "disk.atr"],
         contents | {"idle": gzip.compress(idle), "disk.atr": disk},

@@ -119,8 +119,8 @@ def test_doctor_names_those_of_a_folder(cli, folder):
 def test_of_two_roms_the_bad_one_is_named(cli, tmp_path, bad, filling):
     for name, image in (("os", roms.os_image(Setup())), ("basic", roms.basic_image(Setup()))):
         (tmp_path / name).write_bytes(filling * len(image) if name == bad else image)
-    result = cli("run", "poker", "--os-rom", "os", "--basic-rom", "basic")
-    assert (result.exit_code, result.stderr.partition(":")[0]) == (3, bad)
+    result = cli("run", "poker", "--os-rom", tmp_path / "os", "--basic-rom", tmp_path / "basic")
+    assert (result.exit_code, result.stderr.partition(":")[0]) == (3, str(tmp_path / bad))
 
 
 def test_doctor_names_an_emulator_without_breakpoints(cli, tmp_path, monkeypatch):

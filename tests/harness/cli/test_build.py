@@ -68,12 +68,12 @@ def test_the_largest_program_builds_and_loads(cli):
     assert "LOADED" in cli("run", "big.atr").stdout
 
 
-def test_a_program_that_will_not_load_beside_our_handler_is_a_finding(cli):
+def test_a_program_that_will_not_load_beside_our_handler_is_a_finding(cli, revision_c):
     Path("big.bas").write_text(program_of(32_296))
     result = cli("build", "big.bas", "-o", "big.atr")
     assert result.exit_code == 1
     assert "big.bas: it takes 32296 bytes, and only 32294 are free beside our D:" in result.stderr
-    assert "error 2" in cli("run", "big.atr").stderr
+    assert ("error 19 " if revision_c else "error 2 ") in cli("run", "big.atr").stderr
 
     assert cli("tokenize", "big.bas", "-o", "PART2.BAS").exit_code == 0
     result = cli("build", "hello-world.bas", "PART2.BAS", "-o", "two.atr")

@@ -42,6 +42,7 @@ def test_a_program_on_a_disk_is_measured_in_its_shortest_spelling(cli):
     assert cli("check", "a.atr").stdout.splitlines()[1].split()[:2] == ["10", "6"]
 
 
+@pytest.mark.atari(roms="")
 def test_altirra_basic_refuses_or_misreads_what_check_says_it_does(atari):
     lines = [f"{keyword}X=1" for keyword in ALTIRRA_STATEMENTS]
     lines += [f"DIM {name.rstrip('(')}(1)" for name in ALTIRRA_FUNCTIONS]

@@ -168,23 +168,24 @@ def test_a_game_that_never_clears_764_still_gets_keys(play):
         player.sees(f"KEY {code}")
 
 
-def test_stick_trigger_console_break_and_reset(play):
+def test_stick_trigger_console_break_and_reset(play, ready, revision_c):
     player = play(
         '10 PRINT "GO"\n20 IF STICK(0)<>11 THEN 20\n30 IF STICK(0)<>15 THEN 30\n'
         '40 PRINT "MOVED"\n50 IF STRIG(0) THEN 50\n60 PRINT "FIRED"\n'
         '70 IF PEEK(53279)<>6 THEN 70\n80 PRINT "BEGUN"\n90 GOTO 90\n'
     )
     player.sees("GO")
-    for key, answer in ((LEFT, "MOVED"), ("\t", "FIRED"), (F4, "BEGUN"), (F7, "line 90")):
+    stopped = "LINE 90" if revision_c else "line 90"
+    for key, answer in ((LEFT, "MOVED"), ("\t", "FIRED"), (F4, "BEGUN"), (F7, stopped)):
         player.types(key)
         player.sees(answer)
     player.types(F5)
-    player.until(lambda: "BEGUN" not in player.text and "Ready" in player.text)
+    player.until(lambda: "BEGUN" not in player.text and ready in player.text)
 
 
-def test_a_basic_error_leaves_the_player_at_the_prompt(play):
+def test_a_basic_error_leaves_the_player_at_the_prompt(play, revision_c):
     player = play("10 GOTO 99\n")
-    player.sees("line 10")
+    player.sees("LINE 10" if revision_c else "line 10")
     player.types("?6*7000\r")
     player.sees("42000")
     player.types(F9)

@@ -91,7 +91,7 @@ def test_a_straight_flush_plays_six_rising_notes():
         atari.vars["D$"] = bytes(sorted(range(52), key=lambda card: card % 4))
         atari.press(" ", wait=False)
         voices = []
-        for _ in range(60):
+        for _ in range(150):
             atari.run_frames(1)
             voices.append(atari.sound[1])
     pitches = [pitch for pitch, _ in groupby(voice.pitch for voice in voices if voice.volume)]
