@@ -26,6 +26,7 @@ def _type_keys(atari: Atari, keys: str, frames: int | None) -> None:
     with contextlib.suppress(OutOfFrames):
         atari.type(keys, wait=False)
         atari.engine.driver.wait(watched=frozenset())
+    atari.engine.driver.raise_fault()
 
 
 def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:

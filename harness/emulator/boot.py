@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from atari.memory_map import BASIC_ROM
 from harness.emulator import firmware, roms
 from harness.emulator.hooks import Hooks
 from harness.emulator.monitor import Monitor
@@ -39,7 +40,8 @@ def hook_in(monitor: Monitor, setup: Setup) -> Hooks:
     except ValueError as error:
         raise EmulatorError(f"{os_name}: {error}") from None
     try:
-        basic = firmware.basic(monitor.memory)
+        is_absent = not (setup.basic_rom or any(monitor.memory[BASIC_ROM.start :][:0x1000]))
+        basic = firmware.NO_BASIC if is_absent else firmware.basic(monitor.memory)
     except ValueError as error:
         raise EmulatorError(f"{setup.basic_rom or os_name}: {error}") from None
     hooks = Hooks(monitor.memory, system, basic)

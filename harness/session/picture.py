@@ -23,7 +23,7 @@ _BLANK_ENABLED = 0x40
 
 def draw(machine: Machine) -> Image.Image:
     """Its pixels are Atari colours, with the palette that shows them."""
-    registers, memory = machine.chips(), bytes(machine.memory)
+    registers, memory = machine.chips(), machine.hooks.hide(machine.memory)
     shadowed = registers["NMIEN"] & _BLANK_ENABLED and not memory[memory_map.CRITIC]
     # The chip's own list counter has moved on by now, so the list's start always comes from here.
     names = _SHADOWS if shadowed else ("DLISTL", "DLISTH")
