@@ -63,7 +63,11 @@ SCENES = {
     "double-line players": [*sprites(46, 1), "POKE 53276,165"],
     "players over text": sprites(62, 1, mode=2),
     **{f"players in GTIA mode {n}": sprites(62, 64 * n + 1, mode=2) for n in (1, 2, 3)},
-    "players without DMA": [*sprites(34, 1), "POKE 53277,0:POKE 53261,165:POKE 53265,255"],
+    # Each shape is set, as it would otherwise be whatever the beam last fetched.
+    "players without DMA": [
+        *sprites(34, 1),
+        "POKE 53277,0:POKE 53261,165:POKE 53262,0:POKE 53263,60:POKE 53264,0:POKE 53265,255",
+    ],
 }
 
 
