@@ -34,7 +34,7 @@ def ending(atari: Atari) -> str:
 def observe(atari: Atari, *, with_disk: bool) -> Outcome:
     end = ending(atari)
     # An error can be reported for ever, and then the prompt never comes.
-    if end == "running" or (atari.error and not machine_of(atari).asking):
+    if end == "running" or (atari.error and not atari.engine.machine.asking):
         return {"end": end if end == "running" else f"{end}, and running"}  # all else is speed
     facts = [("end", end), *_variables(atari), *_display(atari), *_registers(atari)]
     return dict([*facts, *_files(atari)] if with_disk else facts)
