@@ -8,7 +8,7 @@ again, `checks` looks for faults in it, and `pack` shortens it. The language its
 
 from atari.basic.dialects import REVISION_C, Dialect
 from atari.basic.program import Program, is_tokenized
-from atari.basic.statements import Line
+from atari.basic.statements import Line, Operand, Statement
 from atari.basic.tokenizer import Tokenized, tokenize
 from atari.listing import Diagnostic, ListingError
 
@@ -18,7 +18,9 @@ __all__ = [
     "Dialect",
     "Line",
     "ListingError",
+    "Operand",
     "Program",
+    "Statement",
     "Tokenized",
     "is_tokenized",
     "tokenize",

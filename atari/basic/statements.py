@@ -41,6 +41,7 @@ class Operand(NamedTuple):
     """A token after the keyword: a constant, a variable, an operator or punctuation."""
 
     token: int
+    """As `atari.basic.dialects.tokens` names it."""
     value: bytes = b""
     """The six bytes of a number, or the text of a string."""
 
@@ -59,8 +60,9 @@ class Statement(NamedTuple):
     """A keyword's token and what follows it."""
 
     token: int
+    """As `atari.basic.dialects.keywords` names it."""
     operands: tuple[Operand, ...] = ()
-    """Without the colon or line end that closes them."""
+    """Its operands, without the colon or line end that closes them."""
     text: bytes = b""
     """What REM, DATA and their like hold in place of operands."""
 

@@ -142,8 +142,8 @@ class Parser:
         max_depth = self.dialect.max_typed_depth
         out = bytearray()
         stack: list[_Frame] = []
-        # What "expr" gave at each offset. Without this, each
-        # NOT that might also start a name would double the work.
+        # What "expr" gave at each offset. Without this, each NOT that might also start a name
+        # would double the work.
         expressions: dict[int, tuple[bytearray, int] | None] = {}
         chain: linker.Chain = self._grammar.statements[token], None
         while True:

@@ -7,6 +7,7 @@ like a piece of the program, and else is skipped with a warning too.
 """
 
 import re
+from collections.abc import Iterator
 from enum import Enum
 from typing import NamedTuple
 
@@ -61,6 +62,7 @@ def find_program(lines: list[SourceLine], free_form: bool, dialect: Dialect) -> 
                 cause = f"read as a {keyword} statement; start it with ; if it is a note"
                 notes.append(row.line.warning(row.start, cause))
             continue
+        # A row directly below a line of the program may be the rest of that line.
         attached = at > first and row.follows(above) and (inside or at == last + 1)
         wrapped = attached and above.ends_in_string and not row.is_command
         if row.is_remark and row.number is None and not wrapped:
@@ -76,22 +78,26 @@ def find_program(lines: list[SourceLine], free_form: bool, dialect: Dialect) -> 
             what = "a statement with no line number" if row.is_statement else "text"
             notes.append(row.line.warning(0, f"skipped {what} that is not part of the program"))
 
-    doubts = list(lookalikes.code_in_comments(all_rows, free_form))
-    doubts += wraps.comments(all_rows, columns)
-    if evidence is None:
-        doubts += wraps.numbered_pieces(rows[first : last + 1], columns)
-    else:
-        doubts += wraps.after_empty_remarks(rows[first : last + 1])
-    if evidence in (_Evidence.LABELS, _Evidence.INDENTED):
-        doubts += wraps.loose_statements(
-            rows[first : last + 1], columns, evidence is _Evidence.INDENTED
-        )
     noted = {note.line for note in notes}
-    for doubt in doubts:
+    for doubt in _doubts(all_rows, rows[first : last + 1], evidence, columns):
         if doubt.line not in noted:
             noted.add(doubt.line)
             notes.append(doubt)
     return ProgramLines(kept, free_form, notes)
+
+
+def _doubts(
+    all_rows: list[Row], program: list[Row], evidence: _Evidence | None, columns: int
+) -> Iterator[Diagnostic]:
+    """Warnings for the rows that may have been meant otherwise than they were read."""
+    yield from lookalikes.code_in_comments(all_rows, free_form=evidence is not None)
+    yield from wraps.comments(all_rows, columns)
+    if evidence is None:
+        yield from wraps.numbered_pieces(program, columns)
+    else:
+        yield from wraps.after_empty_remarks(program)
+    if evidence in (_Evidence.LABELS, _Evidence.INDENTED):
+        yield from wraps.loose_statements(program, columns, evidence is _Evidence.INDENTED)
 
 
 def _is_lost_piece(row: Row, inside: bool, attached: bool) -> bool:
@@ -122,6 +128,7 @@ def _inside_fences(
 
 
 def _evidence_of_free_form(rows: list[Row]) -> _Evidence | None:
+    """What shows that these rows are free-form source, or None if nothing does."""
     numbered = [row for row in rows if row.number is not None and (row.is_code or not row.body)]
     unnumbered = [row for row in rows if row.number is None and row.is_code]
     if not numbered:

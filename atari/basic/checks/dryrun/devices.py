@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from atari.atascii import EOL
 from atari.basic.checks.dryrun.arithmetic import MAX_BYTE, MAX_POSITIVE
 from atari.basic.checks.dryrun.expressions import Operands, Text
 from atari.basic.checks.dryrun.knowledge import CLOSED, UNUSED, Channel, Failure, Knowledge
@@ -27,7 +28,7 @@ _SCREENS = (
 _WINDOWLESS = frozenset((9, 10, 11, *range(_FULL_SCREEN, 2 * _FULL_SCREEN)))
 _DEVICES = b"CDEHKNPRS"
 _UNKNOWN = (None, None)
-_CLEAR, _LINE_END = b"}", Text(1, b"\x9b")
+_CLEAR, _LINE_END = b"}", Text(1, bytes([EOL]))
 
 
 def channel(operands: Operands) -> int | None:

@@ -64,7 +64,9 @@ class _Progress:
     def __init__(self, subject: Subject) -> None:
         self.sites, self.facts = subject.sites, Facts(subject)
         self.starts: dict[int, int] = {}
+        """The index of each line's first statement, by the line's number."""
         self.next_line: list[int] = []
+        """For each statement, the index at which the next line starts."""
         self.below_trap: list[bool] = []
         """Whether the last TRAP above each statement may set one."""
         trapped = False
