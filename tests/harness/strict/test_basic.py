@@ -71,6 +71,7 @@ PRINTS = [
     ("10 ? 0.5 AND 1", "0"),
     ('10 ? 2^3;" ";3^2;" ";INT(2^4);" ";2^8=256', "8 9 16 1"),
     ('10 X=-3:? X^3;" ";X^2', "-27 9"),
+    ('10 ? 2^21;" ";2^22;" ";12^7;" ";(-7)^9', "2097152 4194303 35831770 -40353590"),
     ("10 ? 0^0", "1"),
     ('10 ? (-1)^43;" ";(-1)^45', "-1 -2"),
     ('10 ? SQR(16);" ";SQR(2)', "4 1.41421356"),
@@ -125,7 +126,7 @@ def test_a_program_prints_what_it_does_on_an_atari(atari, program, text):
     assert (printed.rstrip(), ready) == (text, "READY")
 
 
-def test_whole_powers_are_exact(atari):
+def test_small_whole_powers_are_exact(atari):
     atari.run("10 FOR B=-12 TO 12:FOR E=0 TO 6:S=S+B^E*(B+E):NEXT E:NEXT B")
     assert atari.vars["S"] == sum(b**e * (b + e) for b in range(-12, 13) for e in range(7))
 

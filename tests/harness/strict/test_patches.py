@@ -14,6 +14,7 @@ SUPPORTED = {
     "4.2.0": {"4d7c9a51", "fb12759a", "a33d1240"},
     "5.0.0": {"4d7c9a51", "7f2360ca", "c6b85b12"},
     "5.2.0 and 7.1.2": {"3b7eeadf", "db5d4910", "15cdd333"},
+    "7.1.2, later builds": {"3a961990", "5890ae8e", "01554788"},
 }
 """The CRC-32 of each atari800's BASIC, XL OS and 800 OS."""
 

@@ -121,15 +121,15 @@ put_to_channel:
         stx CHANNEL
         tay
         jsr find_iocb
+        lda ICAX2,x
+        sta ICAX2Z
+        lda ICAX1,x
+        sta ICAX1Z
         jsr @handler
         tya
         jmp check_status
 @handler:
-        lda ICAX1,x
-        sta ICAX1Z
-        lda ICAX2,x
-        sta ICAX2Z
-        lda ICPTL+1,x
+        lda ICPTL+1,x                   ; the IOCB holds its address less 1, for an RTS
         pha
         lda ICPTL,x
         pha

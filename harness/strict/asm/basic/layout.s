@@ -63,6 +63,6 @@ cassette_name:
         .include "square_root.s"
         endpatch $BC3B
 
-        patch $BF6B                     ; was: multiplication, and constants
+        patch $BF70                     ; was: multiplication, and constants
         .include "bad_line.s"
         endpatch $BFFA

@@ -1,11 +1,11 @@
-; The operator ^. It goes by logarithms, which also decide what is an error. Then a whole power of
-; a whole number is worked out again by multiplying, so that it is exact.
+; The operator ^. It goes by logarithms, which also decide what is an error. They fall a little
+; short, so a whole power of a whole number is then rounded up, as in revision C.
 ;
-; Revision C rounds such a power up instead. That is exact up to about four million, and beyond it
-; misses only last digits, with one exception that we keep: from 1^44 on it gives 2.
+; That is exact up to about four million. Beyond it the last digits are wrong, as they are on an
+; Atari: 2^22 is 4194303. And from 1^44 on, the result is 2.
 
-SIGN     = TEMP
-IS_EXACT = TEMP+1
+SIGN      = TEMP
+ROUNDS_UP = TEMP+1                      ; in bit 7
 
 operator_power:
         ldy VALUES
@@ -24,7 +24,7 @@ operator_power:
 @not_zero:
         lda #0
         sta SIGN
-        sta IS_EXACT
+        sta ROUNDS_UP
         ldx #FR1
         jsr is_whole
         bit FR0
@@ -47,7 +47,7 @@ operator_power:
         bmi @logarithm
         ldx #FR0
         jsr is_whole
-        ror IS_EXACT
+        ror ROUNDS_UP
 @logarithm:
         jsr function_abs
         jsr LOG10
@@ -56,43 +56,23 @@ operator_power:
         jsr multiply
         jsr EXP10
         jsr check_overflow
-        bit IS_EXACT
+        bit ROUNDS_UP
         bpl @sign
-        lda FR0
-        cmp #$45                        ; from 1E10 on, the digits run out
+        ldx #FR0
+        jsr is_whole
         bcs @sign
-
-        jsr exponent_address
-        jsr FLD0R
-        lda FR0+1
-        cmp #$44
-        lda FR0
-        sbc #$40
-        bcc @exact
-        with two, FLD0R                 ; the exponent is 44 or more, so the base is 1 or -1
-        jmp @sign
-@exact: jsr FPI
-        lda FR0
-        sta SOURCE
-        jsr load_one
-@times: lda #<-6
-        jsr operand_address
-        jsr FLD1R
-        jsr multiply
-        dec SOURCE
-        bne @times
-        jsr function_abs
+        jsr function_int
+        with one, FLD1R
+        jsr add
 @sign:  lda SIGN
         jmi negate
         rts
 
-; Gives Y:X for the number that lies A bytes from the end of the waiting values.
+; Gives Y:X for the exponent, which was saved just past the waiting values.
 exponent_address:
-        lda #2
-operand_address:
+        lda VALUES
         clc
-        adc VALUES
-        clc
+        adc #FR0-VALUE
         adc LOMEM
         tax
         lda LOMEM+1

@@ -64,22 +64,21 @@ statement_print:
 print_value:
         bit VTYPE
         bmi @string
-        lda FR0+1
-        cmp #$10
-        bcc @number
-        lda FR0+5
-        and #$F0
+        lda #$F0
+        bit FR0+1
+        beq @number                     ; the first of the ten digits is 0
+        and FR0+5
         sta FR0+5
 @number:
         jsr FASC
-        lda #0
-        sta CIX
-@digit: ldy CIX
-        inc CIX
-        lda (INBUFF),y
+        ldy #0
+@digit: lda (INBUFF),y
+        iny
+        sty CIX
         pha
         and #$7F                        ; FASC marks its last character
         jsr print_character
+        ldy CIX
         pla
         bpl @digit
         rts

@@ -1,7 +1,9 @@
 ; SQR, by Newton's method on the number scaled to lie between 0.01 and 1.
 
-SCALE = TEMP                            ; the exponent byte of what it was divided by
-STEPS = TEMP+1
+SCALE  = TEMP                           ; the exponent byte of what it was divided by
+STEPS  = TEMP+1
+SQUARE = FPSCR
+GUESS  = FPSCR1
 
 function_sqr:
         ldx FR0
@@ -11,30 +13,25 @@ function_sqr:
         stx SCALE
         lda #$3F
         sta FR0
-        lda #7
+        with SQUARE, FST0R
+        jsr negate
+        with two, FLD1R
+        jsr FADD
+        with SQUARE, FLD1R
+        jsr FMUL                        ; the first guess is (2-X)*X
+        lda #7                          ; revision C's last digits are those of the seventh guess
         sta STEPS
-        with FPSCR, FST0R
-        jsr FMOVE
-        with two, FLD0R
-        jsr FSUB
-        with FPSCR, FLD1R
-        jsr FMUL                        ; the first guess is X*(2-X)
-@step:  with FPSCR1, FST0R
-        jsr FMOVE
-        with FPSCR, FLD0R
-        jsr FDIV
-        with FPSCR1, FLD1R
-        jsr FSUB
-        with FHALF, FLD1R
-        jsr FMUL
+@guess: with GUESS, FST0R
+        dec STEPS
+        beq @scale
+        jsr find_correction
         lda FR0
         beq @scale
-        with FPSCR1, FLD1R
+        jsr guess_as_operand
         jsr FADD
-        dec STEPS
-        bne @step
+        jmp @guess
 
-@scale: with FPSCR1, FLD0R
+@scale: with GUESS, FLD0R
         with one, FLD1R
         lda SCALE
         clc
@@ -46,3 +43,17 @@ function_sqr:
         sta FR1+1
 @even:  jsr FMUL
         jmp check_argument
+
+; Gives (SQUARE/GUESS - GUESS) / 2.
+find_correction:
+        with SQUARE, FLD0R
+        jsr guess_as_operand
+        jsr FDIV
+        jsr guess_as_operand
+        jsr FSUB
+        with FHALF, FLD1R
+        jmp FMUL
+
+guess_as_operand:
+        with GUESS, FLD1R
+        rts

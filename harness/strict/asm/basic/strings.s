@@ -198,10 +198,10 @@ count_down:
 ; Points INBUFF at the string in hand, and hides the byte after it under an EOL.
 terminate_string:
         jsr locate_string
-        ldy STRING_LENGTH
+        ldy #255                        ; a longer string is cut off there
         lda STRING_LENGTH+1
-        beq @hide
-        ldy #255
+        bne @hide
+        ldy STRING_LENGTH
 @hide:  sty HIDDEN_AT
         lda (STRING_ADDRESS),y
         sta HIDDEN_BYTE
