@@ -51,7 +51,7 @@ def _variables(atari: Atari) -> Iterator[tuple[str, str]]:
             value = _value(atari, name)
         except VariableError:  # not dimensioned
             continue
-        except ValueError:
+        except (ValueError, IndexError):  # junk, or an array whose size has wrapped
             value = "not a number"
         if value != "0":
             yield f"var {name}", value
