@@ -7,9 +7,7 @@ program that uses one can be excused, and in two ways:
 - A last digit decides: a line ``X=…`` gave such a number, and when we run the program again with
   Atari's number in its place, the outcome is Atari's in every fact.
 
-Where Atari's number is whole and has at most six digits, no other number agrees with it. Larger
-whole powers are exact under ``--strict``, while Atari's go wrong from the sixth digit on. So in a
-program with ``^``, two such whole numbers agree if they are three millionths apart.
+Where Atari's number is whole and has at most six digits, no other number agrees with it.
 """
 
 import re
@@ -26,7 +24,7 @@ Verdict = Literal["same", "last digit", "different"]
 _INEXACT = re.compile(r"ATN\(|EXP\(|LOG\(|\^")
 _ASSIGNMENT = re.compile(r"^(\d+ ([A-Z][A-Z0-9]*)=)([^:\n]*)$", re.MULTILINE)
 _NUMBER = re.compile(r"(-?\d+(?:\.\d+)?(?:E[-+]\d+)?)")
-_TOLERANCE, _WHOLE_POWER_TOLERANCE = 1e-7, 3e-6
+_TOLERANCE = 1e-7
 _TYPED = Context(prec=9, rounding=ROUND_DOWN)
 """A constant keeps nine digits, though a result may have ten."""
 
@@ -46,8 +44,7 @@ def judge(case: Case, expected: Outcome, found: Outcome, run: Callable[[Case], O
     close = {
         name: expected[name]
         for name in names
-        if name.startswith(("var ", "row "))
-        and _agree(expected.get(name), found.get(name), has_power="^" in case.listing)
+        if name.startswith(("var ", "row ")) and _agree(expected.get(name), found.get(name))
     }
     if len(close) == len(names):
         return "last digit"
@@ -55,7 +52,7 @@ def judge(case: Case, expected: Outcome, found: Outcome, run: Callable[[Case], O
     return "last digit" if pinned != case and run(pinned) == expected else "different"
 
 
-def _agree(expected: str | None, found: str | None, *, has_power: bool) -> bool:
+def _agree(expected: str | None, found: str | None) -> bool:
     """Whether the texts are the same but for the last digits of their numbers."""
     if expected is None or found is None:
         return False
@@ -65,10 +62,8 @@ def _agree(expected: str | None, found: str | None, *, has_power: bool) -> bool:
     for atari, other in zip(theirs[1::2], ours[1::2], strict=True):
         value, gap = abs(float(atari)), abs(float(atari) - float(other))
         is_round = value.is_integer() and value < 1e6
-        may_be_power = has_power and atari.lstrip("-").isdigit() and other.lstrip("-").isdigit()
-        tolerance = _WHOLE_POWER_TOLERANCE if may_be_power else _TOLERANCE
         # Two spellings of one number are no matter of digits.
-        if atari != other and (is_round or not 0 < gap <= tolerance * value):
+        if atari != other and (is_round or not 0 < gap <= _TOLERANCE * value):
             return False
     return True
 

@@ -33,19 +33,6 @@ def test_only_last_digits_are_excused(name, atari, ours, verdict):
     assert judge(INEXACT, {name: atari}, {name: ours} if ours else {}, never) == verdict
 
 
-@pytest.mark.parametrize(
-    ("listing", "atari", "ours", "verdict"),
-    [
-        ("10 ? 9^9", "387420268", "387420489", "last digit"),
-        ("10 ? 9^9", "387410000", "387420489", "different"),
-        ("10 ? 7^7", "823543", "823544", "different"),
-        ("10 ? EXP(19.775)", "387420268", "387420489", "different"),
-    ],
-)
-def test_only_large_whole_powers_may_be_further_apart(listing, atari, ours, verdict):
-    assert judge(Case("test", listing), {"row 0": atari}, {"row 0": ours}, never) == verdict
-
-
 def test_sums_quotients_roots_and_sines_have_no_excuse():
     case = Case("test", "10 X=SQR(2)/3+SIN(1)")
     assert judge(case, {"var X": "1.31287551"}, {"var X": "1.3128755"}, never) == "different"
