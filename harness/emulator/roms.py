@@ -10,8 +10,7 @@ from pathlib import Path
 
 from atari import atascii
 from atari.memory_map import BASIC_ROM, CHIP_PAGES, OS_ROM
-from harness import strict
-from harness.emulator import firmware
+from harness.emulator import firmware, strict
 from harness.emulator.monitor import Monitor
 from harness.emulator.setup import Setup
 from harness.errors import EmulatorError

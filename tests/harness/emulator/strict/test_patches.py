@@ -4,8 +4,7 @@ from itertools import pairwise, product
 
 import pytest
 
-from harness import strict
-from harness.emulator import hooks, roms
+from harness.emulator import hooks, roms, strict
 from harness.emulator.setup import Setup
 
 SOURCES = strict.PATCHES.with_name("asm")
