@@ -73,7 +73,7 @@ TRIG0, VDELAY, GRACTL, CONSOL = 0xD010, 0xD01C, 0xD01D, 0xD01F
 # POKEY
 AUDF1, AUDC1, AUDCTL, RANDOM = 0xD200, 0xD201, 0xD208, 0xD20A
 # PIA
-PORTA = 0xD300
+PORTA, PORTB = 0xD300, 0xD301
 # ANTIC
 HSCROL, VSCROL, PMBASE, NMIEN = 0xD404, 0xD405, 0xD407, 0xD40E
 
@@ -84,3 +84,8 @@ KEYBDV = 0xE420  # the K: handler's table of entries, each less one
 CIOV = 0xE456
 BLKBDV = 0xE471  # a JMP to where BYE leads
 NMI_VECTOR, IRQ_VECTOR = 0xFFFA, 0xFFFE
+
+
+def word(memory: bytes | bytearray, address: int) -> int:
+    """The word at `address`."""
+    return memory[address] | memory[address + 1] << 8

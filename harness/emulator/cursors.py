@@ -12,7 +12,8 @@ from harness.emulator import hooks
 from harness.emulator.firmware.places import Swap
 from harness.emulator.monitor import Monitor
 
-_SIZE, _WINDOW_HEIGHT = 12, 4
+WINDOW_HEIGHT = 4
+_SIZE = 12
 
 
 class Cpu(NamedTuple):
@@ -34,9 +35,13 @@ class Cpu(NamedTuple):
         return cls(a, x, s, pc, y)
 
 
+def has_window(memory: bytearray) -> bool:
+    return memory[BOTSCR] == WINDOW_HEIGHT
+
+
 def at_rest(memory: bytearray, cpu: Cpu, swap: Swap | None) -> bytearray:
     """`memory`, or a copy of it in which the cursors are in their usual places."""
-    if swap is None or memory[BOTSCR] != _WINDOW_HEIGHT:
+    if swap is None or not has_window(memory):
         return memory
     offset = cpu.pc - swap.start
     if not (memory[SWPFLG] or 0 <= offset < swap.end):

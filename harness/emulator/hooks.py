@@ -10,7 +10,7 @@ all of its memory, timers and vectors.
 | key   | the K: handler                | when the OS is asked for a key        |
 | polls | BASIC's PEEK, STICK and STRIG | before a watched address is read      |
 | exit  | where BYE and DOS lead        | when the program leaves BASIC         |
-| error | BASIC's report of an error    | only while the breakpoint is in use   |
+| error | BASIC's report of an error    | while an observer has the breakpoint  |
 
 Switching banks loads a ROM afresh, so the patches are checked before each run. Seeded RND depends
 on every cycle, so a hook must take the same time in every release.
@@ -56,7 +56,7 @@ class Wanted(NamedTuple):
     exit: bool = False
     watched: frozenset[int] = frozenset()
     noting: bool = False
-    """Instead of stopping at polls, note them all for `Hooks.noted`."""
+    """Instead of stopping at polls, note them all for `noted`."""
 
 
 class Patch(NamedTuple):

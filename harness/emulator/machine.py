@@ -6,12 +6,12 @@ and after each it works out why the CPU has stopped:
 - the clock hook or a scan line: frames have passed (see `frames`);
 - the key hook: the OS wants a key, which sets `asking`;
 - a poll's hook: BASIC is about to read a watched address, which sets `polled`;
-- the breakpoint: BASIC reports an error, which sets `fault`, or an observer wants to look;
+- the breakpoint: BASIC reports an error, which sets `unraised`, or an observer wants to look;
 - a BRK of the program's own, which we carry out as the 6502 would.
 
 The breakpoint is the best hook for errors: it takes no time, and no bank switch wipes it. While an
-observer has it, errors get a BRK instead. The seven cycles of that BRK are given back at BASIC's
-prompt, where the breakpoint stands in for the key hook once. So observing changes no run.
+observer has it, errors get a BRK instead. That BRK costs 7 cycles, so we skip the key hook's BRK
+once, at the prompt that follows, and stop there with the breakpoint. So observing changes no run.
 """
 
 from __future__ import annotations
@@ -21,15 +21,16 @@ from typing import TYPE_CHECKING
 
 from atari import AtariError
 from atari.basic.error_codes import meaning
-from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, STMCUR
+from atari.basic.statements import MAX_LINE_NUMBER
+from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, STMCUR, word
 from harness.emulator import boot, cursors, hooks
 from harness.emulator.clock import BLANK_LINE, scan_lines
 from harness.emulator.frames import LONGEST_RUN, FrameCounter
 from harness.emulator.monitor import Registers
 from harness.emulator.process import PLAYBACK_FRAMES
-from harness.emulator.saved import Image, Mark, Progress
+from harness.emulator.saved import Mark, SavedMachine, StopState
 from harness.emulator.setup import Setup
-from harness.emulator.surroundings import DISK, Keeper
+from harness.emulator.surroundings import DISK, DiskAndChips
 from harness.errors import BasicError, Crash, ProgramError
 
 if TYPE_CHECKING:
@@ -38,7 +39,6 @@ if TYPE_CHECKING:
 NO_KEY = 0xFF
 """What CH holds when no key waits to be read."""
 
-_DIRECT_LINE = 32768
 _LINE_CYCLES = 114
 _BLANK_STARTS = BLANK_LINE * _LINE_CYCLES + 24
 _MANY_BRKS, _BRK_PAUSE = 8, 30
@@ -81,18 +81,18 @@ class Machine:
     reporting: bool
     """Whether BASIC is on its way from that error to its prompt."""
 
-    def __init__(self, setup: Setup, start: bytes | Image, seed: int | None) -> None:
+    def __init__(self, setup: Setup, start: bytes | SavedMachine, seed: int | None) -> None:
         self.setup, self.seed = setup, seed
         self.frames = self._missed = 0
         self.deadline: int | None = None
-        self.noting: frozenset[int] = frozenset()
-        self.looked = False
-        """Becomes true when BASIC reads an address of `noting`."""
+        self.logged_addresses: frozenset[int] = frozenset()
+        self.was_read = False
+        """Becomes true when BASIC reads one of `logged_addresses`."""
         self._observers: list[tuple[Observer, int | None]] = []
-        if isinstance(start, Image):
+        if isinstance(start, SavedMachine):
             self._start_from(start)
             return
-        self._progress = Progress()
+        self._stop_state = StopState()
         self._start([DISK], {DISK: start})
         try:
             self.hooks = boot.hook_in(self.monitor, setup)
@@ -109,22 +109,22 @@ class Machine:
         seed = None if self.seed is None else self.seed + offset
         self.monitor = boot.start(self.setup, arguments, files, seed)
         self._counter = FrameCounter(self.monitor)
-        self._keeper = Keeper(self.monitor, files[DISK])
+        self._disk_and_chips = DiskAndChips(self.monitor, files[DISK])
         self._started_at, self._at_blank = self.frames, False
 
-    def _start_from(self, image: Image) -> None:
-        self.hooks, self._progress = image.hooks, image.progress
+    def _start_from(self, image: SavedMachine) -> None:
+        self.hooks, self._stop_state = image.hooks, image.stop_state
         self.frames, self._missed = image.frames, image.missed
         self._start(["-state", "state"], {"state": image.state, DISK: image.disk})
 
     @property
-    def _progress(self) -> Progress:
-        return Progress(self.asking, self.polled, self.error, self.reporting, self._has_left)
+    def _stop_state(self) -> StopState:
+        return StopState(self.asking, self.polled, self.error, self.reporting, self._has_left)
 
-    @_progress.setter
-    def _progress(self, progress: Progress) -> None:
-        self.asking, self.polled, self.error, self.reporting, self._has_left = progress
-        self.fault: ProgramError | None = None
+    @_stop_state.setter
+    def _stop_state(self, stop_state: StopState) -> None:
+        self.asking, self.polled, self.error, self.reporting, self._has_left = stop_state
+        self.unraised: ProgramError | None = None
         """What the program has done wrong, until someone takes it and reports it."""
         self._owed_cycles = False
         self._brks = self._no_brks_until = 0
@@ -163,8 +163,7 @@ class Machine:
         return self.monitor.read_register(address)
 
     def word(self, address: int) -> int:
-        memory = self.monitor.memory
-        return memory[address] | memory[address + 1] << 8
+        return word(self.monitor.memory, address)
 
     def chips(self) -> dict[str, int]:
         """What was last written to each register of ANTIC, GTIA and POKEY, by name."""
@@ -172,8 +171,11 @@ class Machine:
 
     def write_register(self, address: int, value: int) -> None:
         """Store a byte as the CPU would, so that a chip at that address sees it."""
-        self._keeper.forget()
+        self._disk_and_chips.forget()
+        # A write can switch banks, so other changes of memory must not travel with it.
+        self.monitor.sync()
         self.monitor.write_register(address, value)
+        self.monitor.sync()
 
     def display_memory(self) -> bytearray:
         """The memory, with the OS's description of the screen as it is between two characters."""
@@ -184,8 +186,8 @@ class Machine:
         """The number of the line that BASIC is at, or None if it runs no program."""
         pointer = self.word(STMCUR)
         in_basic = self.hooks.error.is_in_view(self.monitor.memory)
-        number = self.word(pointer) if in_basic and 0 < pointer < 0xFFFF else _DIRECT_LINE
-        return number if number < _DIRECT_LINE else None
+        is_valid = in_basic and 0 < pointer < 0xFFFF and self.word(pointer) <= MAX_LINE_NUMBER
+        return self.word(pointer) if is_valid else None
 
     @property
     def _frame_cycles(self) -> int:
@@ -200,17 +202,21 @@ class Machine:
     # Running
 
     def run(self, frames: int, watched: frozenset[int] = frozenset()) -> None:
-        """Run for `frames`, or until a key is asked for, `watched` is read, or a `fault` arises."""
-        end, was_asking, fault = self.frames + frames, self.asking, self.fault
-        if self.noting:
+        """Run for `frames`, or until a key is asked for, `watched` is read or the program fails."""
+        end, was_asking, fault = self.frames + frames, self.asking, self.unraised
+        if self.logged_addresses:
             hooks.open_table(self.monitor, writable=True)
         try:
             while self.frames < end:
                 self._run_to_a_stop(end, watched)
-                if self.asking != was_asking or self.polled is not None or self.fault is not fault:
+                if (
+                    self.asking != was_asking
+                    or self.polled is not None
+                    or self.unraised is not fault
+                ):
                     return
         finally:
-            if self.noting:
+            if self.logged_addresses:
                 hooks.open_table(self.monitor, writable=False)
 
     def _run_to_a_stop(self, end: int, watched: frozenset[int]) -> None:
@@ -226,15 +232,15 @@ class Machine:
         use_brks = observed is not None or self.frames >= self._no_brks_until
         breakpoint_ = self._arm(watched, observed, use_brks=use_brks)
 
-        self._keeper.forget()
+        self._disk_and_chips.forget()
         missed = self._counter.missed
         passed = self._counter.run(frames, use_hook=use_brks)
         self.frames += passed
         self._missed += self._counter.missed - missed
         if passed:
             self._brks = 0
-        if any(hooks.noted(self.monitor.memory, address) for address in self.noting):
-            self.looked = True
+        if any(hooks.noted(self.monitor.memory, address) for address in self.logged_addresses):
+            self.was_read = True
 
         self._at_blank, self.polled = False, None
         pc = self.monitor.registers.pc
@@ -243,7 +249,7 @@ class Machine:
         elif self._counter.line_stop or self.monitor.interrupted:
             self._at_scan_line(pc)
         else:
-            self._after_brk(pc)
+            self._after_brk(pc, watched)
         if passed:
             self._frame_ended()
 
@@ -257,7 +263,7 @@ class Machine:
             error=observed is not None and not self.reporting,
             exit=not self._has_left,
             watched=watched,
-            noting=bool(self.noting),
+            noting=bool(self.logged_addresses),
         )
         self.hooks.arm(self.monitor, wanted if use_brks else hooks.Wanted())
         self.monitor.break_at_brk(use_brks)
@@ -281,7 +287,7 @@ class Machine:
         if pc in loop and self.hooks.key.is_in_view(memory) and not (self.asking or about_to_stop):
             self._key_wanted()
 
-    def _after_brk(self, pc: int) -> None:
+    def _after_brk(self, pc: int, watched: frozenset[int]) -> None:
         monitor = self.monitor
 
         def is_at(patch: hooks.Patch) -> bool:
@@ -299,7 +305,8 @@ class Machine:
             monitor.jump(pc - 1)
             self._at_exit()
         elif (address := self.hooks.polled(monitor)) is not None:
-            self.polled = address
+            # The hook also stops at any address in the page of its own table.
+            self.polled = address if address in watched else None
         else:
             self._at_own_brk()
 
@@ -319,13 +326,13 @@ class Machine:
     def _at_error(self) -> None:
         code = self.monitor.memory[self.hooks.basic.error_number]
         self.error = BasicError(code, meaning(code), self.line())
-        self.fault, self.reporting = self.fault or self.error, True
+        self.unraised, self.reporting = self.unraised or self.error, True
 
     def _at_exit(self) -> None:
         place = "" if (line := self.line()) is None else f" at line {line}"
         where = "self-test" if self.setup.machine == "xl" else "memo pad"
         self._has_left = True
-        self.fault = self.fault or ProgramError(
+        self.unraised = self.unraised or ProgramError(
             f"the program left BASIC{place}: BYE, and DOS on a disk without one,"
             f" lead to the Atari's {where}"
         )
@@ -340,7 +347,7 @@ class Machine:
         for observer, _ in self._observers:
             if observer.every and self.frames % observer.every == 0:
                 observer.frame(self)
-        # Even a machine without a seed gets a playback file once a run has been taken back.
+        # Move on before the playback file ends. A machine without a seed may have one too.
         if self.frames - self._started_at > PLAYBACK_FRAMES * 0.9 and self._can_be_saved:
             self.renew()
 
@@ -353,18 +360,18 @@ class Machine:
         monitor.break_at_brk(False)
         monitor.reset(boot.FIRST_BLANK_WITHIN)
         self._counter.skip()
-        self._keeper.forget()
-        self._progress, self._at_blank = Progress(), False
+        self._disk_and_chips.forget()
+        self._stop_state, self._at_blank = StopState(), False
 
     # Images
 
     def disk(self) -> bytes:
         """The image in the drive, with all that has been written to it."""
-        return self._keeper.read_disk()
+        return self._disk_and_chips.read_disk()
 
     @property
     def _can_be_saved(self) -> bool:
-        return self.fault is None and (self._at_blank or self._counter.line_stop)
+        return self.unraised is None and (self._at_blank or self._counter.line_stop)
 
     def _finish_frame(self) -> None:
         end = self.frames + 1
@@ -374,27 +381,29 @@ class Machine:
     def _stop_line(self) -> int | None:
         return self.monitor.beam[0] if self._at_blank else None
 
-    def image(self) -> Image:
+    def image(self) -> SavedMachine:
         """Finish this frame, and save the machine."""
         self._finish_frame()
         return self._image()
 
-    def _image(self) -> Image:
-        line, progress = self._stop_line(), self._progress._replace(polled=None)
-        state = self.monitor.save_state()
+    def _image(self) -> SavedMachine:
+        line, stop_state = self._stop_line(), self._stop_state._replace(polled=None)
+        state = self.monitor.save_state()  # which also brings the disk's file up to date
         disk = self.monitor.fetch(DISK)
-        return Image(self.setup, self.hooks, state, disk, self.frames, self._missed, line, progress)
+        return SavedMachine(
+            self.setup, self.hooks, state, disk, self.frames, self._missed, line, stop_state
+        )
 
     def renew(self) -> None:
         """Go on in a new process."""
         if not self._can_be_saved:
             self._finish_frame()
-        image, fault = self._image(), self.fault
+        image, fault = self._image(), self.unraised
         self.monitor.close()
         self._start_from(image)
-        self.fault = fault
+        self.unraised = fault
 
-    def restore(self, image: Image) -> None:
+    def restore(self, image: SavedMachine) -> None:
         """Go back in this process, if that can be done. POKEY's noise does not go back."""
         observers, self._observers = self._observers, []
         try:
@@ -411,23 +420,23 @@ class Machine:
             return
         self.monitor.load_state(image.state, {DISK: image.disk})
         self._started_at += image.frames - self.frames
-        self.frames, self._missed, self._progress = image.frames, image.missed, image.progress
-        self._keeper = Keeper(self.monitor, image.disk)
+        self.frames, self._missed, self._stop_state = image.frames, image.missed, image.stop_state
+        self._disk_and_chips = DiskAndChips(self.monitor, image.disk)
 
     # Marks
 
     def mark(self) -> Mark:
         """This very moment, for `rewind`."""
-        surroundings = self._keeper.read()
+        surroundings = self._disk_and_chips.read()
         ram = bytes(self.monitor.view[: BASIC_ROM.stop])
-        return Mark(ram, self.monitor.registers, self._progress, surroundings)
+        return Mark(ram, self.monitor.registers, self._stop_state, surroundings)
 
     def rewind(self, mark: Mark) -> None:
         """Go back to a mark. The beam, the count of frames and POKEY's noise go on."""
-        self._keeper.put_back(mark.surroundings)
+        self._disk_and_chips.put_back(mark.surroundings)
         self.monitor.write(0, mark.ram)
         self.monitor.set_registers(mark.registers)
-        self._progress = mark.progress
+        self._stop_state = mark.stop_state
 
     def answer_each(self, presses: Sequence[tuple[Mark, int]]) -> Iterator[bool]:
         """From each mark at a request for a key, press that key code and run on, in one exchange.
@@ -436,8 +445,8 @@ class Machine:
         the machine can be rewound; before that it can only be read.
         """
         monitor = self.monitor
-        self._keeper.forget()
-        self._progress, self._at_blank = Progress(), False
+        self._disk_and_chips.forget()
+        self._stop_state, self._at_blank = StopState(), False
         self._arm(frozenset(), None, use_brks=True)
         self._counter.may_overshoot = True
         monitor.break_at_line(None)

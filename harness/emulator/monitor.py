@@ -1,4 +1,4 @@
-"""atari800's monitor. No other module knows its commands.
+"""atari800's monitor. Only this module and `pipes` know its commands.
 
 The CPU is stopped between calls, and `Monitor.memory` is a copy of all 64 KB. Changes are made to
 the copy and sent with the next `resume`, which fetches a new copy at the next stop. A key press

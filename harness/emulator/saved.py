@@ -1,4 +1,4 @@
-"""The two ways to keep a moment of a machine: a quick `Mark`, and a whole `Image`."""
+"""The two ways to keep a moment of a machine: a quick `Mark`, and a whole `SavedMachine`."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from harness.emulator.surroundings import Surroundings
 from harness.errors import BasicError
 
 
-class Progress(NamedTuple):
+class StopState(NamedTuple):
     """How far a machine has come, as far as its memory does not say."""
 
     asking: bool = False
@@ -21,16 +21,16 @@ class Progress(NamedTuple):
 
 
 class Mark(NamedTuple):
-    """A point to `rewind` to. Unlike an `Image` it can be anywhere in a frame, and is quick."""
+    """A point to `rewind` to. Unlike a `SavedMachine`, it is quick and can be mid-frame."""
 
     ram: bytes
     registers: Registers
-    progress: Progress
+    stop_state: StopState
     surroundings: Surroundings
 
 
 @dataclass(frozen=True)
-class Image:
+class SavedMachine:
     """The whole machine at the end of a frame, and its disk."""
 
     setup: Setup
@@ -42,4 +42,4 @@ class Image:
     """Those of the frames that the clock hook did not see."""
     line: int | None
     """The scan line, if the clock hook had stopped the CPU."""
-    progress: Progress
+    stop_state: StopState

@@ -31,7 +31,7 @@ class Surroundings(NamedTuple):
     disk: bytes
 
 
-class Keeper:
+class DiskAndChips:
     """Reads and puts back the surroundings of a process that has just been given `disk`.
 
     It asks the emulator only after they may have changed.

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from atari import FormatError, atascii
 from atari.basic import Line, Program, Tokenized, is_tokenized
 from atari.basic.dialects import keywords
-from atari.basic.statements import split
+from atari.basic.statements import MAX_LINE_NUMBER, split
 from atari.basic.text import lister
 from atari.disk import Disk
 from atari.memory_map import STMCUR, STMTAB
@@ -28,9 +28,6 @@ from harness.observe import coverage_report
 from harness.observe.coverage_report import DATA_VERSION, ProgramTally, StatementTally
 from harness.programs import Loaded
 from harness.session import Atari, resident
-
-_DIRECT_LINE = 32768
-"""The number of the line that holds a direct command."""
 
 _LONGEST_GAP = 2 * 312 * 114
 """Two PAL frames, in cycles. We look in every frame, so a longer gap is a jump of the clock."""
@@ -182,10 +179,10 @@ class _Tracker:
         memory, line = machine.memory, machine.word(STMCUR)
         address = line + machine.registers.y
         self._running = None
-        if machine.word(line) < _DIRECT_LINE:
+        if machine.word(line) <= MAX_LINE_NUMBER:
             start = machine.word(STMTAB)
             end = start + len(self._code)
-            if not memory.startswith(self._code, start) or machine.word(end) < _DIRECT_LINE:
+            if not memory.startswith(self._code, start) or machine.word(end) <= MAX_LINE_NUMBER:
                 self._identify_program()
             self._may_have_loaded = False
             self._running = self._tallies.get(address - start)

@@ -18,7 +18,7 @@ from harness import programs
 from harness.emulator import rom_folder
 from harness.emulator.hooks import PAGES, SIGNAL
 from harness.emulator.machine import Machine
-from harness.emulator.saved import Image
+from harness.emulator.saved import SavedMachine
 from harness.emulator.setup import Setup
 from harness.errors import BasicError, Hang
 from harness.session import direct, display
@@ -56,7 +56,7 @@ class Voice(NamedTuple):
 class Snapshot:
     """A moment that `Atari.restore` goes back to, in this session or in another."""
 
-    _image: Image
+    _image: SavedMachine
     _program: programs.Loaded | None = field(repr=False)
     _held: frozenset[str]
     _locks: Locks = field(repr=False)
@@ -105,7 +105,7 @@ class Atari:
         self.engine = Engine(rom_folder.complete(setup, roms), seed, limit)
         """The machine and its driver, for the rest of the harness. It may change in any release."""
         self._log: list[str] = []
-        self._vars: tuple[Machine, Variables] | None = None
+        self._vars: Variables | None = None
 
     @property
     def seed(self) -> int | None:
@@ -157,7 +157,7 @@ class Atari:
         self._driver.type_line(f'LOAD "D:{name}":GRAPHICS 0'.encode())
         self.wait()
 
-    def _switch_on(self, start: bytes | Image, program: programs.Loaded | None) -> None:
+    def _switch_on(self, start: bytes | SavedMachine, program: programs.Loaded | None) -> None:
         self.engine.switch_on(start, program)
         self._log = []
 
@@ -202,6 +202,8 @@ class Atari:
             self._machine.restore(snapshot._image)
         else:
             self._switch_on(snapshot._image, snapshot._program)
+            if self._vars:  # whoever holds them expects them to follow the session
+                self._vars._machine = self._machine
         self._driver.restored(snapshot._held, snapshot._locks)
         self._log = list(snapshot._log)
 
@@ -335,9 +337,9 @@ class Atari:
     def vars(self) -> Variables:
         """The program's variables by name, to read and to write."""
         machine = self._machine
-        if self._vars is None or self._vars[0] is not machine:
-            self._vars = machine, Variables(machine)
-        return self._vars[1]
+        if self._vars is None or self._vars._machine is not machine:
+            self._vars = Variables(machine)
+        return self._vars
 
     @property
     def state(self) -> State:

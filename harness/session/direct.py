@@ -19,6 +19,7 @@ from atari.memory_map import (
     TXTROW,
 )
 from harness.emulator.hooks import SIGNAL
+from harness.emulator.machine import Machine
 from harness.errors import ProgramError
 from harness.session.driver import Driver
 from harness.session.variables import Variables
@@ -76,6 +77,12 @@ def evaluate(driver: Driver, expression: str) -> Any:
         driver.locks = locks
 
 
+def _assign(machine: Machine, values: Mapping[str, Any]) -> None:
+    variables = Variables(machine)
+    for name, value in values.items():
+        variables[name] = value
+
+
 def call(driver: Driver, line: int, values: Mapping[str, Any]) -> None:
     """Type a GOSUB at the prompt, between two PEEKs of an address that stops the machine.
 
@@ -85,14 +92,14 @@ def call(driver: Driver, line: int, values: Mapping[str, Any]) -> None:
     memory = machine.memory
     if not machine.hooks.sees_polls(memory):
         raise ProgramError("calling a subroutine needs Atari BASIC or Altirra BASIC")
-    for name, value in values.items():
-        Variables(machine)[name] = value
+    _assign(machine, values)  # now, so that a wrong name or value leaves the program running
     spans = (*_DISPLAY_VARIABLES, (machine.word(MEMTOP) + 1, memory[RAMTOP] << 8))
     screen = [(start, memory[start:end]) for start, end in spans]
     _command(driver, f"{_SIGNAL_US}:GOSUB {line:d}:{_SIGNAL_US}".encode())
     driver.wait(watched=signal)
     for start, data in screen:
         machine.write(start, data)
+    _assign(machine, values)  # again, as the program finished its statement before it stopped
     machine.polled = None
-    # Polls do not end the call, but a routine that waits for a key gives way there.
+    # Polls do not end the call, but a routine that waits for a key returns control early.
     driver.wait(watched=signal)

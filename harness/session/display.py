@@ -4,10 +4,9 @@ from typing import Any
 
 from atari import Screen
 from atari.errors import ArgumentError
-from atari.memory_map import BOTSCR, CHBAS, DINDEX, LMARGN, RMARGN, SAVMSC, TXTMSC
+from atari.memory_map import CHBAS, DINDEX, LMARGN, RMARGN, SAVMSC, TXTMSC, word
 from atari.screen import COLUMNS
-
-_WINDOW_HEIGHT = 4
+from harness.emulator.cursors import WINDOW_HEIGHT, has_window
 
 _TEXT = {0: (40, 24), 1: (20, 24), 2: (20, 12), 12: (40, 24), 13: (40, 12)}
 """Columns and rows of the full screen. A text window takes the last sixth."""
@@ -20,24 +19,20 @@ _PIXELS = {
 
 
 def _at(memory: bytearray, pointer: int, count: int) -> bytes:
-    start = memory[pointer] | memory[pointer + 1] << 8
+    start = word(memory, pointer)
     return bytes(memory[start : start + count]).ljust(count, b"\0")
-
-
-def _windowed(memory: bytearray) -> bool:
-    return memory[BOTSCR] == _WINDOW_HEIGHT
 
 
 def text_window(memory: bytearray) -> Screen:
     """The rows under a graphics mode, if there are any."""
-    height = _WINDOW_HEIGHT if _windowed(memory) else 0
+    height = WINDOW_HEIGHT if has_window(memory) else 0
     return Screen.from_memory(_at(memory, TXTMSC, COLUMNS * height))
 
 
 def text(memory: bytearray) -> Screen:
     """All the text in view, with the text window below the rest."""
     width, height = _TEXT.get(memory[DINDEX] & 15, (COLUMNS, 0))
-    windowed = _windowed(memory)
+    windowed = has_window(memory)
     codes = _at(memory, SAVMSC, width * (height * 5 // 6 if windowed else height))
     if width < COLUMNS:
         # Large text spends two bits on colour, and takes its glyphs from one half of the font.
@@ -57,7 +52,7 @@ def pixels(memory: bytearray) -> Any:
     if mode not in _PIXELS:
         raise ArgumentError(f"GRAPHICS {mode} has characters, not pixels: read the screen instead")
     width, height, depth = _PIXELS[mode]
-    height = height * 5 // 6 if _windowed(memory) else height
+    height = height * 5 // 6 if has_window(memory) else height
     bits = np.unpackbits(np.frombuffer(_at(memory, SAVMSC, width * height * depth // 8), np.uint8))
     return bits.reshape(height, width, depth) @ (1 << np.arange(depth)[::-1])
 

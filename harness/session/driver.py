@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from atari import atascii, keys
 from atari.errors import ArgumentError
-from atari.memory_map import BRKKEY, CH, ICIDNO, INVFLG, POKMSK, SHFLOK
+from atari.memory_map import BRKKEY, CH, ICIDNO, INVFLG, POKMSK, PORTB, SHFLOK
 from harness.emulator import controls
 from harness.emulator.machine import NO_KEY, Machine, OutOfFrames
 from harness.emulator.probe import OUTERMOST_CALL, basic_traits
@@ -22,7 +22,9 @@ from harness.session import display, resident
 KEYBOARD = frozenset({CH})
 ANY_INPUT = KEYBOARD | controls.ALL
 
-_EDITING = bytes([*range(0x1B, 0x20), *range(0x7D, 0x80), *range(0x9C, 0xA0), *range(0xFD, 0x100)])
+_NEEDS_ESC = bytes(
+    [*range(0x1B, 0x20), *range(0x7D, 0x80), *range(0x9C, 0xA0), *range(0xFD, 0x100)]
+)
 _ENDS_LINE = {keys.named(name).code for name in ("ENTER", "SHIFT-ENTER", "CTRL-ENTER", "CTRL-3")}
 
 # All of these are in frames.
@@ -89,7 +91,7 @@ class Driver:
         if machine.asking:
             return True
         end = machine.frames + limit
-        while not (machine.asking or (machine.polled in watched and not self._key_is_new())):
+        while not (machine.asking or self._polls_for(watched)):
             if machine.frames >= end:
                 return False
             machine.run(end - machine.frames, watched)
@@ -115,7 +117,7 @@ class Driver:
     def raise_fault(self) -> None:
         """Raise what the program has done wrong, once. BASIC may first finish its message."""
         machine = self.machine
-        if (fault := machine.fault) is None:
+        if (fault := machine.unraised) is None:
             return
         if isinstance(fault, BasicError):
             end = machine.frames + _TO_REPORT
@@ -123,8 +125,15 @@ class Driver:
                 while machine.reporting and machine.frames < end:
                     machine.run(end - machine.frames)
             self._unlock_if_read()
-        machine.fault = None
+        machine.unraised = None
         raise fault.with_traceback(None)
+
+    def _polls_for(self, watched: frozenset[int]) -> bool:
+        polled = self.machine.polled
+        # Where an 800 has two more joysticks, an XL has its memory control.
+        if polled == PORTB and self.machine.setup.machine == "xl":
+            return False
+        return polled in watched and not self._key_is_new()
 
     def _key_is_new(self) -> bool:
         machine = self.machine
@@ -228,7 +237,7 @@ class Driver:
                 f"the screen editor takes {room} characters a line, not {len(line)}"
             )
         for byte in line + bytes([atascii.EOL]):
-            if byte in _EDITING:
+            if byte in _NEEDS_ESC:
                 self.perform(keys.named("ESC"))
             locked = self.machine.memory[SHFLOK] == keys.SHIFT
             shifted = ord("A") <= byte <= ord("Z") and not locked
@@ -265,17 +274,17 @@ class Driver:
         If it has looked and gone on to other work, it must not find the same tap at its next look.
         """
         machine, looks = self.machine, []
-        places = machine.noting = frozenset().union(*map(controls.addresses, pressed))
-        machine.looked = about_to_read in places
+        places = machine.logged_addresses = frozenset().union(*map(controls.addresses, pressed))
+        machine.was_read = about_to_read in places
         try:
             for frame in range(_TAP):
                 self.run_frames(1)
-                if machine.looked:
+                if machine.was_read:
                     looks.append(frame)
-                machine.looked = False
+                machine.was_read = False
         finally:
-            machine.noting = frozenset()
-        # One pass of a program can reach into the next frame.
+            machine.logged_addresses = frozenset()
+        # If it read the control only in one brief burst, and has moved on, release it now.
         if looks and looks[-1] - looks[0] <= 1 and looks[-1] < _TAP - 1:
             self.set_held(released)
         self.run_until_input(_LONGEST_TAP, places)

@@ -3,7 +3,7 @@
 from atari.disk import boot_disk
 from harness.emulator.machine import Machine, Observer
 from harness.emulator.probe import require_working_roms
-from harness.emulator.saved import Image
+from harness.emulator.saved import SavedMachine
 from harness.emulator.setup import Setup
 from harness.programs import Loaded
 from harness.session.driver import Driver
@@ -22,7 +22,7 @@ class Engine:
     def was_switched_on(self) -> bool:
         return self._driver is not None
 
-    def switch_on(self, start: bytes | Image, program: Loaded | None) -> None:
+    def switch_on(self, start: bytes | SavedMachine, program: Loaded | None) -> None:
         """Start a machine with this disk, or from this image. `program` is what it will run."""
         self.close()
         require_working_roms(self.setup)

@@ -4,22 +4,17 @@ from collections.abc import Iterator
 
 from atari.basic import Line, Program
 from atari.basic.dialects.tokens import USR
-from atari.basic.statements import split
-from atari.memory_map import STMTAB, VNTD, VNTP, VVTP
-
-_DIRECT_LINE = 32768
+from atari.basic.statements import MAX_LINE_NUMBER, split
+from atari.memory_map import STMTAB, VNTD, VNTP, VVTP, word
 
 
 def program(memory: bytearray) -> Program:
-    def word(address: int) -> int:
-        return memory[address] | memory[address + 1] << 8
-
-    at, lines = word(STMTAB), []
-    while at < 0xFF00 and word(at) < _DIRECT_LINE and memory[at + 2]:
-        lines.append(Line(word(at), bytes(memory[at : at + memory[at + 2]])))
+    at, lines = word(memory, STMTAB), []
+    while at < 0xFF00 and word(memory, at) <= MAX_LINE_NUMBER and memory[at + 2]:
+        lines.append(Line(word(memory, at), bytes(memory[at : at + memory[at + 2]])))
         at += memory[at + 2]
-    names = memory[word(VNTP) : word(VNTD)]
-    types = memory[word(VVTP) : word(STMTAB) : 8]
+    names = memory[word(memory, VNTP) : word(memory, VNTD)]
+    types = memory[word(memory, VVTP) : word(memory, STMTAB) : 8]
     return Program(bytes(names), bytes(kind & 0xC0 for kind in types), tuple(lines))
 
 
@@ -35,7 +30,7 @@ def calls_usr(memory: bytearray) -> bool:
     """Whether the program has a USR among its tokens. The same bytes in a string do not count."""
     for line in program(memory).lines:
         if USR in line.tokens and (starts := list(offsets(line))):
-            sound = Line(line.number, line.tokens[: line.tokens[starts[-1]]])
-            if any(op.token == USR for statement in split(sound) for op in statement.operands):
+            intact = Line(line.number, line.tokens[: line.tokens[starts[-1]]])
+            if any(op.token == USR for statement in split(intact) for op in statement.operands):
                 return True
     return False

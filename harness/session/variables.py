@@ -94,7 +94,7 @@ class Variables(Mapping[str, Any]):
         if not name.endswith(")"):
             return self._number(entry + 2)
         table = [list(map(self._number, row)) for row in self._elements(name, entry)]
-        return [row[0] for row in table] if len(table[0]) == 1 else table
+        return [row[0] for row in table] if table and len(table[0]) == 1 else table
 
     def _elements(self, name: str, entry: int) -> list[list[int]]:
         """The address of each element of an array, by row and column."""
@@ -121,7 +121,7 @@ class Variables(Mapping[str, Any]):
             write(entry + 4, len(data).to_bytes(2, "little"))
         elif name.endswith(")"):
             elements = self._elements(name, entry)
-            rows, columns = len(elements), len(elements[0])
+            rows, columns = len(elements), len(elements[0]) if elements else 0
             table = [[item] if columns == 1 else list(item) for item in value]
             if [len(row) for row in table] != [columns] * rows:
                 shape = f"{rows} numbers" if columns == 1 else f"{rows} rows of {columns} numbers"

@@ -34,7 +34,7 @@ class BulkLockstep(Lockstep[S]):
         for position, name in queued:
             # In bulk the machine gets a key code and nothing else, so it must already be waiting.
             key, mark = _plain_key(name), position.bookmark.mark
-            if key is not None and mark.progress.asking:
+            if key is not None and mark.stop_state.asking:
                 together.append((position, key.name))
                 starts.append((mark, key.code))
             else:

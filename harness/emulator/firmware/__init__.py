@@ -1,4 +1,4 @@
-"""The places in an OS or a BASIC that the driver needs. Each family of ROMs has one module.
+"""The places in an OS or a BASIC that the hooks need. Each family of ROMs has one module.
 
 A place is found by the bytes of its code, so that one description fits all versions of a ROM.
 """

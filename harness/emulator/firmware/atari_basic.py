@@ -3,9 +3,9 @@
 import re
 import zlib
 
-from atari.memory_map import BASIC_ROM, ERRNUM
+from atari.memory_map import BASIC_ROM, ERRNUM, word
 from harness.emulator.firmware import polls
-from harness.emulator.firmware.places import Basic, Memory, find_one, word
+from harness.emulator.firmware.places import Basic, Memory, find_one
 
 _TRAP_TEST = rb"\xa5\xbd\x30(.)\x85\xa1"  # LDA TRAPLN+1; BMI untrapped; STA TSLNUM+1
 _PEEK = rb"\x20..\xa0\x00" + polls.PEEK_READ  # JSR get the argument; LDY #0; read

@@ -1,9 +1,9 @@
-"""What the driver must know of an OS and of a BASIC, and the parts that all of them share."""
+"""What the hooks must know of an OS and of a BASIC, and the parts that all of them share."""
 
 import re
 from typing import Literal, NamedTuple
 
-from atari.memory_map import BLKBDV, KEYBDV, NMI_VECTOR
+from atari.memory_map import BLKBDV, KEYBDV, NMI_VECTOR, word
 from harness.emulator.firmware.polls import Poll
 
 Memory = bytes | bytearray
@@ -56,10 +56,6 @@ class Basic(NamedTuple):
     """The address that holds the error's number then."""
     polls: tuple[Poll, ...]
     """Where it reads memory for the program. PEEK comes first."""
-
-
-def word(memory: Memory, address: int) -> int:
-    return memory[address] | memory[address + 1] << 8
 
 
 def find_one(pattern: bytes, memory: Memory, within: range) -> re.Match[bytes] | None:

@@ -149,3 +149,14 @@ def test_text_is_not_taken_for_machine_code(atari, text):
     )
     atari.type("A")
     assert atari.vars["K"] == 65
+
+
+def test_an_xls_memory_control_is_no_joystick(atari):
+    atari.run('10 A=PEEK(54017):? "DONE"')
+    assert ("DONE" in atari.screen, atari.state) == (True, "ready")
+
+
+def test_a_peek_into_our_own_pages_does_not_cut_a_run_short(atari):
+    atari.run("10 A=PEEK(55040):GOTO 10", wait=False)
+    atari.run_frames(40)
+    assert (atari.frames, atari.state) == (40, "running")

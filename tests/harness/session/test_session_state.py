@@ -227,3 +227,27 @@ def test_a_split_screen_is_read_right_in_the_middle_of_printing(machine):
         for _ in range(300):
             atari.run_frames(1)
             assert (atari.screen.lines[0].strip(), "SMALL" in atari.text_window) == ("BIG", True)
+
+
+def test_call_sets_its_variables_after_the_program_has_stopped(atari):
+    atari.run("10 A=PEEK(764):GOTO 10\n100 B=A:RETURN")
+    assert atari.call(100, A=5)["B"] == 5
+
+
+def test_variables_that_are_held_follow_a_seeded_snapshot(atari):
+    atari.run("10 A=1:INPUT K:? A*6")
+    held = atari.vars
+    atari.snapshot()
+    held["A"] = 7
+    atari.enter("0")
+    assert "42" in atari.screen
+
+
+def test_a_poke_that_switches_banks_leaves_the_ram_beneath_alone(atari):
+    atari.run("10 INPUT K")
+    banks = atari.peek(54017)
+    atari.poke(54017, banks | 2)
+    atari.poke(1536, 0)
+    atari.poke(49152, atari.peek(49152))
+    atari.peek(54017)
+    assert atari.read(40960, 256) == bytes(256)
