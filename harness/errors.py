@@ -16,7 +16,10 @@ class ProgramError(AtariError):
 
 
 class BasicError(ProgramError):
-    """BASIC stopped the program with an error. `line` is None for a direct command."""
+    """BASIC stopped the program with an error.
+
+    `code` is its number and `meaning` says that in words. `line` is None for a direct command.
+    """
 
     def __init__(self, code: int, meaning: str, line: int | None) -> None:
         super().__init__(code, meaning, line)
@@ -52,6 +55,7 @@ class Divergence(AtariError, AssertionError):
         """The keys and settings that led here from the start."""
 
     def report(self, *, colour: bool = False) -> str:
+        """The reason, both screens side by side, and the notes. `colour` suits a terminal."""
         screens = side_by_side(self.shown, self.expected, ("atari800", "model"), colour=colour)
         return "\n".join([f"Divergence: {self.reason}", screens, *self.notes])
 

@@ -21,6 +21,7 @@ def _type_keys(atari: Atari, keys: str, frames: int | None) -> None:
     """With `frames`, a program that polls or never asks for input runs on until they are over."""
     if frames is None:
         atari.type(keys)
+        atari.engine.driver.show_release()
         return
     atari.engine.machine.deadline, atari.limit = frames, frames + 1
     with contextlib.suppress(OutOfFrames):
@@ -89,6 +90,11 @@ def command(
             fault = error
         except ValueError as error:
             raise click.BadParameter(str(error), param_hint="--keys") from None
+        if frames is None and not fault and atari.state == "running":
+            common.notify(
+                f"{loaded.name}: the keys ended at frame {atari.frames:,} with the program still"
+                " running, so a later error would go unseen; give --frames to run on"
+            )
         if as_json:
             click.echo(_as_json(atari, fault, setup))
         else:

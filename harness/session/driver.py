@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from atari import atascii, keys
 from atari.errors import ArgumentError
-from atari.memory_map import BRKKEY, CH, ICIDNO, INVFLG, POKMSK, PORTB, SHFLOK
+from atari.memory_map import BRKKEY, CH, ICIDNO, INVFLG, POKMSK, PORTB, SHFLOK, STMTAB, VVTP
 from harness.emulator import controls
 from harness.emulator.machine import NO_KEY, Machine, OutOfFrames
 from harness.emulator.probe import OUTERMOST_CALL, basic_traits
@@ -57,6 +57,14 @@ class Bookmark(NamedTuple):
     key_age: int
 
 
+class _Poll(NamedTuple):
+    """A read of a control. If two are equal, the program has only idled between them."""
+
+    address: int | None
+    line: int | None
+    variables: bytes
+
+
 class Driver:
     """Gives one machine its input. `limit` is how many frames a program may take to want some."""
 
@@ -66,10 +74,13 @@ class Driver:
         self.locks: Locks = ()
         self._last_key = self._keys = 0
         self._gives_keys_unasked = False
+        self._tapped: frozenset[str] = frozenset()
+        self._poll_while_held: _Poll | None = None
+        """Where the program may be waiting for the end of the last tap."""
 
     def restored(self, held: frozenset[str], locks: Locks) -> None:
         """The machine has gone back to a moment at which things stood so."""
-        self.held, self.locks = held, locks
+        self.held, self.locks, self._poll_while_held = held, locks, None
         self._last_key = min(self._last_key, self.machine.frames)
 
     def bookmark(self) -> Bookmark:
@@ -80,6 +91,7 @@ class Driver:
         if self.held != bookmark.held:
             self.set_held(bookmark.held)
         self.machine.rewind(bookmark.mark)
+        self._poll_while_held = None
         self.locks, self._last_key = bookmark.locks, self.machine.frames - bookmark.key_age
 
     # Waiting
@@ -104,9 +116,19 @@ class Driver:
         if not self.run_until_input(limit, watched):
             raise Hang(f"the program did not ask for a key within {limit:,} frames{self.place()}")
 
+    def show_release(self) -> None:
+        """If the program only waits for the last tap to end, let it see that, and `wait` again.
+
+        `wait` does not do this by itself, as that would change what stored seeds give.
+        """
+        while_held, self._poll_while_held = self._poll_while_held, None
+        if while_held and while_held == self._poll():
+            self.machine.polled = None
+            self.wait()
+
     def run_frames(self, count: int) -> None:
         machine = self.machine
-        end = machine.frames + count
+        end, self._poll_while_held = machine.frames + count, None
         if not machine.asking:
             machine.run(count)
             self._unlock_if_read()
@@ -127,6 +149,11 @@ class Driver:
             self._unlock_if_read()
         machine.unraised = None
         raise fault.with_traceback(None)
+
+    def _poll(self) -> _Poll:
+        machine = self.machine
+        variables = bytes(machine.memory[machine.word(VVTP) : machine.word(STMTAB)])
+        return _Poll(machine.polled, machine.line(), variables)
 
     def _polls_for(self, watched: frozenset[int]) -> bool:
         polled = self.machine.polled
@@ -184,6 +211,8 @@ class Driver:
                 self.run_until_input(max(_BEFORE_INTERRUPTING - idle, 0))
             case keys.Hold() if step.controls:
                 self._wait_until_wanted(ANY_INPUT)
+                if step.controls == self._tapped:  # or two taps would run into one
+                    self.show_release()
         self.perform_now(step)
 
     def perform_now(self, step: keys.Step) -> None:
@@ -274,6 +303,7 @@ class Driver:
         If it has looked and gone on to other work, it must not find the same tap at its next look.
         """
         machine, looks = self.machine, []
+        first_line = machine.line()
         places = machine.logged_addresses = frozenset().union(*map(controls.addresses, pressed))
         machine.was_read = about_to_read in places
         try:
@@ -288,4 +318,7 @@ class Driver:
         if looks and looks[-1] - looks[0] <= 1 and looks[-1] < _TAP - 1:
             self.set_held(released)
         self.run_until_input(_LONGEST_TAP, places)
+        poll = self._poll()
         self.run_frames(1)
+        if poll.address in places and poll.line != first_line and self.held != released:
+            self._tapped, self._poll_while_held = pressed, poll

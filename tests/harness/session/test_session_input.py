@@ -160,3 +160,24 @@ def test_a_peek_into_our_own_pages_does_not_cut_a_run_short(atari):
     atari.run("10 A=PEEK(55040):GOTO 10", wait=False)
     atari.run_frames(40)
     assert (atari.frames, atari.state) == (40, "running")
+
+
+DEBOUNCED = "10 IF STRIG(0) THEN 10\n20 IF STRIG(0)=0 THEN 20\n30 N=N+1:A=1/(N-4):GOTO 10"
+
+
+def test_a_program_that_waits_for_the_release_sees_each_tap(atari):
+    atari.run(DEBOUNCED)
+    atari.press("FIRE")
+    atari.type("{FIRE}{FIRE}{WAIT 5}")
+    assert atari.vars["N"] == 3
+
+
+def test_run_shows_it_the_last_release_too(cli, listing):
+    result = cli("run", listing(DEBOUNCED), "--keys", "{FIRE}" * 4)
+    assert (result.exit_code, "error 11 at line 30" in result.stderr) == (1, True)
+
+
+def test_run_says_when_the_keys_end_before_the_program_does(cli, listing):
+    program = listing("10 IF STRIG(0) THEN 10\n20 FOR I=1 TO 900:NEXT I:? 1/0")
+    assert "still running" in cli("run", program, "--keys", "{FIRE 5}").stderr
+    assert cli("run", program, "--keys", "{FIRE 5}", "--frames", 900).exit_code == 1
