@@ -8,9 +8,6 @@ from conformance.report import grouped
 from conformance.runner import Runner
 from conformance.trial import trial
 
-KNOWN = '"32700 DIM A"'
-"""When BASIC refuses this typed line, ``--strict`` marks another character. The manual says so."""
-
 
 def verdicts(machine, every, *, strict):
     """`every` must share no factor with the number of families, which take turns in the data."""
@@ -23,9 +20,7 @@ def verdicts(machine, every, *, strict):
 @pytest.mark.parametrize(("machine", "every"), [("xl", 4), ("800", 11)])
 def test_strict_ends_programs_as_ataris_roms_did(machine, every):
     found = verdicts(machine, every, strict=True)
-    news = [one for one in found["different"] if KNOWN not in one.case.listing]
-    assert not news, "\n".join(grouped(news, examples=2))
-    assert all(one.found["end"] == one.expected["end"] for one in found["different"])
+    assert not found["different"], "\n".join(grouped(found["different"], examples=2))
     assert len(found["last digit"]) < len(found["same"]) / 100
 
 

@@ -48,6 +48,9 @@ STOPS = [
     ("10 CLOSE #256", 20, 10),
     ("10 GET #1,A", 131, 10),
     ('10 OPEN #1,4,0,"K:":? #1;1', 146, 10),
+    ('10 REM\n20 LIST "K:"', 146, 10),
+    ('10 REM\n20 LIST "K:",30,40:? 1/0', 11, 20),
+    ("10 REM\n20 LIST 10:? 1/0", 11, 20),
     ('10 OPEN #1,8,0,"D:A":? #1;"NOT A PROGRAM AT ALL":CLOSE #1:LOAD "D:A"', 21, 10),
     ('10 OPEN #1,8,0,"D:A":? #1;"20 X=":? #1;"GOTO 20":CLOSE #1:ENTER "D:A"', 17, 20),
     ('10 OPEN #1,8,0,"D:A":CLOSE #1\n20 OPEN #7,4,0,"D:A":INPUT #7,A', 136, 20),
@@ -94,6 +97,19 @@ PRINTS = [
     ('10 OPEN #1,8,0,"D:A":CLOSE #1\n20 OPEN #7,4,0,"D:A":GET #7,A:? "ON"', ""),
 ]
 
+BAD_LINES = [
+    "X=NOT ⟦N⟧OT 1",
+    "DIM A⟦ ⟧",
+    "DIM A⟦ ⟧(3)",
+    "DIM ⟦L⟧EN$(3)",
+    "X=⟦T⟧O+1",
+    "X=SIN(1⟦ ⟧",
+    "IF A ⟦T⟧HEX 1",
+    "GET #1⟦,⟧A$",
+    "CLOSE",
+]
+"""Each as it is listed, with its inverse character between brackets."""
+
 
 @pytest.fixture(scope="module")
 def atari():
@@ -124,6 +140,13 @@ def test_a_program_prints_what_it_does_on_an_atari(atari, program, text):
     atari.run(program)
     printed, ready, _ = "\n".join(rows(atari)).partition("READY")
     assert (printed.rstrip(), ready) == (text, "READY")
+
+
+@pytest.mark.parametrize("marked", BAD_LINES)
+def test_a_bad_line_is_marked_where_revision_c_marks_it(atari, marked):
+    line = marked.replace("⟦", "").replace("⟧", "").rstrip()
+    atari.run(f'10 OPEN #1,8,0,"D:A":? #1;"20 {line}":CLOSE #1:ENTER "D:A"')
+    assert f"20 ERROR-   {marked}" in rows(atari)
 
 
 def test_small_whole_powers_are_exact(atari):

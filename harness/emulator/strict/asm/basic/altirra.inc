@@ -4,6 +4,8 @@ altirra_finish      = $A046+FRONT       ; calls close_all, and goes on to altirr
 altirra_ready       = $A049+FRONT       ; prints READY, and goes on to altirra_prompt
 altirra_prompt      = $A052+FRONT       ; takes commands from INPUT_CHANNEL
 altirra_store_line  = $A46D+FRONT       ; stores the parser's line; pulls one byte, and returns
+altirra_no_match    = $A4DA+FRONT       ; the parser goes on with a rule, past the branch of a try
+altirra_backtrack   = $A558+FRONT       ; it tries the next rule; A is pulled from its stack
 altirra_show_bad_line = $A5C8+FRONT     ; prints it from offset TOKENS_END, and goes to the prompt
 altirra_forget      = $A5FD+FRONT       ; puts pointer X back to where it was before the parse
 altirra_run_line    = $A893+FRONT       ; runs the line at STMCUR
@@ -17,11 +19,13 @@ altirra_variable_address = $BA53+MIDDLE ; points VARIABLE at the entry of variab
 altirra_load_number      = $BA68+MIDDLE ; its last six bytes go to FR0
 altirra_add_byte         = $BA93+MIDDLE ; adds A to the word at X
 altirra_print_message    = $BB0A+MIDDLE ; X says which
+altirra_print_integer    = $BB1C+MIDDLE ; the word in FR0
 altirra_new_line         = altirra_put_character-5
 
 altirra_make_room  = $BC3B+BACK         ; inserts Y:A bytes at (FR0); moves the pointers from X on
 altirra_add_word   = $BCB1+BACK         ; adds the word at Y to the word at X
 altirra_list_lines = $BD06+BACK         ; from LIST_FIRST to LIST_LAST
+altirra_function_names = $BE5B+BACK
 
 altirra_error = $BF01+BACK              ; raises ERROR_CODE; 128 stands for STOP
 

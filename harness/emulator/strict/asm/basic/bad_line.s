@@ -1,9 +1,7 @@
 ; A numbered line that does not parse is stored all the same, as an ERROR statement with its text.
-; The parser has given up at CIX.
+; The character at FURTHEST is marked.
 
 keep_bad_line:
-        lda CIX
-        sta SCRATCH
         lda #0
         sta CIX
         jsr AFP
@@ -11,7 +9,7 @@ keep_bad_line:
         jsr to_word
         bpl @numbered
 @direct:
-        lda SCRATCH
+        lda FURTHEST
         sta CIX
         lda #0
         sta TOKENS_END
@@ -23,7 +21,7 @@ keep_bad_line:
         jsr altirra_forget
         ldx #STMTAB
         jsr altirra_forget
-        ldx SCRATCH
+        ldx FURTHEST
         lda LBUFF,x
         cmp #EOL
         bne @mark

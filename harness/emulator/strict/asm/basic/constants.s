@@ -29,3 +29,8 @@ empty_program:
 ; Where VNTP and the six pointers after it point in that.
 empty_offsets:
         .word 0, 0, 1, 1, 1, 4, 4
+
+; The operators that are words, for find_word.
+operator_words:
+        .byte "NO", 'T'|$80, "O", 'R'|$80, "AN", 'D'|$80, "T", 'O'|$80, "STE", 'P'|$80
+        .byte "THE", 'N'|$80, "GOT", 'O'|$80, "GOSU", 'B'|$80, 0

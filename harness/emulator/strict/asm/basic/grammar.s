@@ -25,8 +25,11 @@ BRANCH_IF_CHARACTER = $06
 EMIT                = $07
 END_RULE            = $09
 BRANCH_IF_NUMBER    = $0A
+BRANCH_IF_VARIABLE  = $0B
+FAIL_UNMARKED       = $0D               ; was: a hexadecimal number
 IS_NUMBER           = $11
 EMIT_AND_BRANCH     = $13
+BRANCH_IF_ARRAY     = $14
 BRANCH_IF_AT_END    = $15
 
 ; The operators %, ! and & make way for a rule that allows spaces after a function's name.
@@ -71,6 +74,35 @@ rule_operand:
         to rule_operator
         .res 4, ' '
         endpatch $A19F+FRONT
+
+; DIM reads a plain variable's name before it fails for want of a parenthesis.
+rule_dim_failure = $A251+FRONT
+rule_dim_size    = $A252+FRONT
+
+        patch $A24D+FRONT
+        .byte BRANCH_IF_ARRAY
+        to rule_dim_size
+        .byte BRANCH_IF_VARIABLE
+        to rule_dim_failure
+        endpatch rule_dim_failure
+
+; Where only a numeric variable or only a # will do, revision C does not move its mark.
+NUMERIC_EXPRESSION = $87
+
+        patch $A13C+FRONT
+        .byte FAIL_UNMARKED
+        endpatch
+
+        patch $A141+FRONT
+        .byte BRANCH_IF_CHARACTER, '#', TOKEN_HASH
+        to rule_channel_number
+        .byte FAIL_UNMARKED
+        endpatch $A146+FRONT
+
+        patch $A17B+FRONT               ; was: a hexadecimal number
+rule_channel_number:
+        .byte NUMERIC_EXPRESSION, END_RULE
+        endpatch rule_parenthesis
 
 ; IF needs its THEN, and something after that.
 rule_statement_end = $A27E+FRONT

@@ -23,8 +23,16 @@
 ; The parser
         redirect $A51F+FRONT, to_word
         redirect $A5AA+FRONT, AFP
-        replace $A5C4+FRONT, keep_bad_line
+        replace $A555+FRONT, rule_failed
+        replace $A572+FRONT, try_next_rule      ; the command FAIL_UNMARKED
+        redirect $A78A+FRONT, check_name
         redirect $A853+FRONT, store_variable
+        patch $A560+FRONT                       ; the caller of a failed rule goes there too
+        .byte $A572 - $A561
+        endpatch
+        patch $A523+FRONT                       ; a number above 32767 is no line number
+        .byte <($A517 - $A524)
+        endpatch
 
 ; The statement loop
         redirect $A893+FRONT, start_line
@@ -37,6 +45,7 @@
 ; The helpers and the lister
         replace altirra_put_character, put_character
         redirect $BC5D+BACK, check_room
+        redirect $BD2B+BACK, start_listed_line
         redirect $BDFA+BACK, set_inbuff
 
 ; The error handler

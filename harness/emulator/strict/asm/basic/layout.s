@@ -21,6 +21,10 @@
         .include "devices.s"
         endpatch $A453
 
+        patch $A578                     ; was: hexadecimal numbers
+        .include "failure.s"
+        endpatch $A5A7
+
         patch $A8DC                     ; was: block IF, and the table of statements
 screen_name:
         .byte "S:", EOL
@@ -45,6 +49,7 @@ cassette_name:
         .include "files.s"
         .include "print.s"
         .include "input.s"
+        .include "reserved.s"
         endpatch $B62F
 
         patch $B65C                     ; was: the functions

@@ -115,6 +115,8 @@ LINE_END       = $94
 TRAP_LINE      = $95
 VARIABLE       = $9E                    ; set by altirra_variable_address
 LIST_FIRST     = $A2
+LISTED_LINE    = $A2                    ; the address of the line that the lister is at
+RULE           = $A2                    ; the parser's place in its byte code
 TOKENS_END     = $A4                    ; of the line that the parser builds at LOMEM
 FOUND_LINE     = $A9                    ; set by altirra_find_line
 LIST_LAST      = $BD
@@ -150,6 +152,10 @@ FRAME_OFFSET = $BE
 SCRATCH      = $BF
 OLD_STOPLN   = $C6
 OLD_ERRSAV   = $B9
+
+; Ours, while a line is parsed
+WORDS    = $A9
+FURTHEST = $C4                          ; offset in the text of the furthest failure
 
 ; Ours, from one prompt to the next
 HAS_INPUT = $97                         ; not 0 once an INPUT has run

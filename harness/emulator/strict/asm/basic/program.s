@@ -123,6 +123,7 @@ read_command:
         lda LOADFLG
         jne statement_new
         sta HAS_INPUT
+        sta FURTHEST
         jsr INTLBF
         jsr read_line
         lda BRKKEY
@@ -166,7 +167,15 @@ statement_list:
         jsr evaluate_positive
 @last:  stx LIST_LAST
         sta LIST_LAST+1
-@list:  jsr altirra_list_lines
+@list:  lda STMCUR
+        pha
+        lda STMCUR+1
+        pha
+        jsr altirra_list_lines
+        pla
+        sta STMCUR+1
+        pla
+        sta STMCUR
         jsr pop_frame
         jsr INTLBF
         ldx OUTPUT_CHANNEL
@@ -176,6 +185,14 @@ statement_list:
         txa
         jne close_channel
         rts
+
+; The line being listed becomes the current one, so an error names it. Prints its number.
+start_listed_line:
+        lda LISTED_LINE
+        sta STMCUR
+        lda LISTED_LINE+1
+        sta STMCUR+1
+        jmp altirra_print_integer
 
 statement_load:
         jsr load_file
