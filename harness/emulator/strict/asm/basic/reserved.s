@@ -1,5 +1,5 @@
 ; A variable may not be named by an operator or a function, if what follows comes before "0" in
-; ATASCII. So TO=1 and NOTE are variables, while TO =1, LEN$ and the second NOT of NOT NOT 1 are not.
+; ATASCII. So TO=1 and NOTE hold variables; TO =1, LEN$ and NOT NOT 1 do not.
 
 ; The parser calls this before it tries for a variable. It skips spaces, and gives CIX in Y.
 check_name:
