@@ -65,8 +65,9 @@ lint: dev-env ## Check style, types and the import contracts
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-mutants: tools ## Change the poker one token at a time, and check that verify notices
-	$(BIN)/python -m mutants
+mutants: tools ## Change the poker one token at a time, and check that verify notices; SAMPLE=n tries only n
+	$(PYATARI) mutate poker --excused proofs/poker-survivors.toml $(if $(SAMPLE),--sample $(SAMPLE)) \
+	    -- sh scripts/verify-poker $(PYATARI)
 
 conformance: tools ## Hold --strict to Atari's recorded outcomes; with ROMS=dir, to 5,250 other programs
 	@$(roms); $(BIN)/python -m conformance $${file:+--roms "$$PYATARI_ROMS" --seed 1002 --count 5250}

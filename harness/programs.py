@@ -20,6 +20,7 @@ Notify = Callable[[str], None]
 
 _SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", SYSTEM_FILE)
 _BUNDLED = Path(__file__).resolve().parent.parent / "basic_src"
+_ORIGINAL, _STAND_IN = "PYATARI_MUTATED_FILE", "PYATARI_MUTANT"
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,19 @@ def _has_empty_boot_sector(image: bytes, name: str) -> bool:
     return not containers.kind(image) and not any(_open(image, name).image.read(1))
 
 
+def substitution(original: Path, stand_in: Path) -> dict[str, str]:
+    """The environment in which `read` gives `stand_in` when asked for `original`."""
+    return {_ORIGINAL: str(original), _STAND_IN: str(stand_in)}
+
+
+def read(path: Path) -> bytes:
+    """The file of a program, or under ``pyatari mutate`` its mutant. Raises as `files.read`."""
+    original, stand_in = os.environ.get(_ORIGINAL), os.environ.get(_STAND_IN)
+    if original and stand_in and os.path.realpath(path) == original:
+        path = Path(stand_in)
+    return files.read(path)
+
+
 def bundled() -> dict[str, Path]:
     """The games that ship with pyatari, by name."""
     return {path.stem: path for path in sorted(_BUNDLED.glob("*.bas"))}
@@ -100,7 +114,7 @@ def bundled() -> dict[str, Path]:
 
 def load_bundled(name: str) -> Loaded:
     """One of our games, whatever files of that name the current folder has."""
-    listing = tokenize(files.read(bundled()[name]), name)
+    listing = tokenize(read(bundled()[name]), name)
     return Loaded(name, name, listing.program.to_bytes(), listing=listing)
 
 
@@ -117,13 +131,13 @@ def load(spec: str | PathLike[str], notify: Notify, form: str | None = None) -> 
         if name in bundled():
             return load_bundled(name)
         if disk and Path(disk).is_file():
-            image = files.read(Path(disk))
+            image = read(Path(disk))
             data = _open(image, disk).read(member)
             return replace(from_bytes(data, name, Path(member).stem, notify, form), origin=image)
         if not path.is_dir():
             games = ", ".join(bundled())
             raise OSError(errno.ENOENT, f"no such file, and not a bundled game ({games})", name)
-    return from_bytes(files.read(path), name, path.stem, notify, form)
+    return from_bytes(read(path), name, path.stem, notify, form)
 
 
 def is_path(text: str) -> bool:

@@ -61,7 +61,7 @@ def read(source: bytes | str, name: str, form: str | None = None) -> Lines:
         yield from (
             _read_atascii(source, name) if _EOL in source else _read_raw_bytes(source, name, form)
         )
-    elif encoding := _declared_encoding(source):
+    elif encoding := declared_encoding(source):
         yield from _read_encoded(source, encoding, name, form)
     elif is_atascii(source):
         yield from _read_atascii(source, name)
@@ -69,7 +69,7 @@ def read(source: bytes | str, name: str, form: str | None = None) -> Lines:
         yield from _read_encoded(source, None, name, form)
 
 
-def _declared_encoding(data: bytes) -> str | None:
+def declared_encoding(data: bytes) -> str | None:
     """The encoding that a byte order mark gives, or the zeros between UTF-16's letters."""
     for mark, encoding in _BOMS.items():
         if data.startswith(mark):

@@ -1,5 +1,6 @@
 """What the subcommands share: loading a program, guarding inputs, and notes for the user."""
 
+import os
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -30,6 +31,11 @@ def show_screen(screen: Screen) -> None:
 def counted(number: int, noun: str) -> str:
     """Such as ``1 line`` or ``2 lines``."""
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def cores() -> int:
+    """How many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def load(spec: str, form: str | None) -> programs.Loaded:

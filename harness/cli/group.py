@@ -10,8 +10,8 @@ from harness.cli.status import reporting_failures
 
 # fmt: off
 COMMANDS = (
-    "build", "check", "disk", "doctor", "entry", "list", "merge", "pack", "play", "poker", "run",
-    "tokenize", "verify",
+    "build", "check", "disk", "doctor", "entry", "list", "merge", "mutate", "pack", "play",
+    "poker", "run", "tokenize", "verify",
 )
 # fmt: on
 

@@ -1,7 +1,6 @@
 """``pyatari verify``: compare a game with its model."""
 
 import contextlib
-import os
 import re
 import shlex
 import time
@@ -113,10 +112,6 @@ def _named_in_errors(program: programs.Loaded) -> Iterator[None]:
         raise ProgramError(f"{program.name}: {error}") from None
 
 
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
 @click.command("verify")
 @click.argument("game", type=click.Choice(games.names()), metavar="GAME")
 @click.option("--program", metavar="PROGRAM", help="Check this program, not the bundled one.")
@@ -196,7 +191,7 @@ def command(
         return
     try:
         with _named_in_errors(loaded):
-            last = _play(job, record, batches.stop, jobs or _cores(), path)
+            last = _play(job, record, batches.stop, jobs or common.cores(), path)
     except sweep.BatchDivergence as failure:
         again = words + ([] if rules == "standard" else ["--rules", rules])
         again += ["--hands", hands, "--batch", str(failure.batch)] if hands else []

@@ -18,7 +18,7 @@ PAGES = {
     page: MARKDOWN.parse(page.read_text(encoding="utf-8"))
     for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(DOCS.rglob("*.md"))]
 }
-SOURCE_FOLDERS = "atari|basic_src|benchmarks|conformance|docs|harness|mutants|pyatari|tests|\\.ci"
+SOURCE_FOLDERS = "atari|basic_src|benchmarks|conformance|docs|harness|pyatari|tests|\\.ci"
 SOURCE_PATH = re.compile(rf"(?:{SOURCE_FOLDERS})/[\w./-]*")
 
 GAME = '10 OPEN #1,4,0,"K:":GET #1,K\n20 IF K=65 THEN PRINT "A":END\n30 PRINT "B":END:REM DONE\n'
@@ -96,7 +96,7 @@ def test_the_source_files_that_are_named_exist(page):
 
 def test_the_pages_that_the_source_names_exist():
     files = [ROOT / "Makefile"]
-    for package in ("atari", "conformance", "harness", "mutants", "pyatari"):
+    for package in ("atari", "conformance", "harness", "pyatari"):
         files += [file for file in (ROOT / package).rglob("*") if file.suffix in {".py", ".s"}]
     text = "\n".join(file.read_text(encoding="utf-8") for file in files)
     assert {ROOT / name for name in re.findall(r"docs/[\w/-]+\.md", text)} <= set(PAGES)

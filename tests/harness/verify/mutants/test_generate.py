@@ -1,8 +1,10 @@
-from atari.basic import Program, tokenize
+from dataclasses import replace
+
+from atari.basic import REVISION_C, Program, tokenize
 from atari.basic.statements import split
 from atari.basic.text import lister
 from harness import programs
-from mutants.generate import mutants
+from harness.verify.mutants.generate import mutants
 
 POKER = programs.load_bundled("poker").program
 
@@ -51,3 +53,17 @@ def test_a_mutant_of_the_poker_is_a_program_that_could_be_typed():
 def test_names_tell_the_mutants_apart():
     found = [mutant.name for mutant in mutants(POKER)]
     assert len(set(found)) == len(found)
+
+
+def test_a_full_line_has_no_mutant_that_would_overflow_it():
+    assert [name[:11] for name in names("10 DATA 9," + "X" * 247)] == ["10.1 DATA 9"]
+
+
+def test_a_mutant_is_in_the_programs_own_dialect():
+    spellings = {
+        token: word.replace("OR", "EITHER") for token, word in REVISION_C.operators.items()
+    }
+    dialect = REVISION_C._replace(name="other", operators=spellings)
+    program = replace(tokenize("10 A=A OR A+A").program, dialect=dialect)
+    (mutant,) = mutants(program)
+    assert (mutant.name, mutant.program.dialect) == ("10.1 A=A EITHER A-A", dialect)
