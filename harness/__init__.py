@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from harness.observe.coverage import Coverage, Missed
     from harness.session import Atari, Snapshot, Variables, Voice
     from harness.verify.lockstep import Game, Lockstep
+    from harness.verify.sweep import Sweep
 
 _HOMES = {
     **dict.fromkeys(("Atari", "Snapshot", "Variables", "Voice"), "session"),
@@ -23,6 +24,7 @@ _HOMES = {
     "Missed": "observe.coverage",
     "Game": "verify.lockstep",
     "Lockstep": "verify.lockstep",
+    "Sweep": "verify.sweep",
 }
 
 __all__ = [
@@ -38,6 +40,7 @@ __all__ = [
     "Missed",
     "ProgramError",
     "Snapshot",
+    "Sweep",
     "VariableError",
     "Variables",
     "Voice",

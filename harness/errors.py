@@ -11,6 +11,10 @@ class EmulatorError(AtariError):
     """The environment is at fault: atari800 or a ROM is missing, or the emulator died."""
 
 
+class ModelError(AtariError):
+    """A user's model is at fault: it cannot be loaded, or its own code failed."""
+
+
 class ProgramError(AtariError):
     """The Atari program is at fault."""
 

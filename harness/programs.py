@@ -3,6 +3,7 @@
 import contextlib
 import errno
 import os
+import re
 import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
@@ -19,6 +20,7 @@ from harness import files
 Notify = Callable[[str], None]
 
 _SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", SYSTEM_FILE)
+_LISTING = re.compile(r"\s*\d+\s*[A-Za-z?]|.*\n", re.DOTALL)
 _BUNDLED = Path(__file__).resolve().parent.parent / "basic_src"
 _ORIGINAL, _STAND_IN = "PYATARI_MUTATED_FILE", "PYATARI_MUTANT"
 
@@ -144,6 +146,11 @@ def is_path(text: str) -> bool:
     """Whether `text` names a file, be it there or not, rather than being a program."""
     suffixed = text.lower().endswith((".bas", ".lst", ".txt", ".atr", ".xfd"))
     return "\n" not in text and (suffixed or os.path.exists(text.rpartition(":")[0] or text))  # noqa: PTH110
+
+
+def is_listing(text: str) -> bool:
+    """Whether `text` is source: it begins with a numbered statement, or has several lines."""
+    return bool(_LISTING.match(text)) and not is_path(text)
 
 
 def from_text(text: str, notify: Notify) -> Loaded:

@@ -8,7 +8,7 @@ import click
 
 from atari import AtariError
 from harness.cli import output
-from harness.errors import EmulatorError
+from harness.errors import EmulatorError, ModelError
 
 FINDING, USAGE, ENVIRONMENT, INTERRUPTED = 1, 2, 3, 130
 
@@ -22,6 +22,8 @@ def reporting_failures() -> Iterator[None]:
         yield
     except EmulatorError as error:
         message, status = str(error), ENVIRONMENT
+    except ModelError as error:
+        message, status = str(error), USAGE
     except AtariError as error:
         message, status = str(error), FINDING
     except BrokenPipeError:

@@ -3,7 +3,7 @@
 import hashlib
 import shlex
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
@@ -16,10 +16,12 @@ from harness.cli.status import FINDING
 from harness.cli.verdicts import show_verdict
 from harness.emulator import rom_folder
 from harness.emulator.setup import Setup
-from harness.errors import Divergence
+from harness.errors import Divergence, ModelError
 from harness.programs import Loaded
 from harness.stored import printable
+from harness.verify import guessed_keys
 from harness.verify.replay import Replay
+from harness.verify.user_model import UserModel
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,29 @@ class Verification:
     """The start of a command line that names both, for the advice on how to repeat a failure."""
 
     def sequences(self, seed: int) -> None:
-        """Search for a sequence of keys on which the two differ, and print the verdict."""
+        """Search for a sequence of keys on which the two differ, and print the verdict.
+
+        Raises `ModelError` if no key changed the screen, since a pass would then mean nothing.
+        """
         from harness.verify.sequences import Search  # Hypothesis is slow to import
 
-        found = Search(self.model, self.program, self.setup, seed).run()
+        if not self.model.keys:
+            self.model.keys = guessed_keys.for_program(self.program)
+            common.notify(
+                f"{self.game} names no `keys`, so capitals, digits, signs and RETURN are pressed"
+            )
+        # A bundled game keeps one seed for all, so that --seed plays what it always has.
+        vary = isinstance(self.model, UserModel)
+        search = Search(self.model, self.program, self.setup, seed, vary)
+        found = search.run()
         if found.divergence:
-            self.fail(found.divergence, seed)
+            failed = search.for_sequence(found.index)
+            replace(self, setup=failed.setup).fail(found.divergence, failed.seed)
+        if not found.screen_changed:
+            raise ModelError(
+                f"{self.game}: no key changed the screen of {self.program.name}, so nothing was"
+                ' verified. Name the keys that it takes in the model, as in keys = "AB{ENTER}"'
+            )
         self._passed(f"{found.sequences} sequences of keys", found.screens)
 
     def replay(self, path: Path) -> None:
@@ -55,7 +74,7 @@ class Verification:
             raise FormatError(f"{path}: {self.game} has no rules {replay.rules!r}")
         setup = rom_folder.on_machine(self.setup, replay.machine, replay.pal)
         try:
-            play = replay.play(type(self.model)(replay.rules), self.program, setup)
+            play = replay.play(self.model.with_rules(replay.rules), self.program, setup)
         except FormatError as error:
             raise FormatError(printable(f"{path}: {error}")) from None
         except Divergence as divergence:
@@ -71,14 +90,20 @@ class Verification:
             click.echo(line)
         setup, moves = self.setup, divergence.moves
         replay = Replay(self.game, self.model.rules, setup.machine, setup.pal, seed, moves)
-        try:
-            replay.play(self.model, self.program, setup)
-        except Divergence as repeated:
-            if repeated.reason == divergence.reason:
-                self._save(replay)
-        except AtariError:
-            pass  # RND gave other numbers this time, so these moves do not repeat the failure
+        if self._repeats(replay, divergence):
+            self._save(replay)
+        else:
+            common.notify("No replay was written: the moves alone do not repeat this")
         raise click.exceptions.Exit(FINDING)
+
+    def _repeats(self, replay: Replay, divergence: Divergence) -> bool:
+        try:
+            replay.play(self.model, self.program, self.setup)
+        except Divergence as repeated:
+            return repeated.reason == divergence.reason
+        except AtariError:
+            pass  # RND gave other numbers this time
+        return False
 
     def _save(self, replay: Replay) -> None:
         try:

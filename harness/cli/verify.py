@@ -9,12 +9,13 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from atari import Screen
 from harness import games, programs
-from harness.cli import common, machine_options, options
+from harness.cli import common, game_argument, machine_options, options
 from harness.cli.verdicts import show_tally, show_verdict
 from harness.cli.verification import Verification
 from harness.emulator.setup import Setup
@@ -23,6 +24,7 @@ from harness.stored import printable
 from harness.verify import checkpoints, sweep
 from harness.verify.checkpoints import Shard
 from harness.verify.record import Record, SweepSubject
+from harness.verify.user_model import UserModel
 
 _LONG_SWEEPS = ("all", "orders")
 """These keep a record without being asked."""
@@ -30,16 +32,19 @@ _LOG_EVERY = 30
 """Seconds between lines of progress, where there is no terminal for a bar."""
 
 
-def _choose_sweep(game: games.Binding[Any], hands: str | None) -> sweep.Sweep:
-    if hands is None:
+def _choose_sweep(game: games.Binding[Any], option: str, name: str) -> sweep.Sweep:
+    """The sweep of this `name`. Only the `option` ``--hands`` may give a number for it."""
+    hands = option == "--hands"
+    if hands and name.isascii() and name.isdigit() and 0 < len(name.lstrip("0")) < 10:
+        return game.whole_hands(int(name))
+    if name in (named := game.sweeps()):
+        return named[name]
+    if name == "tour":
         return game.tour()
-    if hands.isascii() and hands.isdigit() and 0 < len(hands.lstrip("0")) < 10:
-        return game.whole_hands(int(hands))
-    if hands not in game.sweeps():
-        choices = ", ".join([*game.sweeps(), "sequences"])
-        message = f"{hands!r} is neither a number from 1 to 999999999 nor one of: {choices}"
-        raise click.BadParameter(message, param_hint="--hands")
-    return game.sweeps()[hands]
+    tour = ["tour"] if not isinstance(game, UserModel) or hasattr(game.game, "tour") else []
+    choices = ", ".join([*tour, "sequences", *named])
+    expected = "neither a number from 1 to 999999999 nor" if hands else "not"
+    raise click.BadParameter(f"{name!r} is {expected} one of: {choices}", param_hint=option)
 
 
 def _parse_shard(_: click.Context, __: click.Parameter, text: str | None) -> Shard | None:
@@ -113,14 +118,19 @@ def _named_in_errors(program: programs.Loaded) -> Iterator[None]:
 
 
 @click.command("verify")
-@click.argument("game", type=click.Choice(games.names()), metavar="GAME")
-@click.option("--program", metavar="PROGRAM", help="Check this program, not the bundled one.")
+@click.argument("game", type=game_argument.GameName(), metavar="GAME")
+@click.option("--program", metavar="PROGRAM", help="Check this program, not the game's own.")
 @click.option("--rules", default="standard", help="For poker, 'published' expects its faults.")
+@click.option(
+    "--check",
+    metavar="NAME",
+    help="What to play: tour, sequences, or one of the game's sweeps, such as shuffle."
+    "  [default: tour; for your own model, sequences]",
+)
 @click.option(
     "--hands",
     metavar="N|NAME",
-    help="What to play: a number of hands, sequences, or one of the game's sweeps, such as all."
-    "  [default: a short tour]",
+    help="Play this many hands, or a sweep of them such as all. Takes --check's names too.",
 )
 @click.option("--seed", type=int, default=1, show_default=True, help="Decides cards and keys.")
 @click.option("--jobs", type=click.IntRange(1, 256), help="Processes.  [default: one a core]")
@@ -140,6 +150,7 @@ def command(
     game: str,
     program: str | None,
     rules: str,
+    check: str | None,
     hands: str | None,
     seed: int,
     jobs: int | None,
@@ -150,22 +161,30 @@ def command(
     form: str | None,
     setup: Setup,
 ) -> None:
-    """Play GAME on the emulator, and compare every screen with its model."""
-    binding = games.binding(game)
-    if rules not in binding.rule_sets:
-        choices = ", ".join(binding.rule_sets)
-        raise click.BadParameter(f"{game} has these rules: {choices}", param_hint="--rules")
-    model = binding(rules)
-    loaded = common.load(program, form) if program else programs.load_bundled(game)
+    """Play GAME on the emulator, and compare every screen with its model.
+
+    GAME is a bundled game, or FILE.py:CLASS for a harness.Game of your own.
+    """
+    if hands is not None and check is not None:
+        raise click.UsageError("give --check or --hands, not both")
+    option, asked = ("--check", check) if hands is None else ("--hands", hands)
+    source = click.get_current_context().get_parameter_source("rules")
+    given_rules = None if source is ParameterSource.DEFAULT else rules
+    name, model = game_argument.load_model(game, given_rules)
+    default = "sequences" if isinstance(model, UserModel) else "tour"
+    check = default if asked is None else asked
+    loaded = game_argument.load_program(name, model, program, form)
     words = ["pyatari", "verify", game, *(["--program", program] if program else [])]
     if form:
         words += ["--from", form]
-    verification = Verification(game, model, loaded, setup, words)
-    if replay or hands == "sequences":
-        if batch or shard or path or (replay and hands):
+    verification = Verification(name, model, loaded, setup, words)
+    if replay and asked:
+        raise click.UsageError(f"--replay goes without {option}")
+    if replay or check == "sequences":
+        if batch or shard or path:
             raise click.UsageError(
-                "--replay and --hands sequences each go without other --hands,"
-                " --batch, --shard and --record"
+                "--batch, --shard and --record need a sweep, not a replay or sequences:"
+                " name one with --check"
             )
         with _named_in_errors(loaded):
             if replay:
@@ -174,11 +193,11 @@ def command(
                 verification.sequences(seed)
         return
 
-    chosen = _choose_sweep(model, hands)
+    chosen = _choose_sweep(model, option, check)
     job = sweep.Job(model, loaded, chosen, seed, setup)
     batches = _choose_batches(job, batch, shard)
-    kept = path is not None or (batch is None and (shard is not None or hands in _LONG_SWEEPS))
-    subject = SweepSubject.of(job, game, rules, hands or "tour", kept=kept)
+    kept = path is not None or (batch is None and (shard is not None or check in _LONG_SWEEPS))
+    subject = SweepSubject.of(job, name, model.rules, check, kept=kept)
     if kept and path is None:
         path = checkpoints.default_path(subject, shard)
     record, started = _resume(subject, batches, path), time.monotonic()
@@ -193,8 +212,8 @@ def command(
         with _named_in_errors(loaded):
             last = _play(job, record, batches.stop, jobs or common.cores(), path)
     except sweep.BatchDivergence as failure:
-        again = words + ([] if rules == "standard" else ["--rules", rules])
-        again += ["--hands", hands, "--batch", str(failure.batch)] if hands else []
+        again = words + ([] if model.rules == model.rule_sets[0] else ["--rules", model.rules])
+        again += [option, asked, "--batch", str(failure.batch)] if asked else []
         again += ["--seed", str(seed), *machine_options.arguments(setup)]
         repeat = f"Repeat it with: {shlex.join(again)}"
         verification.fail(failure.divergence, failure.seed, repeat)

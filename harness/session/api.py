@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -36,8 +35,6 @@ FRAME_LIMIT = 18_000
 """Five minutes on an NTSC Atari: how long a program may take to ask for a key."""
 
 _CHIPS = range(CHIP_PAGES.start, PAGES.start)
-_LISTING = re.compile(r"\s*\d+\s*[A-Za-z?]|.*\n", re.DOTALL)
-"""Source text, rather than a name: it begins with a numbered statement, or has several lines."""
 _KEYS_REMEMBERED = 10_000
 
 
@@ -452,7 +449,7 @@ def _load(program: Source) -> programs.Loaded:
 
     if isinstance(program, programs.Loaded):
         return program
-    if isinstance(program, str) and _LISTING.match(program) and not programs.is_path(program):
+    if isinstance(program, str) and programs.is_listing(program):
         return programs.from_text(program, notify)
     return programs.load(program, notify)
 

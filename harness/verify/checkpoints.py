@@ -1,5 +1,7 @@
 """Splitting a sweep into shards, and finding and resuming the record of one."""
 
+import re
+from dataclasses import replace
 from pathlib import Path
 
 from atari import FormatError
@@ -21,8 +23,9 @@ def default_path(subject: SweepSubject, shard: Shard | None) -> Path:
     The name changes with the subject. A record of version 1 is found by its old name.
     """
     part = f"-{shard[0]}of{shard[1]}" if shard else ""
+    sweep = re.sub(r"[^\w-]", "_", subject.sweep)[:40]
     new, old = (
-        Path(".pyatari", f"{subject.game}-{subject.sweep}-{known.digest}{part}.json")
+        Path(".pyatari", f"{subject.game}-{sweep}-{known.digest}{part}.json")
         for known in (subject, subject.as_version_1())
     )
     return old if old.exists() and not new.exists() and not subject.strict else new
@@ -36,4 +39,5 @@ def resume(path: Path, subject: SweepSubject, batches: range) -> Record:
         raise FormatError(f"{path}: it is the record of another shard")
     if not record.tally:  # it holds no work, so an old version need not hold this run back
         record.subject = subject
+    record.subject = replace(record.subject, model_files=subject.model_files)  # they may have moved
     return record

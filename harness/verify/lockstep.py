@@ -42,6 +42,9 @@ class Game(ABC, Generic[S]):
     `chance` too. A state may be any value, but `step` must return a new one and leave the old one
     as it was, since `Lockstep.restart` goes back to earlier states.
 
+    ``pyatari verify FILE.py:CLASS`` checks it with no test written. It presses the keys that the
+    class names in `keys`, such as ``"AB{ENTER}"``. docs/guide/verify.md has the other members.
+
     For a program that shows how many keys have been pressed::
 
         class Counter(Game[int]):

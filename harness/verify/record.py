@@ -10,6 +10,7 @@ such work therefore stays at version 1 when it is resumed or merged.
 
 import hashlib
 import json
+import os
 import re
 from collections import Counter
 from collections.abc import Mapping
@@ -22,7 +23,6 @@ from msgspec import Meta, Struct, structs
 from atari import FormatError
 from harness import files, stored
 from harness.emulator import roms
-from harness.verify import fingerprint
 from harness.verify.binding import Binding
 from harness.verify.sweep import BatchResult, Job
 
@@ -55,6 +55,7 @@ class _StoredSubject2(_StoredSubject1):
     os_sha256: str
     basic_sha256: str
     model_sha256: str
+    model_files: tuple[str, ...] | None = None
 
 
 class _StoredProgress(Struct):
@@ -94,6 +95,8 @@ class SweepSubject:
     basic_sha256: str | None = None
     model_sha256: str | None = None
     """The model's fingerprint. Version 1 lacks this and the two checksums."""
+    model_files: tuple[str, ...] | None = None
+    """For a user's model, the files that the fingerprint is of, as seen from the current folder."""
 
     @classmethod
     def of(cls, job: Job, game: str, rules: str, sweep: str, *, kept: bool = True) -> Self:
@@ -114,7 +117,8 @@ class SweepSubject:
             strict=job.setup.strict,
             os_sha256=checksums["os"],
             basic_sha256=checksums["basic"],
-            model_sha256=fingerprint.of(job.game.answers()),
+            model_sha256=job.game.fingerprint(),
+            model_files=tuple(map(os.path.relpath, job.game.files)) or None,
         )
 
     @property
@@ -135,9 +139,9 @@ class SweepSubject:
         return hashlib.sha256(json.dumps(self.to_json()).encode()).hexdigest()[:8]
 
     def to_json(self) -> dict[str, Any]:
-        """The fields that a file of this version holds."""
+        """The fields that a file of this version holds. An optional one is left out if unset."""
         names = _SUBJECT_SCHEMAS[self.version].__struct_fields__
-        return {name: getattr(self, name) for name in names}
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
     def require_same(self, other: "SweepSubject", name: str, other_name: str) -> None:
         """Raise `FormatError` at the first field that both have, and that differs.
@@ -150,6 +154,8 @@ class SweepSubject:
         for subject in (mine, theirs):
             subject["os"] = roms.FORMER_NAMES.get(subject["os"], subject["os"])
         for key in mine:
+            if key == "model_files":  # the fingerprint says whether they are the same
+                continue
             if key in ignored or None in (mine[key], theirs[key]) or mine[key] == theirs[key]:
                 continue
             message = f"{name}: its {key} is {mine[key]}, but {theirs[key]} in {other_name}"
@@ -175,10 +181,13 @@ class Record:
         self.tally = dict((Counter(self.tally) + outcome.tally).most_common())
 
     def write(self, path: Path) -> None:
-        """Replace the file in one step."""
+        """Replace the file in one step. Raises `FormatError` if it would be too large to read."""
         fields = {"format": _FORMAT, "version": self.subject.version, **asdict(self)}
         fields["subject"] = self.subject.to_json()
-        files.write(path, f"{json.dumps(fields, indent=2)}\n".encode())
+        data = f"{json.dumps(fields, indent=2)}\n".encode()
+        if len(data) > _MOST_BYTES:
+            raise FormatError(f"{path}: a record has no room for {len(self.tally):,} labels")
+        files.write(path, data)
 
     @classmethod
     def read(cls, path: Path) -> Self:

@@ -1,4 +1,4 @@
-"""``--hands sequences``: arbitrary keys against a game's model.
+"""``--check sequences``: arbitrary keys against a game's model.
 
 A Hypothesis state machine chooses the actions, and each sequence of them is played on a new
 machine. The first divergence ends the search. Its sequence is then shortened here and not by
@@ -7,9 +7,9 @@ Hypothesis, whose shrinker wants hundreds of tries, each of which would boot a m
 
 import json
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
-from typing import Any
+from typing import Any, Self
 
 import hypothesis
 from hypothesis import strategies
@@ -18,7 +18,7 @@ from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_a
 
 from atari import keys
 from harness.emulator.setup import Setup
-from harness.errors import Divergence
+from harness.errors import Divergence, ModelError
 from harness.programs import Loaded
 from harness.session import atari_with
 from harness.verify.binding import Binding
@@ -40,7 +40,11 @@ class SearchResult:
 
     sequences: int = 0
     screens: int = 0
+    screen_changed: bool = False
+    """Whether any key had an effect. If none had, the search has shown nothing."""
     divergence: Divergence | None = None
+    index: int = 0
+    """Which sequence was played last, counted from 0."""
 
 
 class _Stop(BaseException):
@@ -51,13 +55,15 @@ class _Stop(BaseException):
 class Search:
     """A search for keys on which `program` and `game` diverge.
 
-    Each sequence gets a new machine with this `seed`, as RND repeats only from power-on.
+    Each sequence gets a new machine with this `seed`, as RND repeats only from power-on. With
+    `vary`, the seed rises by one each time, so that a deal before the first key differs too.
     """
 
     game: Binding[Any]
     program: Loaded
     setup: Setup
     seed: int
+    vary: bool = False
 
     def run(self) -> SearchResult:
         """Play the sequences. A divergence is returned in the result; any other error is raised."""
@@ -68,25 +74,31 @@ class Search:
             (error,) = stop.args
             if not isinstance(error, Divergence):
                 raise error from None
-            result.divergence = self._shrink(actions, error)
+            result.divergence = self.for_sequence(result.index)._shrink(actions, error)
         return result
+
+    def for_sequence(self, index: int) -> Self:
+        """The same search, with the `seed` and `setup` that this sequence's machine gets."""
+        return replace(self, seed=self.seed + index if self.vary else self.seed)
 
     def _state_machine(
         self, result: SearchResult, actions: list[Action]
     ) -> type[RuleBasedStateMachine]:
         """A state machine that counts in `result`, and keeps its latest sequence in `actions`."""
-        game, program, setup, seed = self.game, self.program, self.setup, self.seed
+        game, program, for_sequence = self.game, self.program, self.for_sequence
         own_keys, all_keys = (
             strategies.sampled_from([key.name for key in keys.parse(text)])
             for text in (game.keys, game.keys + game.strays)
         )
 
-        @hypothesis.seed(seed)
+        @hypothesis.seed(self.seed)
         class Player(RuleBasedStateMachine):
             def __init__(self) -> None:
                 super().__init__()
                 actions.clear()
-                self.atari = atari_with(setup, seed)
+                result.index = result.sequences
+                search = for_sequence(result.index)
+                self.atari = atari_with(search.setup, search.seed)
                 try:
                     self.atari.run(program)
                     self.play = Lockstep(self.atari, game)
@@ -113,10 +125,15 @@ class Search:
 
             def act(self, action: Action) -> None:
                 actions.append(action)
+                before = self.play.shown
                 try:
                     _act(game, self.play, action)
+                except ModelError as error:
+                    pressed = self.atari.keys_pressed or "none"
+                    raise _Stop(ModelError(f"{error}\nKeys so far: {pressed}")) from None
                 except Exception as error:
                     raise _Stop(error) from None
+                result.screen_changed |= self.play.shown != before
 
             def teardown(self) -> None:
                 result.sequences += 1
@@ -156,6 +173,8 @@ class Search:
                     _act(self.game, play, action)
                 except Divergence as divergence:
                     return divergence, played, atari.frames
+                except ModelError:  # a second fault must not hide the divergence that was found
+                    break
             return None, len(actions), atari.frames
 
 

@@ -8,6 +8,7 @@ out, resumed, and repeated from the batch that failed.
 
 import multiprocessing
 import os
+import pickle
 import signal
 import threading
 from collections import Counter, deque
@@ -45,10 +46,20 @@ class LastKey(NamedTuple):
 
 
 class Sweep(NamedTuple):
-    """`size` cases, numbered from 0.
+    """`size` cases, numbered from 0, for ``pyatari verify --check NAME``.
 
-    ``case(play, number, random)`` plays one through the `Lockstep`. It returns a label for the
-    tally, such as the name of the hand, or else a `LastKey`.
+    ``case(play, number, random)`` plays one through the `Lockstep`, and returns a label for the
+    tally, such as the name of the hand. (A bundled game's may return a `LastKey`.) It goes on from
+    where the batch's last case ended, unless it calls `Lockstep.restart`. To fail a check of its
+    own, it raises ``play.divergence(reason)``. A `Game` names its sweeps like this::
+
+        def sweeps(self):
+            def press_digit(play, number, random):
+                play.restart()
+                play.press(str(number))
+                return "won" if play.state.won else "lost"
+
+            return {"digits": Sweep(10, press_digit, unit="digits")}
     """
 
     size: int
@@ -148,8 +159,9 @@ def run(job: Job, batches: Sequence[int], jobs: int) -> Iterator[BatchResult]:
     pool = ProcessPoolExecutor(jobs, context, _start_worker, (stop_reader,))
     try:
         waiting: deque[Future[BatchResult]] = deque()
+        pickled = pickle.dumps(job)
         for batch in batches:
-            waiting.append(pool.submit(job.play, batch))
+            waiting.append(pool.submit(_play_pickled, pickled, batch))
             if len(waiting) > 2 * jobs:
                 yield waiting.popleft().result()
         while waiting:
@@ -160,6 +172,12 @@ def run(job: Job, batches: Sequence[int], jobs: int) -> Iterator[BatchResult]:
         stop_writer.close()
         pool.shutdown()
         stop_reader.close()
+
+
+def _play_pickled(job: bytes, batch: int) -> BatchResult:
+    """Unpickling imports a user's model. If the pool did it, an error would kill the worker."""
+    unpickled: Job = pickle.loads(job)
+    return unpickled.play(batch)
 
 
 def _start_worker(stop_reader: Connection) -> None:
