@@ -1,7 +1,7 @@
 """Does a program shuffle at all? Quick checks for the tours, on cards numbered rank * 4 + suit.
 
 They find a deck that stays as it is, or that is always rearranged in the same few ways. Whether a
-shuffle is fair takes hundreds of deals, and is for ``--hands shuffle`` to say.
+shuffle is fair takes hundreds of deals, and is for ``--check shuffle`` to say.
 """
 
 from collections.abc import Callable, Sequence

@@ -48,7 +48,7 @@ def followed(tmp_path_factory):
 
 def test_the_commands_print_what_the_page_shows_and_a_planted_bug_is_found(followed):
     folder, steps = followed
-    assert len(steps) == 8
+    assert len(steps) == 10
     for command, shown, status, output in steps:
         assert status == 0, f"{command}\n{output}"
         assert [line for line in shown if line not in output] == [], f"{command}\n{output}"
@@ -56,4 +56,8 @@ def test_the_commands_print_what_the_page_shows_and_a_planted_bug_is_found(follo
     game = folder / "pig.bas"
     game.write_bytes(game.read_bytes().replace(b"*6", b"*7"))
     status, output = shell("pytest test_model.py", folder)
+    assert (status, "a die has no 7" in output) == (1, True)
+    status, output = shell("pyatari verify pig_checks.py:CheckedPig", folder)
+    assert (status, "a die has no 7" in output) == (1, True)
+    status, output = shell(output.partition("Replay it with: ")[2], folder)
     assert (status, "a die has no 7" in output) == (1, True)

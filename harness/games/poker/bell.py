@@ -1,4 +1,4 @@
-"""``--hands bell``: the bell, the flash, the colours and the cursor, which no cell shows.
+"""``--check bell``: the bell, the flash, the colours and the cursor, which no cell shows.
 
 A win rings once for each dollar bet: a tone fades while the background flashes gold. We sample the
 sound and the background all through a hand. A run of samples that are not quiet is one ring, and
