@@ -1,16 +1,18 @@
 """The keyboard: which key gives which character, and the text form of a run of keys.
 
 In that text, a character stands for the key that types it, and anything else is a name in braces:
-``HELLO{ENTER}{WAIT 60}{STICK0 LEFT 30}``. `parse` turns it into steps, each a `Key`, an `Interrupt`
-or a `Hold`.
+``HELLO{ENTER}{WAIT 60}{STICK0 LEFT 30}``. `parse` turns it into steps, each a `Key`, an
+`Interrupt`, a `Hold`, a `HoldForReads` or a `NextRnd`.
 
 The tables below go from a key's position to its code, and from there to characters and names. A
 further name for a key goes in `_ALIASES` or `_NAMES`.
 """
 
 import functools
+import math
 import re
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import NamedTuple
 
 from atari import atascii
@@ -18,6 +20,8 @@ from atari.errors import ArgumentError
 
 SHIFT, CONTROL = 0x40, 0x80
 """The bits that these two keys add to another key's code."""
+MILLION = 1_000_000
+"""A chosen value of RND has six digits."""
 
 
 class KeysError(ArgumentError):
@@ -69,19 +73,71 @@ class Hold(NamedTuple):
     @property
     def name(self) -> str:
         """The text that `step` reads as this hold, such as ``STICK0 UP LEFT 30``."""
-        words = " ".join(sorted(self.controls, reverse=True)).split() or ["WAIT"]
-        name = " ".join(dict.fromkeys(words))  # a stick is named once for both its directions
+        name = _name_of(self.controls)
         return name if self.frames is None else f"{name} {self.frames}"
 
     def __str__(self) -> str:
         return "{" + self.name + "}"
 
 
-Step = Key | Interrupt | Hold
+class HoldForReads(NamedTuple):
+    """As `Hold`, but measured by the program: in reads of the keyboard or of any control.
+
+    It gives the same run on a slow BASIC and on a quick one.
+    """
+
+    controls: frozenset[str]
+    reads: int
+
+    @property
+    def name(self) -> str:
+        return f"{_name_of(self.controls)} {self.reads} READ{'' if self.reads == 1 else 'S'}"
+
+    def __str__(self) -> str:
+        return "{" + self.name + "}"
+
+
+def _name_of(controls: frozenset[str]) -> str:
+    words = " ".join(sorted(controls, reverse=True)).split() or ["WAIT"]
+    return " ".join(dict.fromkeys(words))  # a stick is named once for both its directions
+
+
+class NextRnd(NamedTuple):
+    """A value for RND to give, after any that have been chosen before."""
+
+    millionths: int
+
+    @classmethod
+    def of(cls, value: object) -> "NextRnd":
+        """From a number or its text. Raises `KeysError` unless it is from 0 to below 1.
+
+        It is rounded up, so that 1/3 still makes ``INT(RND(0)*3)`` 1.
+        """
+        text = str(value).strip()
+        try:
+            exact = Fraction(text) if _RND_VALUE.fullmatch(text) else None
+        except ZeroDivisionError:
+            exact = None
+        if exact is None or not 0 <= exact < 1:
+            raise KeysError(f"RND gives a number from 0 to below 1, such as 0.25, not {value!r}")
+        return cls(min(math.ceil(exact * MILLION), MILLION - 1))
+
+    @property
+    def name(self) -> str:
+        return f"RND 0.{self.millionths:06}".rstrip("0").rstrip(".")
+
+    def __str__(self) -> str:
+        return "{" + self.name + "}"
+
+
+Step = Key | Interrupt | Hold | HoldForReads | NextRnd
 
 CONSOLE = ("START", "SELECT", "OPTION")
 DIRECTIONS = ("UP", "DOWN", "LEFT", "RIGHT")
-_HOLD = re.compile(r"(?P<what>(WAIT|STICK|FIRE|START|SELECT|OPTION).*?)( +(?P<frames>\d{1,9}))?")
+_HOLD = re.compile(
+    r"(?P<what>(WAIT|STICK|FIRE|START|SELECT|OPTION).*?)( +(?P<count>\d{1,9})(?P<reads> +READS?)?)?"
+)
+_RND_VALUE = re.compile(r"\d{0,9}\.?\d{1,60}(E-?\d{1,3})?|\d{1,20}/\d{1,20}", re.IGNORECASE)
 
 
 # The keys in the order of their codes. ⊙ is a code with no key, or one whose key is named below.
@@ -145,6 +201,8 @@ _READABLE_CODES = (
 """The codes for which the OS gives a program a character, or the end of file."""
 
 ENTER = Key("\n", _KEY_CODES["ENTER"])
+UNTIL_INPUT = HoldForReads(frozenset(), 0)
+"""A step that only waits until the program wants input."""
 
 _PIECE = re.compile(r"\{[^{}]*\}|⟦[^⟦⟧]*⟧|\r\n?|.", re.DOTALL)
 """A name in braces, a run of inverse video, a line end, or any one character."""
@@ -201,13 +259,15 @@ def step(name: str) -> Step:
     upper = name.upper().strip()
     if upper in ("BREAK", "RESET"):
         return Interrupt(upper)
+    if upper.partition(" ")[0] == "RND":
+        return NextRnd.of(upper.removeprefix("RND").strip())
     if not (hold := _HOLD.fullmatch(upper)):
         return named(name)
-    frames = int(hold["frames"]) if hold["frames"] else None
+    count = int(hold["count"]) if hold["count"] else None
     held = frozenset() if hold["what"] == "WAIT" else controls(hold["what"])
-    if not held and frames is None:
+    if not held and count is None:
         raise KeysError(f"{name!r} needs more, as in {{WAIT 60}} or {{STICK0 LEFT 30}}")
-    return Hold(held, frames)
+    return HoldForReads(held, count or 0) if hold["reads"] else Hold(held, count)
 
 
 def parse(text: str) -> list[Step]:

@@ -33,6 +33,7 @@ def as_setup(command: Callable[..., None]) -> Callable[..., None]:
     )
     @click.option("--basic-rom", type=options.PATH, help="Your own BASIC ROM, not Altirra BASIC.")
     @click.option("--strict", is_flag=True, help="Make the built-in ROMs act as Atari's do.")
+    @click.option("--rnd", type=int, metavar="N", help="Make RND follow N alone, on any machine.")
     @functools.wraps(command)
     def with_setup(
         machine: str,
@@ -41,9 +42,11 @@ def as_setup(command: Callable[..., None]) -> Callable[..., None]:
         os_rom: Path | None,
         basic_rom: Path | None,
         strict: bool,
+        rnd: int | None,
         **rest: Any,
     ) -> None:
-        setup = rom_folder.complete(Setup(machine, pal, os_rom, basic_rom, strict=strict), roms)
+        chosen = Setup(machine, pal, os_rom, basic_rom, strict=strict, rnd=rnd)
+        setup = rom_folder.complete(chosen, roms)
         if note := rom_folder.stand_in(setup):
             click.echo(note, err=True)
         command(setup=setup, **rest)
@@ -55,6 +58,7 @@ def arguments(setup: Setup) -> list[str]:
     """The options that give this setup, as long as PYATARI_ROMS stays as it is."""
     words = [] if setup.machine == "xl" else ["--machine", setup.machine]
     words += [flag for flag, on in (("--pal", setup.pal), ("--strict", setup.strict)) if on]
+    words += [] if setup.rnd is None else ["--rnd", str(setup.rnd)]
     folder, usual = str(setup.folder or ""), os.environ.get(rom_folder.VARIABLE)
     if folder != (str(Path(usual).expanduser()) if usual else ""):
         words += ["--roms", folder]

@@ -80,8 +80,8 @@ def command(
     if emulator:
         outcome = window.hand_over(emulator, disk)
     # A seed reaches atari800 as an input recording, and while it plays one its window takes no
-    # keys. The strict patches need the monitor, which nobody serves in a window.
-    elif terminal or seed is not None or setup.strict or not window.has_display():
+    # keys. The strict patches and --rnd need the monitor, which nobody serves in a window.
+    elif terminal or (seed, setup.rnd) != (None, None) or setup.strict or not window.has_display():
         from harness.play.terminal import play
 
         outcome = play(setup, seed, loaded)

@@ -11,17 +11,20 @@ all of its memory, timers and vectors.
 | polls | BASIC's PEEK, STICK and STRIG | before a watched address is read      |
 | exit  | where BYE and DOS lead        | when the program leaves BASIC         |
 | error | BASIC's report of an error    | while an observer has the breakpoint  |
+| RND   | BASIC's RND and PEEK          | for more values (see `chance`)        |
+| trace | BASIC's fetch of a statement  | when its log is full (see `trace`)    |
 
 Switching banks loads a ROM afresh, so the patches are checked before each run. Seeded RND depends
-on every cycle, so a hook must take the same time in every release.
+on every cycle, so a hook must take the same time in every release. The last two are
+there only when they are asked for.
 """
 
 import functools
 from typing import NamedTuple
 
-from atari.memory_map import FR0, STACK
-from harness.emulator import firmware
-from harness.emulator.firmware.polls import JMP, SPARE, TABLE, absolute
+from atari.memory_map import BASIC_ROM, FR0, STACK
+from harness.emulator import chance, firmware, trace
+from harness.emulator.firmware.polls import JMP, JSR, SPARE, TABLE, absolute
 from harness.emulator.monitor import Monitor, Registers
 
 PAGES = range(0xD600, 0xD800)
@@ -57,6 +60,9 @@ class Wanted(NamedTuple):
     watched: frozenset[int] = frozenset()
     noting: bool = False
     """Instead of stopping at polls, note them all for `noted`."""
+    chance: bool = False
+    trace: int | None = None
+    """Where BASIC fetches a statement, if those are to be logged."""
 
 
 class Patch(NamedTuple):
@@ -101,7 +107,15 @@ class Hooks:
             calls = (absolute(poll.opcode, routine.address) for routine in routines)
             self._polls.append(Patch.of(memory, poll.site, *calls))
             self._code.update(routines)
-        self._patches = (self._clock, self.key, self.exit, self.error, *self._polls)
+        self._patches = [self._clock, self.key, self.exit, self.error, *self._polls]
+        self._basic_rom = memory[: BASIC_ROM.stop]
+        self._trace: Patch | None = None
+        self._rnd: Patch | None = None
+        if basic.rnd and basic.polls and (end_of_peek := basic.polls[0].result):
+            self._rnd = Patch.of(memory, basic.rnd.site, absolute(JMP, chance.RND))
+            self._patches.append(self._rnd)
+            self._chance_code = chance.code(basic.rnd.end, end_of_peek)
+            self._chance_code |= basic.polls[0].ending_at(chance.AFTER_PEEK)
 
     def install(self, monitor: Monitor) -> None:
         """Put our code in place, as ROM, so that a program that clears memory leaves it whole."""
@@ -121,6 +135,32 @@ class Hooks:
                 patch.switch(monitor, on=True, form=wanted.noting)
         if not monitor.memory.startswith(table := _table(wanted.watched), TABLE):
             monitor.write(TABLE, table)
+        self._arm_chance(monitor, on=wanted.chance)
+        self._arm_trace(monitor, wanted.trace)
+
+    @property
+    def can_control_chance(self) -> bool:
+        return self._rnd is not None
+
+    def _arm_chance(self, monitor: Monitor, *, on: bool) -> None:
+        if self._rnd is None:
+            return
+        peek = self.basic.polls[0].stopping
+        if on == monitor.memory.startswith(peek.code, peek.address):  # PEEK is in the other form
+            chance.map_page(monitor)
+            for address, code in (self._chance_code if on else self._code).items():
+                monitor.write(address, code)
+        _switch_when_safe(self._rnd, monitor, on=on)
+
+    def _arm_trace(self, monitor: Monitor, fetch: int | None) -> None:
+        if fetch and self._trace is None:
+            self._trace = Patch.of(self._basic_rom, fetch, absolute(JSR, trace.CODE) + b"\xea")
+            self._patches.append(self._trace)
+        if self._trace is None:
+            return
+        if fetch and not trace.is_installed(monitor.memory):
+            trace.install(monitor, trace.code(self._trace.original[:4]))
+        _switch_when_safe(self._trace, monitor, on=fetch is not None)
 
     def disarm(self, monitor: Monitor) -> None:
         for patch in self._patches:
@@ -162,6 +202,12 @@ def noted(memory: bytearray, address: int) -> bool:
 def _table(watched: frozenset[int]) -> bytes:
     pages = {address & 0xFF: address >> 8 for address in watched}
     return bytes(pages.get(low, TABLE >> 8) for low in range(256))
+
+
+def _switch_when_safe(patch: Patch, monitor: Monitor, *, on: bool) -> None:
+    """Not while the CPU is between the two instructions that the patch replaces, or in its call."""
+    if patch.is_on(monitor.memory) != on and not _may_resume_at(monitor, patch.address + 2):
+        patch.switch(monitor, on=on)
 
 
 def _may_resume_at(monitor: Monitor, address: int) -> bool:

@@ -7,6 +7,7 @@ and after each it works out why the CPU has stopped:
 - the key hook: the OS wants a key, which sets `asking`;
 - a poll's hook: BASIC is about to read a watched address, which sets `polled`;
 - the breakpoint: BASIC reports an error, which sets `unraised`, or an observer wants to look;
+- the RND hook or the trace hook: its table is used up, or its log is full;
 - a BRK of the program's own, which we carry out as the 6502 would.
 
 The breakpoint is the best hook for errors: it takes no time, and no bank switch wipes it. While an
@@ -16,14 +17,16 @@ once, at the prompt that follows, and stop there with the breakpoint. So observi
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+import secrets
+from collections.abc import Iterable, Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from atari import AtariError
 from atari.basic.error_codes import meaning
 from atari.basic.statements import MAX_LINE_NUMBER
 from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, STMCUR, word
-from harness.emulator import boot, cursors, hooks
+from harness.emulator import boot, chance, cursors, hooks, trace
+from harness.emulator.chance import Chance
 from harness.emulator.clock import BLANK_LINE, scan_lines
 from harness.emulator.frames import LONGEST_RUN, FrameCounter
 from harness.emulator.monitor import Registers
@@ -31,7 +34,7 @@ from harness.emulator.process import PLAYBACK_FRAMES
 from harness.emulator.saved import Mark, SavedMachine, StopState
 from harness.emulator.setup import Setup
 from harness.emulator.surroundings import DISK, DiskAndChips
-from harness.errors import BasicError, Crash, ProgramError
+from harness.errors import BasicError, Crash, EmulatorError, ProgramError
 
 if TYPE_CHECKING:
     from harness.programs import Loaded
@@ -50,10 +53,15 @@ class OutOfFrames(AtariError):
 
 
 class Observer:
-    """Looks at a machine while it runs. That costs no emulated time, so it changes nothing."""
+    """Looks at a machine while it runs. Unless it `traces`, that costs no emulated time."""
 
     every = 0
     """Frames between calls of `frame`, or 0 for none."""
+    traces = False
+    """Whether to get `ran` and `paused` in place of `stopped`, which is far quicker.
+
+    Then `attach` must return the address at which BASIC fetches a statement.
+    """
 
     def attach(self, machine: Machine, program: Loaded | None) -> int | None:
         """The machine has been switched on. Returns an address at which to call `stopped`."""
@@ -68,6 +76,15 @@ class Observer:
     def stopped(self, machine: Machine) -> None:
         pass
 
+    def ran(self, machine: Machine, statements: list[int]) -> None:
+        """BASIC has begun the statements at these addresses, after `machine.statement`.
+
+        The addresses are those of the program as it was at the last call of `paused`.
+        """
+
+    def paused(self, machine: Machine) -> None:
+        """BASIC is about to begin a statement, and the program's lines may have changed."""
+
 
 class Machine:
     """An Atari that has just been switched on with a disk in drive 1, or taken from an image."""
@@ -80,6 +97,10 @@ class Machine:
     """The error that BASIC last stopped with, until whoever gives it a command clears this."""
     reporting: bool
     """Whether BASIC is on its way from that error to its prompt."""
+    chance: Chance | None
+    """What RND gives, if that is ours to say."""
+    statement: int | None
+    """While an observer traces: the address of the last statement that it has been told of."""
 
     def __init__(self, setup: Setup, start: bytes | SavedMachine, seed: int | None) -> None:
         self.setup, self.seed = setup, seed
@@ -96,6 +117,8 @@ class Machine:
         self._start([DISK], {DISK: start})
         try:
             self.hooks = boot.hook_in(self.monitor, setup)
+            if setup.rnd is not None:
+                self.control_chance(setup.rnd)
         except BaseException:
             self.close()
             raise
@@ -116,14 +139,17 @@ class Machine:
         self.hooks, self._stop_state = image.hooks, image.stop_state
         self.frames, self._missed = image.frames, image.missed
         self._start(["-state", "state"], {"state": image.state, DISK: image.disk})
+        self._pause_trace()
 
     @property
     def _stop_state(self) -> StopState:
-        return StopState(self.asking, self.polled, self.error, self.reporting, self._has_left)
+        requests = self.asking, self.polled, self.error, self.reporting, self._has_left
+        return StopState(*requests, self.chance, self.statement)
 
     @_stop_state.setter
     def _stop_state(self, stop_state: StopState) -> None:
-        self.asking, self.polled, self.error, self.reporting, self._has_left = stop_state
+        self.asking, self.polled, self.error, self.reporting, self._has_left = stop_state[:5]
+        self.chance, self.statement = stop_state.chance, stop_state.statement
         self.unraised: ProgramError | None = None
         """What the program has done wrong, until someone takes it and reports it."""
         self._owed_cycles = False
@@ -131,9 +157,35 @@ class Machine:
 
     def observe(self, observer: Observer, program: Loaded | None) -> None:
         self._observers.append((observer, observer.attach(self, program)))
+        self._pause_trace()
+
+    def _pause_trace(self) -> None:
+        """Have the next statement wait until those who trace have looked at the program."""
+        if trace.is_installed(self.monitor.memory):
+            trace.pause_at_next(self.monitor)
+
+    def pause_after(self, statements: int) -> None:
+        """For `Observer.paused`: pause again once so many statements have begun, or sooner."""
+        trace.go_on(self.monitor, min(statements, trace.ROOM))
 
     def forget(self, observer: Observer) -> None:
         self._observers = [entry for entry in self._observers if entry[0] is not observer]
+
+    # Chance
+
+    def control_chance(self, seed: int) -> None:
+        """From now on, RND follows `seed` alone. Raises `EmulatorError` if BASIC is unknown."""
+        if not self.hooks.can_control_chance:
+            name = self.setup.basic_rom or "the built-in BASIC"
+            raise EmulatorError(f"{name}: pyatari cannot find RND in this ROM, to control it")
+        self.chance = Chance(seed, 0, {})
+
+    def choose(self, values: Iterable[int]) -> None:
+        """Decide the next draws, in millionths. If need be, take control of chance first."""
+        if self.chance is None:
+            self.control_chance(secrets.randbits(32) if self.seed is None else self.seed)
+        assert self.chance
+        self.chance = self.chance.choosing(values)
 
     # Reading and writing
 
@@ -224,13 +276,16 @@ class Machine:
             if self.frames >= self.deadline:
                 raise OutOfFrames
             end = min(end, self.deadline)
-        frames, observed = end - self.frames, None
+        frames, observed, traced = end - self.frames, None, None
         for observer, address in self._observers:
-            observed = address or observed
+            if observer.traces:
+                traced = address
+            else:
+                observed = address or observed
             if observer.every:
                 frames = min(frames, observer.every - self.frames % observer.every)
-        use_brks = observed is not None or self.frames >= self._no_brks_until
-        breakpoint_ = self._arm(watched, observed, use_brks=use_brks)
+        use_brks = bool(observed or traced or self.chance) or self.frames >= self._no_brks_until
+        breakpoint_ = self._arm(watched, observed, traced, use_brks=use_brks)
 
         self._disk_and_chips.forget()
         missed = self._counter.missed
@@ -241,6 +296,10 @@ class Machine:
             self._brks = 0
         if any(hooks.noted(self.monitor.memory, address) for address in self.logged_addresses):
             self.was_read = True
+        if self.chance:
+            self.chance = chance.after_run(self.monitor, self.chance)
+        if traced:
+            self._pass_on_trace()
 
         self._at_blank, self.polled = False, None
         pc = self.monitor.registers.pc
@@ -253,7 +312,9 @@ class Machine:
         if passed:
             self._frame_ended()
 
-    def _arm(self, watched: frozenset[int], observed: int | None, *, use_brks: bool) -> int | None:
+    def _arm(
+        self, watched: frozenset[int], observed: int | None, traced: int | None, *, use_brks: bool
+    ) -> int | None:
         """Set the hooks for the next run. Returns where the breakpoint is."""
         breakpoint_ = observed or (None if self.reporting else self.hooks.basic.error)
         if self._owed_cycles:
@@ -264,11 +325,26 @@ class Machine:
             exit=not self._has_left,
             watched=watched,
             noting=bool(self.logged_addresses),
+            chance=self.chance is not None,
+            trace=traced,
         )
         self.hooks.arm(self.monitor, wanted if use_brks else hooks.Wanted())
+        if self.chance:
+            chance.send(self.monitor, self.chance)
         self.monitor.break_at_brk(use_brks)
         self.monitor.break_at(breakpoint_)
         return breakpoint_
+
+    def _pass_on_trace(self) -> None:
+        tracing = [observer for observer, _ in self._observers if observer.traces]
+        if statements := trace.take(self.monitor):
+            for observer in tracing:
+                observer.ran(self, statements)
+            self.statement = statements[-1]
+        if self.monitor.registers.pc == trace.PAUSED:
+            trace.go_on(self.monitor)
+            for observer in tracing:
+                observer.paused(self)
 
     def _at_breakpoint(self, pc: int) -> None:
         if self._owed_cycles:
@@ -295,6 +371,8 @@ class Machine:
 
         if pc == hooks.TIME_UP:
             self._at_blank = True
+        elif pc in (chance.REFILL, trace.PAUSED):
+            pass  # they have been served already
         elif is_at(self.hooks.key):
             self._at_key_entry()
         elif is_at(self.hooks.error):
@@ -361,7 +439,7 @@ class Machine:
         monitor.reset(boot.FIRST_BLANK_WITHIN)
         self._counter.skip()
         self._disk_and_chips.forget()
-        self._stop_state, self._at_blank = StopState(), False
+        self._stop_state, self._at_blank = StopState(chance=self.chance), False
 
     # Images
 
@@ -422,6 +500,7 @@ class Machine:
         self._started_at += image.frames - self.frames
         self.frames, self._missed, self._stop_state = image.frames, image.missed, image.stop_state
         self._disk_and_chips = DiskAndChips(self.monitor, image.disk)
+        self._pause_trace()
 
     # Marks
 
@@ -447,7 +526,7 @@ class Machine:
         monitor = self.monitor
         self._disk_and_chips.forget()
         self._stop_state, self._at_blank = StopState(), False
-        self._arm(frozenset(), None, use_brks=True)
+        self._arm(frozenset(), None, None, use_brks=True)
         self._counter.may_overshoot = True
         monitor.break_at_line(None)
         monitor.write(hooks.COUNTER, b"\0")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from harness.emulator.chance import Chance
 from harness.emulator.hooks import Hooks
 from harness.emulator.monitor import Registers
 from harness.emulator.setup import Setup
@@ -18,6 +19,8 @@ class StopState(NamedTuple):
     error: BasicError | None = None
     reporting: bool = False
     has_left: bool = False
+    chance: Chance | None = None
+    statement: int | None = None
 
 
 class Mark(NamedTuple):

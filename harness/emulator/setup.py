@@ -41,6 +41,8 @@ class Setup:
     """Whether the built-in ROMs are made to act as Atari's."""
     folder: Path | None = field(default=None, compare=False)
     """Where the ROMs were looked for, if they were not all named one by one."""
+    rnd: int | None = field(default=None, compare=False)
+    """The number that alone decides what RND gives, if any."""
 
     def __post_init__(self) -> None:
         if self.machine not in MACHINES:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import operator
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
@@ -71,7 +72,7 @@ class Atari:
             assert "Bet:$3" in atari.screen
 
     Args:
-        seed: makes RND give the same numbers in every run.
+        seed: makes the whole run repeat, cycle for cycle, and with it RND.
         machine: ``"xl"`` or ``"800"``.
         pal: a European machine, with 50 frames a second.
         os_rom, basic_rom: a file to use in place of that ROM.
@@ -79,6 +80,8 @@ class Atari:
         roms: a folder with Atari's own ROMs. By default it is the one that PYATARI_ROMS names,
             and ``""`` means none.
         strict: makes the built-in ROMs act as Atari's do.
+        rnd: makes RND and PEEK(53770) follow this number alone, whatever the machine, the ROMs
+            and the program's speed.
 
     Any method that runs the machine can raise a `ProgramError`: a `BasicError`, a `Hang` or a
     `Crash`. Any that needs it raises `EmulatorError` if atari800 or a ROM is missing or fails. A
@@ -96,9 +99,10 @@ class Atari:
         limit: int = FRAME_LIMIT,
         roms: str | PathLike[str] | None = None,
         strict: bool = False,
+        rnd: int | None = None,
     ) -> None:
         os_path, basic_path = (Path(rom) if rom else None for rom in (os_rom, basic_rom))
-        setup = Setup(machine, pal, os_path, basic_path, strict=strict)
+        setup = Setup(machine, pal, os_path, basic_path, strict=strict, rnd=_whole(rnd))
         self.engine = Engine(rom_folder.complete(setup, roms), seed, limit)
         """The machine and its driver, for the rest of the harness. It may change in any release."""
         self._log: list[str] = []
@@ -112,6 +116,15 @@ class Atari:
     @seed.setter
     def seed(self, seed: int | None) -> None:
         self.engine.seed = seed
+
+    @property
+    def rnd(self) -> int | None:
+        """The number that RND follows from the next `run` on, or None."""
+        return self.engine.setup.rnd
+
+    @rnd.setter
+    def rnd(self, rnd: int | None) -> None:
+        self.engine.setup = replace(self.engine.setup, rnd=_whole(rnd))
 
     @property
     def limit(self) -> int:
@@ -155,8 +168,9 @@ class Atari:
         self.wait()
 
     def _switch_on(self, start: bytes | SavedMachine, program: programs.Loaded | None) -> None:
+        chosen = self.engine.unused_choices
         self.engine.switch_on(start, program)
-        self._log = []
+        self._log = [str(keys.NextRnd(value)) for value in chosen]
 
     @property
     def _driver(self) -> Driver:
@@ -239,7 +253,7 @@ class Atari:
     def type(self, text: str, *, wait: bool = True) -> None:
         """Press each key of `text` when it is wanted, and with `wait`, run until more input is.
 
-        Names go in braces: ``{ENTER}``, ``{START}``, ``{STICK0 LEFT 30}``, ``{WAIT 60}``. Raises
+        Names go in braces: ``{ENTER}``, ``{STICK0 LEFT 30}``, ``{WAIT 60}``, ``{RND 0.25}``. Raises
         `ValueError` for an unknown name, or a character that the Atari has no key for.
         """
         self._perform(keys.parse(text), wait=wait)
@@ -258,13 +272,17 @@ class Atari:
             self._driver.perform_now(step)
 
     def _perform(self, steps: list[keys.Step], *, wait: bool) -> None:
-        driver = self._driver
+        driver, last = self._driver, None
         for step in steps:
-            self._remember(str(step))
-            driver.perform(step)
-        last = steps[-1] if steps else None
-        ends_by_time = isinstance(last, keys.Hold) and last.frames is not None
-        if wait and not ends_by_time:
+            if isinstance(step, keys.NextRnd):
+                if last and not _ends_by_time(last):
+                    driver.wait_until_wanted()  # the draws that the last step leads to come first
+                self._choose(step)
+            else:
+                self._remember(str(step))
+                driver.perform(step)
+                last = step
+        if wait and not _ends_by_time(last):
             driver.wait()
 
     def _remember(self, text: str) -> None:
@@ -300,6 +318,35 @@ class Atari:
     def release(self, control: str) -> None:
         """Let go of a control, named as for `hold`."""
         self._driver.set_held(self._driver.held - keys.controls(control))
+
+    # Chance
+
+    def next_rnd(self, *values: float) -> None:
+        """Choose what the next uses of RND give, in order. Before `run`, that is the first ones.
+
+        Each is from 0 to below 1, or `ValueError` is raised, and is rounded up to six digits.
+        PEEK(53770) takes one too, and gives 256 times as much. It works without `rnd`.
+        """
+        for step in [keys.NextRnd.of(value) for value in values]:
+            self._choose(step)
+
+    def _choose(self, step: keys.NextRnd) -> None:
+        has_run = self.engine.was_switched_on and self.frames and not self.engine.unused_choices
+        if has_run and all(text.startswith("{RND") for text in self._log):
+            self._remember(str(keys.UNTIL_INPUT))  # or it would read as a value for the start
+        self._remember(str(step))
+        self.engine.choose(step.millionths)
+
+    @property
+    def drawn(self) -> list[float]:
+        """The values that RND and PEEK(53770) have drawn since power-on, each from 0 to below 1.
+
+        Without `rnd` they are known only from the first `next_rnd` on, and before that
+        `ValueError` is raised.
+        """
+        if (chance := self._machine.chance) is None:
+            raise ArgumentError("the values of RND are known only with Atari(rnd=N)")
+        return [value / keys.MILLION for value in chance.drawn()]
 
     # BASIC
 
@@ -436,6 +483,17 @@ class Atari:
         """The file `name` on that disk. Raises `FormatError` if it is missing or damaged."""
         disk = Disk.from_bytes(self.disk, self.program or "the disk", partial=True)
         return disk.read(name.removeprefix("D:"))
+
+
+def _ends_by_time(step: keys.Step | None) -> bool:
+    return isinstance(step, keys.Hold) and step.frames is not None
+
+
+def _whole(rnd: int | None) -> int | None:
+    try:
+        return None if rnd is None else operator.index(rnd)
+    except TypeError:
+        raise ArgumentError(f"rnd must be a whole number, not {rnd!r}") from None
 
 
 def _require_address(address: int) -> None:

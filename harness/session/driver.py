@@ -170,7 +170,7 @@ class Driver:
         if self.locks and self.machine.memory[CH] == NO_KEY:
             self._unlock()
 
-    def _wait_until_wanted(self, watched: frozenset[int]) -> None:
+    def wait_until_wanted(self, watched: frozenset[int] = ANY_INPUT) -> None:
         """Wait for the program to want this input, as far as that can be seen."""
         machine = self.machine
         if machine.asking or self.run_until_input(min(_KEY_LASTS, self.limit), watched):
@@ -205,12 +205,12 @@ class Driver:
                 if self._keys >= _KEYS_A_PROCESS:
                     self._keys = 0
                     self.machine.renew()
-                self._wait_until_wanted(KEYBOARD)
+                self.wait_until_wanted(KEYBOARD)
             case keys.Interrupt():
                 idle = self.machine.frames - self._last_key
                 self.run_until_input(max(_BEFORE_INTERRUPTING - idle, 0))
             case keys.Hold() if step.controls:
-                self._wait_until_wanted(ANY_INPUT)
+                self.wait_until_wanted()
                 if step.controls == self._tapped:  # or two taps would run into one
                     self.show_release()
         self.perform_now(step)
@@ -227,6 +227,10 @@ class Driver:
                     self.interrupt()
             case keys.Hold():
                 self._hold_for(step)
+            case keys.HoldForReads():
+                self._hold_for_reads(step)
+            case keys.NextRnd():
+                self.machine.choose([step.millionths])
 
     def interrupt(self) -> None:
         """BREAK, even if the program has switched that key off."""
@@ -260,7 +264,7 @@ class Driver:
 
     def type_line(self, line: bytes) -> None:
         """Give the screen editor exactly these characters, and RETURN."""
-        self._wait_until_wanted(KEYBOARD)
+        self.wait_until_wanted(KEYBOARD)
         if len(line) > (room := display.line_room(self.machine.memory)):
             raise ArgumentError(
                 f"the screen editor takes {room} characters a line, not {len(line)}"
@@ -294,6 +298,28 @@ class Driver:
         finally:
             if machine.is_on:
                 self.set_held(before)
+
+    def wait_for_read(self) -> None:
+        """Run until the program asks for a key or is about to read any input, even the last key."""
+        self._last_key, self._poll_while_held = -_KEY_LASTS, None
+        self.wait()
+
+    def _hold_for_reads(self, step: keys.HoldForReads) -> None:
+        """It ends just before the read after the last, or sooner if the program asks for a key."""
+        before, machine = self.held, self.machine
+        self.wait_for_read()
+        if machine.asking or not step.reads:
+            return
+        self.set_held(before | step.controls)
+        try:
+            for _ in range(step.reads):
+                machine.polled = None
+                self.wait()
+        finally:
+            if machine.is_on:
+                about_to_read = machine.polled
+                self.set_held(before)
+                machine.polled = about_to_read
 
     def _tap(
         self, pressed: frozenset[str], about_to_read: int | None, released: frozenset[str]

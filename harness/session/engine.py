@@ -17,6 +17,9 @@ class Engine:
         self.program: Loaded | None = None
         self._driver: Driver | None = None
         self._observers: list[Observer] = []
+        self._chosen: list[int] = []
+        """The values of RND that were last chosen, when the machine had run `_chosen_at` cycles."""
+        self._chosen_at: int | None = None
 
     @property
     def was_switched_on(self) -> bool:
@@ -25,11 +28,31 @@ class Engine:
     def switch_on(self, start: bytes | SavedMachine, program: Loaded | None) -> None:
         """Start a machine with this disk, or from this image. `program` is what it will run."""
         self.close()
+        chosen, self._chosen = self.unused_choices, []
         require_working_roms(self.setup)
         machine = Machine(self.setup, start, self.seed)
         self._driver, self.program = Driver(machine, self.limit), program
+        if chosen and isinstance(start, bytes):
+            machine.choose(chosen)
         for observer in self._observers:
             machine.observe(observer, program)
+
+    @property
+    def _cycles(self) -> int | None:
+        return self._driver.machine.cycles if self._driver else None
+
+    def choose(self, value: int) -> None:
+        """Decide the next draw. If a program is started before this one runs on, that gets it."""
+        if self._cycles != self._chosen_at:
+            self._chosen, self._chosen_at = [], self._cycles
+        self._chosen.append(value)
+        if self._driver:
+            self._driver.machine.choose([value])
+
+    @property
+    def unused_choices(self) -> list[int]:
+        """The values that `choose` has for the next program."""
+        return self._chosen if self._cycles == self._chosen_at else []
 
     def close(self) -> None:
         if self._driver:

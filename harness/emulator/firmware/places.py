@@ -47,6 +47,15 @@ class System(NamedTuple):
     """Whether K: itself answers RETURN, without a key, to a channel in forced-read mode."""
 
 
+class Rnd(NamedTuple):
+    """How to put a number of our own in the place of RND's."""
+
+    site: int
+    """Where a JMP can lead to our code, once the argument has been taken."""
+    end: bytes
+    """The code with which RND hands over the number in FR0."""
+
+
 class Basic(NamedTuple):
     """The places in a BASIC."""
 
@@ -56,6 +65,7 @@ class Basic(NamedTuple):
     """The address that holds the error's number then."""
     polls: tuple[Poll, ...]
     """Where it reads memory for the program. PEEK comes first."""
+    rnd: Rnd | None = None
 
 
 def find_one(pattern: bytes, memory: Memory, within: range) -> re.Match[bytes] | None:

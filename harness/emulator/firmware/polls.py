@@ -35,6 +35,14 @@ class Poll(NamedTuple):
     """Where the CPU stands after the BRK."""
     base: int | None
     """The address read is this plus X, or if there is none, FR0 plus Y."""
+    result: int | None = None
+    """For PEEK: where the routines jump with the byte that they have read."""
+
+    def ending_at(self, address: int) -> dict[int, bytes]:
+        """PEEK's routines by their addresses, changed to jump there with the byte."""
+        assert self.result is not None
+        old, new = (b"\xb1\xd4" + absolute(JMP, end) for end in (self.result, address))
+        return {at: code.replace(old, new) for at, code in (self.stopping, self.noting)}
 
 
 def absolute(opcode: int, address: int) -> bytes:
@@ -66,7 +74,8 @@ def after_address(memory: bytes | bytearray, site: int) -> Poll:
     )
     on = b"\x28" + bytes(memory[site : site + 5])  # PLP, and the read as it was
     stopping, noting = Routine(_PEEK_STOPPING, check + on), Routine(_PEEK_NOTING, note + on)
-    return Poll(site, JMP, stopping, noting, _PEEK_STOPPING + len(check), None)
+    result = int.from_bytes(memory[site + 3 : site + 5], "little")
+    return Poll(site, JMP, stopping, noting, _PEEK_STOPPING + len(check), None, result)
 
 
 def with_address(site: int, pop: int, to_integer: int, refuse: int, result: int) -> Poll:
@@ -96,7 +105,7 @@ def with_address(site: int, pop: int, to_integer: int, refuse: int, result: int)
     )
     stopping = routine(_PEEK_STOPPING, check + read + watched + read)
     stop = stopping.address + stopping.code.index(watched + read) + len(watched)
-    return Poll(site, JMP, stopping, routine(_PEEK_NOTING, note + read), stop, None)
+    return Poll(site, JMP, stopping, routine(_PEEK_NOTING, note + read), stop, None, result)
 
 
 def indexed(site: int, base: int) -> Poll:
