@@ -35,7 +35,7 @@ def main() -> None:
         "the sweep / whole hands, hands a second", one / whole, ">= 2", f"{one:.0f}, {whole:.0f}"
     )
     report("two jobs / one", two / one, ">= 1.8", f"{two:.0f}, {one:.0f} hands a second")
-    report("atari800's share of the sweep's CPU time", emulator, ">= 0.8", "")
+    report("atari800's share of the sweep's CPU time", emulator, ">= 0.9", "")
 
 
 if __name__ == "__main__":

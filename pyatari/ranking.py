@@ -66,10 +66,11 @@ def strength(hand: Sequence[int]) -> Strength:
     if len(hand) != 5 or len(_CARDS.intersection(hand)) != 5:
         raise ArgumentError(f"a hand is five different cards from 0 to 51, not {tuple(hand)}")
     ranks = sorted([card // 4 for card in hand], reverse=True)
-    ranks.sort(key=ranks.copy().count, reverse=True)  # stable, so high ranks lead equal groups
-    ordered = tuple(dict.fromkeys(ranks))
-    if len(ordered) < 5:
-        return Strength(_BY_SHAPE[len(ordered), ranks.count(ranks[0])], ordered)
+    if len(set(ranks)) < 5:
+        ranks.sort(key=ranks.copy().count, reverse=True)  # stable, so high ranks lead equal groups
+        groups = tuple(dict.fromkeys(ranks))
+        return Strength(_BY_SHAPE[len(groups), ranks.count(ranks[0])], groups)
+    ordered = tuple(ranks)
     suited = len({card % 4 for card in hand}) == 1
     if (top := _STRAIGHT_TOPS.get(ordered)) is not None:
         return Strength(HandType.STRAIGHT_FLUSH if suited else HandType.STRAIGHT, (top,))

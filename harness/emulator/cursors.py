@@ -35,7 +35,7 @@ class Cpu(NamedTuple):
         return cls(a, x, s, pc, y)
 
 
-def has_window(memory: bytearray) -> bool:
+def has_window(memory: bytes | bytearray) -> bool:
     return memory[BOTSCR] == WINDOW_HEIGHT
 
 

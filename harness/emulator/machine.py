@@ -132,6 +132,7 @@ class Machine:
         seed = None if self.seed is None else self.seed + offset
         self.monitor = boot.start(self.setup, arguments, files, seed)
         self._counter = FrameCounter(self.monitor)
+        self._kept_images: dict[tuple[bytes, Registers, int], str] = {}
         self._disk_and_chips = DiskAndChips(self.monitor, files[DISK])
         self._started_at, self._at_blank = self.frames, False
 
@@ -524,18 +525,8 @@ class Machine:
         the machine can be rewound; before that it can only be read.
         """
         monitor = self.monitor
-        self._disk_and_chips.forget()
-        self._stop_state, self._at_blank = StopState(), False
-        self._arm(frozenset(), None, None, use_brks=True)
-        self._counter.may_overshoot = True
-        monitor.break_at_line(None)
-        monitor.write(hooks.COUNTER, b"\0")
-        starts, launch_at = [], hooks.RELAUNCH
-        for mark, code in presses:
-            ram, launch = memoryview(mark.ram), hooks.relaunch(mark.registers)
-            below = monitor.view[BASIC_ROM.stop : launch_at]
-            above = monitor.view[launch_at + len(launch) : hooks.PAGES.stop]
-            starts.append((ram[:CH], bytes([code]), ram[CH + 1 :], below, launch, above))
+        self._arm_for_bulk()
+        starts = [self._memory_with_key(mark, code) for mark, code in presses]
         for _ in monitor.resume_each(starts, hooks.RELAUNCH, LONGEST_RUN + 2):
             self.frames += monitor.memory[hooks.COUNTER]
             self.asking = monitor.registers.pc == self.hooks.key.address + 1
@@ -543,3 +534,42 @@ class Machine:
         self._counter.skip()
         if self.asking:
             monitor.jump(hooks.KEY_RESUME)
+
+    def glimpse_each(
+        self, presses: Sequence[tuple[Mark, int, int, bytes]], part: range
+    ) -> list[bytes | None]:
+        """As `answer_each`, with an address and the bytes to write there first after each code.
+
+        Returns each stop's memory up to CH, followed by `part`; or None for a stop that is no
+        request for the next key. Afterwards the machine can be rewound.
+        """
+        monitor, kept = self.monitor, self._kept_images
+        self._arm_for_bulk()
+        starts = []
+        for mark, code, address, data in presses:
+            if (image := kept.get(key := (mark.ram, mark.registers, code))) is None:
+                image = kept[key] = monitor.keep_image(self._memory_with_key(mark, code))
+            starts.append((image, address, data))
+        counted, asking_at = self._counter.counted, self.hooks.key.address + 1
+        stops = monitor.glimpse_each(starts, hooks.RELAUNCH, LONGEST_RUN + 2, [range(CH + 1), part])
+        self._counter.skip()
+        self.frames += self._counter.counted - counted
+        self.asking = monitor.registers.pc == asking_at
+        if self.asking:
+            monitor.jump(hooks.KEY_RESUME)
+        return [seen if pc == asking_at and seen[CH] == NO_KEY else None for pc, seen in stops]
+
+    def _arm_for_bulk(self) -> None:
+        self._disk_and_chips.forget()
+        self._stop_state, self._at_blank = StopState(), False
+        self._arm(frozenset(), None, None, use_brks=True)
+        self._counter.may_overshoot = True
+        self.monitor.break_at_line(None)
+        self.monitor.write(hooks.COUNTER, b"\0")
+
+    def _memory_with_key(self, mark: Mark, code: int) -> tuple[bytes | memoryview, ...]:
+        """In pieces, the memory in which `hooks.RELAUNCH` goes on from `mark` with this key."""
+        ram, launch = memoryview(mark.ram), hooks.relaunch(mark.registers)
+        below = self.monitor.view[BASIC_ROM.stop : hooks.RELAUNCH]
+        above = self.monitor.view[hooks.RELAUNCH + len(launch) : hooks.PAGES.stop]
+        return ram[:CH], bytes([code]), ram[CH + 1 :], below, launch, above

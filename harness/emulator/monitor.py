@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from atari.memory_map import IRQ_VECTOR, RANDOM, STACK
 from harness.emulator.journal import Changes, Entry, Journal
-from harness.emulator.pipes import DUMP, Buffer, Pipes
+from harness.emulator.pipes import DUMP, EXCERPTS, Buffer, Pipes
 from harness.emulator.process import Process, playback
 from harness.errors import EmulatorError
 
@@ -25,6 +25,7 @@ SIZE = 0x10000
 
 _CHIP_REGISTER = re.compile(rb"\b([A-Z][A-Z0-9]{3,})= ?([0-9A-F]{2})\b")
 _REGISTERS = re.compile(rb" A=(\w\w) X=(\w\w) Y=(\w\w) S=(\w\w) P=(\S{8}) PC=(\w{4})")
+_STOP_PC = re.compile(rb" PC=(\w{4})")
 _SUM = re.compile(rb"SUM: (\w+)")
 _NO_ADDRESS, _NO_LINE = 0xD000, 999
 """The monitor's ways to switch a breakpoint off: a place that is never reached."""
@@ -46,6 +47,10 @@ class Registers(NamedTuple):
     def status(self) -> int:
         """The flags as the byte that the 6502 pushes."""
         return sum(0x80 >> bit for bit, flag in enumerate(self.flags) if flag != "-")
+
+
+Start = tuple[str, int, bytes]
+"""Memory to run from: the name of a kept image, and an address with the bytes to put there."""
 
 
 class Monitor:
@@ -80,6 +85,7 @@ class Monitor:
                 {**contents, "seed": playback(seed)},
             )
         self._pipes = Pipes(options, contents)
+        self._image_loaders: dict[str, str] = {}
         self.clock = self._pipes.clock
         text = self._converse(["BBRK ON", "SHOW"], None)
         if b"Invalid command" in text:
@@ -203,15 +209,51 @@ class Monitor:
         for number, pieces in enumerate(starts):
             size = self._pipes.store(f"in{number}", pieces)
             commands += [f"READ in{number} 0000 {size:04X}", f"CONT 0{entry:X}", DUMP]
-        if len(self._dumps) != SIZE * len(starts):
-            self._dumps = memoryview(bytearray(SIZE * len(starts)))
-        stops = _stops(self._pipes.exchange(commands, self._dumps, frames))
+        stops = _stops(self._pipes.exchange(commands, self._room(SIZE * len(starts)), frames))
         if len(stops) != len(starts):
             raise EmulatorError(f"atari800 stopped {len(stops)} times, not {len(starts)}")
         for number, stop in enumerate(stops):
             self.view[:] = self._dumps[number * SIZE : (number + 1) * SIZE]
             self._note(stop)
             yield
+
+    def keep_image(self, pieces: Sequence[Buffer]) -> str:
+        """Keep an image of memory from address 0 on. Returns its name, for `glimpse_each`."""
+        name = f"ram{len(self._image_loaders)}"
+        self._image_loaders[name] = f"READ {name} 0 0{self._pipes.store_once(name, pieces):X}"
+        return name
+
+    def glimpse_each(
+        self, starts: Sequence[Start], entry: int, frames: int, parts: Sequence[range]
+    ) -> list[tuple[int, bytes]]:
+        """As `resume_each`, but it moves far fewer bytes, and ends at the last stop.
+
+        Returns the PC of each stop, with these `parts` of its memory joined.
+        """
+        self.sync()
+        self._journal.abandon()
+        run = [f"CONT 0{entry:X}", *(f"WRITE 0{at[0]:X} 0{at[-1]:X} {EXCERPTS}" for at in parts)]
+        commands: list[str] = []
+        for number, (image, address, data) in enumerate(starts):
+            self._pipes.store_often(f"few{number}", data)
+            patch = f"READ few{number} 0{address:X} 0{len(data):X}"
+            commands += (self._image_loaders[image], patch, *run)
+        size = sum(map(len, parts))
+        excerpts = self._room(size * len(starts))
+        text = self._pipes.exchange_with_excerpts([*commands, DUMP], excerpts, self.view, frames)
+        if len(stops := _STOP_PC.findall(text)) != len(starts):
+            raise EmulatorError(f"atari800 stopped {len(stops)} times, not {len(starts)}")
+        self._note(_stops(text[text.rindex(b" A=") - 7 :])[-1])
+        return [
+            (int(pc, 16), bytes(excerpts[number * size : (number + 1) * size]))
+            for number, pc in enumerate(stops)
+        ]
+
+    def _room(self, size: int) -> memoryview:
+        """A buffer for the emulator's answers. A new one each time would cost more."""
+        if len(self._dumps) != size:
+            self._dumps = memoryview(bytearray(size))
+        return self._dumps
 
     @property
     def can_take_back(self) -> bool:

@@ -9,6 +9,8 @@ since the host may be slow, paused or asleep:
 - The process gets no CPU. We wait for it, and in the end blame the environment.
 """
 
+import fcntl
+import mmap
 import os
 import re
 import select
@@ -24,9 +26,14 @@ Buffer = bytes | bytearray | memoryview
 
 DUMP = "WRITE 0000 FFFF out"
 DUMP_SIZE = 0x10000
+EXCERPTS = "part"
+"""A second named pipe, for small parts of memory that are written out before a dump."""
+_EXCERPTS_ROOM = 0x40000
 
 _GLANCE = 20
 """Milliseconds between looks at an emulator that has not answered yet."""
+_LONG_GLANCE = 60
+"""The same while excerpts keep coming, which takes long."""
 _PATIENCE = 3000
 """Glances without any progress, after which we give up: a minute, less any time that we slept."""
 _WAKINGS = 15
@@ -48,8 +55,13 @@ class Pipes:
         self.interrupted = False
         """Whether we had to stop the Atari in the last exchange, as it did not stop by itself."""
         self._files: dict[str, int] = {}
+        self._mapped: dict[str, mmap.mmap] = {}
         self._text = b""
-        self.close = weakref.finalize(self, _close, self.process, self.clock, self._files)
+        self._unfilled = memoryview(b"")
+        """The room for the excerpts that are still to come."""
+        self.close = weakref.finalize(
+            self, _close, self.process, self.clock, self._files, self._mapped
+        )
         child = self.process.child
         assert child.stdin
         assert child.stdout
@@ -70,9 +82,58 @@ class Pipes:
             raise EmulatorError(f"{self.process.folder}: no space is left on this disk")
         return size
 
+    def store_once(self, name: str, pieces: Sequence[Buffer]) -> int:
+        """As `store`, but the file is not kept open."""
+        size = self.store(name, pieces)
+        os.close(self._files.pop(name))
+        return size
+
+    def store_often(self, name: str, data: bytes) -> None:
+        """As `store`, but with no system call while the size stays the same."""
+        mapped = self._mapped.get(name)
+        if mapped is not None and len(mapped) == len(data):
+            mapped[:] = data
+            return
+        self.store(name, [data])
+        self._mapped[name] = mmap.mmap(self._files[name], len(data))
+        os.close(self._files.pop(name))  # the map has a descriptor of its own
+
     def _open(self, name: str, flags: int) -> int:
         self._files[name] = os.open(self.process.folder / name, os.O_RDWR | flags)
         return self._files[name]
+
+    def exchange_with_excerpts(
+        self, commands: Sequence[str], excerpts: memoryview, dump: memoryview, frames: int
+    ) -> bytes:
+        """As `exchange`, and fill `excerpts` with what the commands write to `EXCERPTS`.
+
+        `frames` is the most that the Atari may run from one excerpt to the next.
+        """
+        if EXCERPTS not in self._files:
+            os.mkfifo(self.process.folder / EXCERPTS)
+            pipe = self._open(EXCERPTS, os.O_NONBLOCK)
+            try:  # a roomy pipe can wait for our next glance, which spares us waking for each write
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _EXCERPTS_ROOM)
+            except (AttributeError, OSError):  # only Linux has it
+                self._poll.register(pipe, select.POLLIN)
+        self._unfilled = excerpts
+        text = self.exchange(commands, dump, frames)
+        self._read_excerpts()
+        if self._unfilled:
+            self.close()
+            raise EmulatorError("atari800 did not write all the memory that we asked for")
+        return text
+
+    def _read_excerpts(self) -> bool:
+        """Returns whether any have come."""
+        if not self._unfilled:
+            return False
+        try:
+            count = os.readv(self._files[EXCERPTS], [self._unfilled])
+        except BlockingIOError:
+            return False
+        self._unfilled = self._unfilled[count:]
+        return True
 
     def exchange(self, commands: Sequence[str], dumps: memoryview, frames: int | None) -> bytes:
         """Send `commands`, fill `dumps` with the memory that they dump, and return their output.
@@ -96,9 +157,10 @@ class Pipes:
 
     def _receive(self, dumps: memoryview, frames: int | None) -> None:
         clock, stall = self.clock, None
+        glance = _LONG_GLANCE if self._unfilled else _GLANCE
         filled, began, self.interrupted = 0, clock.ticks, False
         while filled < len(dumps):
-            if self._dumps in dict(self._poll.poll(_GLANCE)):
+            if self._dumps in dict(self._poll.poll(glance)):
                 filled += os.readv(self._dumps, [dumps[filled:]])
                 clock.read()
                 began, stall = clock.ticks, None
@@ -106,6 +168,10 @@ class Pipes:
             self._listen()
             before = clock.ticks
             clock.read()
+            if self._read_excerpts():
+                began, stall = clock.ticks, None
+                continue
+            glance = _GLANCE
             if clock.ticks == before:
                 stall = stall or _Stall(self.process.child.pid)
                 self._judge(stall, running=frames is not None)
@@ -174,8 +240,12 @@ class _Stall:
         return self._wakings
 
 
-def _close(process: Process, clock: FrameClock, files: dict[str, int]) -> None:
+def _close(
+    process: Process, clock: FrameClock, files: dict[str, int], mapped: dict[str, mmap.mmap]
+) -> None:
     process.close()
     clock.close()
     for descriptor in files.values():
         os.close(descriptor)
+    for memory in mapped.values():
+        memory.close()

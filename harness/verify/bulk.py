@@ -6,6 +6,8 @@ emulator then runs from one position after another, and at each stop the model i
 and the screens are compared as usual.
 """
 
+from functools import cache
+
 from atari import Screen, keys
 from harness.errors import ProgramError
 from harness.session import Atari
@@ -15,10 +17,18 @@ from harness.verify.lockstep import Game, Lockstep, Position, S
 class BulkLockstep(Lockstep[S]):
     """A `Lockstep` that can also put a key off until later."""
 
+    capacity = 24
+    """How many keys are worth pressing in one exchange."""
+
     def __init__(self, atari: Atari, game: Game[S]) -> None:
         super().__init__(atari, game)
         self.queued: list[tuple[Position[S], str]] = []
         """The keys that are still to be pressed, each with the position to press it from."""
+
+    @property
+    def waiting(self) -> int:
+        """How many keys are queued."""
+        return len(self.queued)
 
     def queue(self, key: str) -> None:
         """Have `key` pressed later, from the present position. A `restart` must come next."""
@@ -33,7 +43,7 @@ class BulkLockstep(Lockstep[S]):
         together, starts, one_by_one = [], [], []
         for position, name in queued:
             # In bulk the machine gets a key code and nothing else, so it must already be waiting.
-            key, mark = _plain_key(name), position.bookmark.mark
+            key, mark = plain_key(name), position.bookmark.mark
             if key is not None and mark.stop_state.asking:
                 together.append((position, key.name))
                 starts.append((mark, key.code))
@@ -60,7 +70,8 @@ class BulkLockstep(Lockstep[S]):
         return screens
 
 
-def _plain_key(name: str) -> keys.Key | None:
+@cache
+def plain_key(name: str) -> keys.Key | None:
     """The key of that name, if its key code is all that it takes to press it."""
     step = keys.step(name)
     if isinstance(step, keys.Key) and not (step.lower or step.inverse or step.silent):

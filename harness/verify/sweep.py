@@ -29,9 +29,7 @@ from harness.programs import Loaded
 from harness.session import atari_with
 from harness.verify.bulk import BulkLockstep
 from harness.verify.lockstep import Game, Lockstep
-
-_KEYS_IN_BULK = 24
-"""How many `LastKey`s are pressed in one exchange with the emulator."""
+from harness.verify.quick import NotQuick, QuickLockstep, Shortcut
 
 
 class LastKey(NamedTuple):
@@ -70,6 +68,8 @@ class Sweep(NamedTuple):
     """Whether the cases decide all chance. Then RND needs no seed and the display may be off."""
     unit: str = "hands"
     """What the reports call the cases."""
+    shortcut: Shortcut | None = None
+    """With it, a `QuickLockstep` plays the cases. That changes no result, only the time."""
 
 
 class BatchResult(NamedTuple):
@@ -114,6 +114,18 @@ class Job:
 
         Raises `ProgramError` if the program fails before there is a screen to compare.
         """
+        if self.sweep.shortcut is None:
+            return self._play_with(None, batch)
+        try:
+            return self._play_with(self.sweep.shortcut, batch)
+        except NotQuick:
+            return self._play_with(None, batch)
+        except BatchDivergence:
+            # The ordinary way explains it. If that finds nothing, the divergence still counts.
+            self._play_with(None, batch)
+            raise
+
+    def _play_with(self, shortcut: Shortcut | None, batch: int) -> BatchResult:
         sweep, random = self.sweep, Random(f"{self.seed}/{batch}")
         seed = random.randrange(SEEDS)
         setup = replace(self.setup, draws=not sweep.imposed)
@@ -124,7 +136,10 @@ class Job:
                     atari.poke(SDMCTL, 0)
                     if setup.machine == "xl":
                         atari.poke(NOCLIK, 0xFF)
-                play = BulkLockstep(atari, self.game)
+                if shortcut is None:
+                    play = BulkLockstep(atari, self.game)
+                else:
+                    play = QuickLockstep(atari, self.game, shortcut)
                 tally = Counter(self._play_cases(play, self.cases(batch), random))
             except Divergence as divergence:
                 raise BatchDivergence(batch, divergence, seed) from None
@@ -139,7 +154,7 @@ class Job:
             else:
                 play.queue(ending.key)
                 read_label = ending.read
-            if play.queued and (len(play.queued) == _KEYS_IN_BULK or number == cases[-1]):
+            if play.waiting and (play.waiting == play.capacity or number == cases[-1]):
                 yield from map(read_label, play.press_queued())
 
 

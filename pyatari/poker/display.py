@@ -1,6 +1,6 @@
 """Draws a state of the game: the whole screen, cell for cell."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 from atari import Screen
 from pyatari.cards import DECK, to_atascii
@@ -22,16 +22,32 @@ _CARD_BODIES = b" ".join([b"\xa0\xa0"] * 5)  # inverse spaces
 
 def view(state: State) -> Screen:
     """The screen while the game waits for a key in this state."""
+    held = tuple(state.held) if state.holding else None
+    screen = _all_but_faces(
+        state.rules, state.bet, state.cash, bool(state.shown), held, state.result, state.win
+    )
+    return screen.paint([(1, 19, b" ".join([_FACES[card] for card in state.shown]))])
+
+
+@lru_cache(maxsize=256)  # in a sweep, little but the cards changes from one hand to the next
+def _all_but_faces(
+    rules: Rules,
+    bet: int,
+    cash: int,
+    is_dealt: bool,
+    held: tuple[bool, ...] | None,
+    result: Hand | None,
+    win: int,
+) -> Screen:
     # Pieces are bytes, because encoding text would cost more than all the rest of a step.
-    pieces = [(26, 19, b"%d" % state.bet), (35, 19, b"%d" % state.cash)]
-    if state.shown:
-        faces = b" ".join([_FACES[card] for card in state.shown])
-        pieces += (1, 19, faces), (1, 20, _CARD_BODIES), (1, 21, _CARD_BODIES)
-    if state.holding:
-        pieces.append((1, 17, b"  ".join([b"H" if held else b"D" for held in state.held])))
-    if state.result is not None:
-        pieces += (1, 22, state.result.value.encode()), (21, 22, b"WIN $%d" % state.win)
-    return _background(state.rules).paint(pieces)
+    pieces = [(26, 19, b"%d" % bet), (35, 19, b"%d" % cash)]
+    if is_dealt:
+        pieces += (1, 20, _CARD_BODIES), (1, 21, _CARD_BODIES)
+    if held is not None:
+        pieces.append((1, 17, b"  ".join([b"H" if is_held else b"D" for is_held in held])))
+    if result is not None:
+        pieces += (1, 22, result.value.encode()), (21, 22, b"WIN $%d" % win)
+    return _background(rules).paint(pieces)
 
 
 @cache

@@ -90,8 +90,12 @@ class Poker(Binding[State]):
 
     def sweeps(self) -> Mapping[str, Sweep]:
         return {
-            "classes": Sweep(ranking.VALUES, hands.class_hand, batch=1000, imposed=True),
-            "all": Sweep(ranking.HANDS, hands.any_hand, batch=7000, imposed=True),
+            "classes": Sweep(
+                ranking.VALUES, hands.class_hand, batch=1000, imposed=True, shortcut=hands.with_deck
+            ),
+            "all": Sweep(
+                ranking.HANDS, hands.any_hand, batch=7000, imposed=True, shortcut=hands.with_deck
+            ),
             "orders": orders.ORDERS,
             "cash": Sweep(len(tour.PURSE_STEPS), tour.large_cash),
             "bell": bell.BELL,

@@ -1,10 +1,9 @@
 """Ways to play one hand: whole, or from a hold prompt that has been reached before."""
 
 from collections.abc import Sequence
-from functools import cache
-from itertools import combinations, permutations
+from functools import cache, lru_cache
+from itertools import combinations, islice, permutations
 from random import Random
-from typing import Any
 
 from atari import Screen
 from harness.verify.lockstep import Lockstep
@@ -22,6 +21,11 @@ _MOSTLY_LOW_BETS = (BETS[0],) * 11 + tuple(BETS)
 _ORDERS = list(permutations(range(5)))
 _NAME_CELLS = slice(22 * 40 + 1, 22 * 40 + 17)
 """The cells in which the screen names the hand."""
+_TURNED_DECKS = [bytes(cards.DECK[turn:] + cards.DECK[:turn]) for turn in cards.DECK]
+_RANK_GLYPHS, _SUIT_GLYPHS = (cards.to_atascii(cards.DECK)[at::2].ljust(256) for at in (0, 1))
+"""Tables for `bytes.translate`, from a card to each of its two characters in D$."""
+_BLOCK = 1000
+"""How many cases of ``--hands all`` are listed at a time."""
 
 
 def parse(text: str) -> list[int]:
@@ -40,20 +44,41 @@ def safe_bet(play: Play, hand: Sequence[int], bet: int) -> int:
     return min(bet, (rules.cash_limit - 2 * PURSE) // max(rules.pay(rules.judge(hand)), 1))
 
 
+def with_deck(state: State, deck: Sequence[int]) -> tuple[State, bytes]:
+    """The sweeps' `Shortcut`: this hold prompt with that deck, and the deck as D$ holds it."""
+    order, text = bytes(deck), bytearray(2 * len(deck))
+    text[0::2], text[1::2] = order.translate(_RANK_GLYPHS), order.translate(_SUIT_GLYPHS)
+    stacked = State(  # `dataclasses.replace` takes three times as long
+        rules=state.rules,
+        cash=state.cash,
+        bet=state.bet,
+        deck=tuple(deck),
+        shown=state.shown,
+        holding=True,
+        held=state.held,
+    )
+    return stacked, bytes(text)
+
+
 def _stack(play: Play, hand: Sequence[int], random: Random) -> None:
     """Order the deck so that the draw ends with `hand`, whatever is held."""
-    turn = random.randrange(len(cards.DECK))
-    deck = list(cards.DECK[turn:] + cards.DECK[:turn])
-    for card in hand:
-        deck.remove(card)
-    places = [place if held else place + 5 for place, held in enumerate(play.state.held)]
-    for place, card in sorted(zip(places, hand, strict=True)):
-        deck.insert(place, card)
+    deck = list(random.choice(_TURNED_DECKS).translate(None, delete=bytes(hand)))
+    for place, at in _drawn_from(play.state.held):
+        deck.insert(place, hand[at])
     play.impose(deck=deck)
+
+
+@cache
+def _drawn_from(held: tuple[bool, ...]) -> list[tuple[int, int]]:
+    """The places in the deck that a draw shows, from the top, each with its place in the hand."""
+    return sorted((at if is_held else at + 5, at) for at, is_held in enumerate(held))
 
 
 def _name_on(screen: Screen) -> str:
     return screen.cells[_NAME_CELLS].decode().strip() or "Nothing"
+
+
+_DRAW = LastKey("\n", _name_on)
 
 
 def draw(play: Play, hand: Sequence[int] | None, random: Random) -> str:
@@ -102,7 +127,7 @@ def from_the_hold_prompt(
     bet = safe_bet(play, hand, random.choice(_MOSTLY_LOW_BETS))
     play.restart("+" * (bet - 1) + "\n" + random.choice(PATTERNS))
     _stack(play, [hand[at] for at in random.choice(_ORDERS)] if mixed else hand, random)
-    return LastKey("\n", _name_on)
+    return _DRAW
 
 
 def class_hand(play: Play, number: int, random: Random) -> LastKey:
@@ -112,9 +137,17 @@ def class_hand(play: Play, number: int, random: Random) -> LastKey:
 
 def any_hand(play: Play, number: int, random: Random) -> LastKey:
     """A case of ``--hands all``."""
-    return from_the_hold_prompt(play, _all_hands()[number].tolist(), random)
+    block, at = divmod(number, _BLOCK)
+    return from_the_hold_prompt(play, _hands_of(block)[at], random)
 
 
-@cache
-def _all_hands() -> Any:
-    return ranking.all_hands()
+@lru_cache(maxsize=1)
+def _hands_of(block: int) -> list[tuple[int, ...]]:
+    """So many rows of `ranking.all_hands`, without listing all that come before them."""
+    first = ranking.hand_at(block * _BLOCK)
+    onwards = (
+        (*first[:kept], *rest)
+        for kept in reversed(range(5))
+        for rest in combinations(cards.DECK[first[kept] + 1 :], 5 - kept)
+    )
+    return [first, *islice(onwards, _BLOCK - 1)]

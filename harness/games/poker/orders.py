@@ -9,7 +9,7 @@ from itertools import permutations, product
 from math import perm
 from random import Random
 
-from harness.games.poker.hands import Play, from_the_hold_prompt
+from harness.games.poker.hands import Play, from_the_hold_prompt, with_deck
 from harness.verify.sweep import LastKey, Sweep
 
 _RANKS, _SUITS = range(13), range(4)
@@ -51,4 +51,10 @@ def _case(play: Play, number: int, random: Random) -> LastKey:
     return from_the_hold_prompt(play, hand(number, random), random, mixed=False)
 
 
-ORDERS = Sweep(_SEQUENCES + _SUITINGS * perm(len(_RANKS), 5), _case, batch=7000, imposed=True)
+ORDERS = Sweep(
+    _SEQUENCES + _SUITINGS * perm(len(_RANKS), 5),
+    _case,
+    batch=7000,
+    imposed=True,
+    shortcut=with_deck,
+)
