@@ -536,9 +536,9 @@ class Machine:
             monitor.jump(hooks.KEY_RESUME)
 
     def glimpse_each(
-        self, presses: Sequence[tuple[Mark, int, int, bytes]], part: range
+        self, presses: Sequence[tuple[Mark, int, bytes]], address: int, part: range
     ) -> list[bytes | None]:
-        """As `answer_each`, with an address and the bytes to write there first after each code.
+        """As `answer_each`, but each press also has bytes to write at `address` beforehand.
 
         Returns each stop's memory up to CH, followed by `part`; or None for a stop that is no
         request for the next key. Afterwards the machine can be rewound.
@@ -546,7 +546,7 @@ class Machine:
         monitor, kept = self.monitor, self._kept_images
         self._arm_for_bulk()
         starts = []
-        for mark, code, address, data in presses:
+        for mark, code, data in presses:
             if (image := kept.get(key := (mark.ram, mark.registers, code))) is None:
                 image = kept[key] = monitor.keep_image(self._memory_with_key(mark, code))
             starts.append((image, address, data))

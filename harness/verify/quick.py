@@ -5,8 +5,8 @@ the emulator and back. Here a case is an opening, a few bytes to write and a key
 each opening's memory, and sends back only the screen and the OS's variables.
 
 The check is the same: the game's own `step` and `view` give every screen, and every cell is
-compared. Only `Game.impose` is left out, for the sweep's `Shortcut`. The first case of each opening
-does both, to learn where the bytes go and to see that the two agree.
+compared. Only `Game.impose` is left out, for the sweep's `Shortcut`. The first and the last
+case of each exchange do both, to learn where the bytes go and to see that the two agree.
 
 Whatever does not fit raises `NotQuick`, and the batch is then played by a `BulkLockstep`.
 """
@@ -15,7 +15,7 @@ from collections.abc import Callable
 from typing import Any, Generic, NamedTuple, NoReturn
 
 from atari import Screen
-from atari.memory_map import CH, DINDEX, SAVMSC, word
+from atari.memory_map import CH, DINDEX, SAVMSC
 from harness.emulator.cursors import has_window
 from harness.errors import ProgramError
 from harness.session import Atari
@@ -24,7 +24,7 @@ from harness.verify.lockstep import Game, Position, S
 
 Shortcut = Callable[..., tuple[Any, bytes]]
 """`Game.impose` without the machine: from a state and settings, the new state and the bytes that
-`impose` would write. From one opening, they must always go to the same address."""
+`impose` would write. They must always go to the same address."""
 
 _SCREEN_SIZE = len(Screen().cells)
 
@@ -39,7 +39,6 @@ class _Case(NamedTuple, Generic[S]):
     opening: Position[S]
     settings: dict[str, Any]
     state: S
-    address: int
     data: bytes
 
 
@@ -58,8 +57,6 @@ class QuickLockstep(BulkLockstep[S]):
     def __init__(self, atari: Atari, game: Game[S], shortcut: Shortcut) -> None:
         super().__init__(atari, game)
         self._shortcut, self._machine = shortcut, atari.engine.machine
-        self._addresses: dict[str, int] = {}
-        """For each opening, where the shortcut's bytes go."""
         self._opening: str | None = None
         """That of the present case, from its `restart` to its `impose`."""
         self._case: _Case[S] | None = None
@@ -92,44 +89,23 @@ class QuickLockstep(BulkLockstep[S]):
         if opening is None:
             raise NotQuick
         try:
-            state, data = self._shortcut(self.state, **settings)
+            self.state, data = self._shortcut(self.state, **settings)
         except ValueError:
             raise NotQuick from None
-        position = self._positions[opening]
-        if opening not in self._addresses:
-            self._addresses[opening] = self._find_address(position, settings, state, data)
-        self.state = state
-        self._case = _Case(position, settings, state, self._addresses[opening], data)
-
-    def _find_address(
-        self, opening: Position[S], settings: dict[str, Any], state: S, data: bytes
-    ) -> int:
-        """Impose in the ordinary way, which must lead to `state` and write only `data`."""
-        self._go_to(opening)
-        super().impose(**settings)
-        mark = opening.bookmark.mark
-        after = self._machine.memory[: len(mark.ram)]
-        address = after.find(data, CH + 1)
-        patched = mark.ram[:address] + data + mark.ram[address + len(data) :]
-        if (
-            address < 0
-            or not data
-            or after != patched
-            or self.state != state
-            or not mark.stop_state.asking
-        ):
-            raise NotQuick
-        return address
+        self._case = _Case(self._positions[opening], settings, self.state, data)
 
     def queue(self, key: str) -> None:
         case, self._case, plain = self._case, None, plain_key(key)
-        if case is None or plain is None:
+        if case is None or plain is None or not case.opening.bookmark.mark.stop_state.asking:
             raise NotQuick
         self._cases.append((case, plain.name, plain.code))
 
     def press_queued(self) -> list[Screen]:
         cases, self._cases = self._cases, []
-        shown, game = self._screens_after(cases), self.game
+        address = self._address_of(cases[0][0])
+        if self._address_of(cases[-1][0]) != address:
+            raise NotQuick
+        shown, game = self._screens_after(cases, address), self.game
         no_machine: Any = _NoMachine()
         # Each stage is done for all cases in turn, which keeps the processor's caches warm.
         try:
@@ -141,8 +117,11 @@ class QuickLockstep(BulkLockstep[S]):
         except (ProgramError, ValueError):  # the ordinary way knows whose fault that is
             raise NotQuick from None
         for (case, key, _), state, screen, due in zip(cases, states, shown, expected, strict=True):
-            if screen != due:  # `Job.play` shows this only if the ordinary way finds nothing
+            if screen != due:
+                if self._address_of(case) != address:
+                    raise NotQuick
                 self.state, self.moves = state, [*case.opening.moves, case.settings, key]
+                # `Job.play` shows this only if the ordinary way finds nothing.
                 found = self.divergence("the screens differ, but did not when it was played again")
                 found.shown = screen
                 raise found
@@ -150,16 +129,26 @@ class QuickLockstep(BulkLockstep[S]):
         self.shown = shown[-1]
         return shown
 
-    def _screens_after(self, cases: list[tuple[_Case[S], str, int]]) -> list[Screen]:
+    def _address_of(self, case: _Case[S]) -> int:
+        """Where the case's bytes go. The ordinary `impose` must write only them, and agree."""
+        self._go_to(case.opening)
+        super().impose(**case.settings)
+        ram, data = case.opening.bookmark.mark.ram, case.data
+        after = self._machine.memory[: len(ram)]
+        address = after.find(data, CH + 1)
+        patched = ram[:address] + data + ram[address + len(data) :]
+        if address < 0 or not data or after != patched or self.state != case.state:
+            raise NotQuick
+        return address
+
+    def _screens_after(self, cases: list[tuple[_Case[S], str, int]], address: int) -> list[Screen]:
         """Press the keys. Each must lead to a request for the next, on one GRAPHICS 0 screen."""
-        start = word(cases[0][0].opening.bookmark.mark.ram, SAVMSC)
+        start = self._machine.word(SAVMSC)
         if start + _SCREEN_SIZE > len(self._machine.memory):
             raise NotQuick
-        presses = [
-            (case.opening.bookmark.mark, code, case.address, case.data) for case, _, code in cases
-        ]
+        presses = [(case.opening.bookmark.mark, code, case.data) for case, _, code in cases]
         try:
-            stops = self._machine.glimpse_each(presses, range(start, start + _SCREEN_SIZE))
+            stops = self._machine.glimpse_each(presses, address, range(start, start + _SCREEN_SIZE))
         except ProgramError as error:
             raise self.divergence(f"{error}, in one of the last {len(cases)} cases") from error
         screens, pointer = [], start.to_bytes(2, "little")

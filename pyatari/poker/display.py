@@ -17,16 +17,18 @@ _FIXED_TEXT = (
     (32, 22, "⟦D E A L⟧"),
 )
 _FACES = tuple(to_atascii([card]) for card in DECK)
+_FACES_AT = 19 * Screen().width + 1
 _CARD_BODIES = b" ".join([b"\xa0\xa0"] * 5)  # inverse spaces
 
 
 def view(state: State) -> Screen:
     """The screen while the game waits for a key in this state."""
     held = tuple(state.held) if state.holding else None
-    screen = _all_but_faces(
+    cells = _all_but_faces(
         state.rules, state.bet, state.cash, bool(state.shown), held, state.result, state.win
     )
-    return screen.paint([(1, 19, b" ".join([_FACES[card] for card in state.shown]))])
+    faces = b" ".join([_FACES[card] for card in state.shown])
+    return Screen(cells[:_FACES_AT] + faces + cells[_FACES_AT + len(faces) :])
 
 
 @lru_cache(maxsize=256)  # in a sweep, little but the cards changes from one hand to the next
@@ -38,7 +40,7 @@ def _all_but_faces(
     held: tuple[bool, ...] | None,
     result: Hand | None,
     win: int,
-) -> Screen:
+) -> bytes:
     # Pieces are bytes, because encoding text would cost more than all the rest of a step.
     pieces = [(26, 19, b"%d" % bet), (35, 19, b"%d" % cash)]
     if is_dealt:
@@ -47,7 +49,7 @@ def _all_but_faces(
         pieces.append((1, 17, b"  ".join([b"H" if is_held else b"D" for is_held in held])))
     if result is not None:
         pieces += (1, 22, result.value.encode()), (21, 22, b"WIN $%d" % win)
-    return _background(rules).paint(pieces)
+    return _background(rules).paint(pieces).cells
 
 
 @cache

@@ -15,7 +15,8 @@ from harness.verify.sweep import BatchDivergence, Job, LastKey, Sweep
 from pyatari import cards, poker, ranking
 
 START = '10 GRAPHICS 0:POKE 752,1:? :DIM A$(3):A$="---":OPEN #1,4,0,"K:"\n'
-SHOW = "20 GET #1,K:{extra}POSITION 0,0:? A$;:GOTO 20"
+SHOW = """20 GET #1,K:{extra}POSITION 0,0:? A$;:GOTO 20
+30 CLR :DIM B$(9),A$(3):A$="MMM":POSITION 0,0:? A$;:GOTO 20"""
 CASES = QuickLockstep.capacity + 10
 
 
@@ -155,6 +156,21 @@ def test_what_does_not_fit_the_shortcut_is_played_the_ordinary_way(changes):
     job = job_of(**changes)
     job = replace(job, sweep=job.sweep._replace(size=20))
     assert job.play(1) == ordinary(job).play(1)
+
+
+def test_a_variable_that_one_opening_moves_is_no_divergence():
+    def moved_in_the_second(play, number, random):
+        play.restart("M" * number)
+        play.impose(text=f"{number:03}")
+        return LastKey("Z", last_digit)
+
+    class Moves(Shows):
+        def step(self, state, key, chance):
+            return super().step(("MMM", "") if key == "M" else state, key, chance)
+
+    job = job_of(Moves(), "ON K=77 GOTO 30:", moved_in_the_second)
+    job = replace(job, sweep=job.sweep._replace(size=2))
+    assert job.play(1).tally == {"0": 1, "1": 1}
 
 
 class MisjudgesOneHand(Poker):
