@@ -27,15 +27,17 @@ if TYPE_CHECKING:
 _TEXT_OPTIONS = {
     # name: what it takes, its default, and its help
     "seed": ("N", "1", "the seed of RND, or 'random' for a new one in each test (default: 1)"),
+    "rnd": ("N", "", "make RND follow N alone, or 'random' for a new N in each test"),
     "machine": ("NAME", "xl", "'xl' (the default) or '800'"),
     "roms": ("DIR", "", "a folder with Atari's own ROMs (default: $PYATARI_ROMS)"),
     "os_rom": ("FILE", "", "an OS ROM, in place of the built-in one"),
     "basic_rom": ("FILE", "", "a BASIC ROM, in place of the built-in one"),
     "failures": ("DIR", "atari-failures", "where failing tests leave their screens and keys"),
 }
-_KEYWORDS = ("seed", "machine", "pal", "os_rom", "basic_rom", "limit", "roms", "strict")
+_KEYWORDS = ("seed", "machine", "pal", "os_rom", "basic_rom", "limit", "roms", "strict", "rnd")
 """The arguments of `Atari`, which the marker and `atari_settings` may set."""
 _PATH_KEYWORDS = ("roms", "os_rom", "basic_rom")
+_NUMBER_KEYWORDS = ("seed", "rnd")
 
 _COVERAGE_PLUGIN = "atari-cov"
 _SESSION: pytest.StashKey[Atari] = pytest.StashKey()
@@ -195,11 +197,12 @@ def _is_our_package(place: Path) -> bool:
 
 
 class _RandomSeed(int):
-    """A seed that was drawn for ``random``. The `atari` fixture draws another for each test."""
+    """A number that was drawn for ``random``. The `atari` fixture draws another for each test."""
 
 
 def _settings_of_run(config: pytest.Config) -> dict[str, Any]:
     settings = {name: _option(config, name) for name in ("seed", "machine", "pal", "strict")}
+    settings["rnd"] = _option(config, "rnd") or None
     settings |= {name: _path_option(config, name) for name in _PATH_KEYWORDS}
     if config.getoption("atari_roms") == "":
         settings["roms"] = ""  # the built-in ROMs, whatever PYATARI_ROMS says
@@ -207,8 +210,9 @@ def _settings_of_run(config: pytest.Config) -> dict[str, Any]:
         checked = _validated(settings)
     except ValueError as error:
         raise pytest.UsageError(str(error)) from None
-    if settings["seed"] == "random":
-        checked["seed"] = _RandomSeed(checked["seed"])
+    for name in _NUMBER_KEYWORDS:
+        if settings[name] == "random":
+            checked[name] = _RandomSeed(checked[name])
     return checked
 
 
@@ -233,15 +237,20 @@ def _settings_of_test(item: pytest.Item, from_fixture: object) -> dict[str, Any]
 
 
 def _validated(settings: dict[str, Any]) -> dict[str, Any]:
-    """`settings` with the seed and the machine as `Atari` takes them. Raises `ValueError`."""
-    seed, machine = settings["seed"], settings["machine"]
-    if seed == "random" or isinstance(seed, _RandomSeed):
-        seed = int.from_bytes(os.urandom(2))
-    elif seed is not None and not str(seed).removeprefix("-").isdecimal():
-        raise ValueError(f"the Atari's seed must be a whole number or 'random', not {seed!r}")
+    """`settings` with the numbers and the machine as `Atari` takes them. Raises `ValueError`."""
+    numbers = {name: _number(name, settings[name]) for name in _NUMBER_KEYWORDS}
+    machine = settings["machine"]
     if str(machine) not in ("xl", "800"):
         raise ValueError(f"the Atari's machine must be 'xl' or '800', not {machine!r}")
-    return settings | {"seed": None if seed is None else int(seed), "machine": str(machine)}
+    return settings | numbers | {"machine": str(machine)}
+
+
+def _number(name: str, value: Any) -> int | None:
+    if value == "random" or isinstance(value, _RandomSeed):
+        return int.from_bytes(os.urandom(2))
+    if value is not None and not str(value).removeprefix("-").isdecimal():
+        raise ValueError(f"the Atari's {name} must be a whole number or 'random', not {value!r}")
+    return None if value is None else int(value)
 
 
 def _option(config: pytest.Config, name: str) -> Any:
