@@ -9,7 +9,7 @@ from random import Random
 from typing import Any
 
 from atari import Screen
-from harness.games.poker import bell, examples, hands, orders, shuffle, tour
+from harness.games.poker import bell, draws, examples, hands, orders, shuffle, tour
 from harness.session import Atari
 from harness.verify.binding import Binding
 from harness.verify.sweep import Sweep
@@ -100,6 +100,7 @@ class Poker(Binding[State]):
             "cash": Sweep(len(tour.PURSE_STEPS), tour.large_cash),
             "bell": bell.BELL,
             "shuffle": shuffle.SHUFFLE,
+            "draws": draws.DRAWS,
         }
 
 
