@@ -141,11 +141,14 @@ class ContestEntry:
 def _screenshots(atari: Atari, key_scripts: Sequence[str], frames: int) -> Iterator[bytes]:
     """One of the first screen, and one after each script. A program need not ask for input."""
     atari.limit = frames
+    scripts = [keys.parse(script) for script in key_scripts]
+    while scripts and scripts[0] and isinstance(scripts[0][0], keys.NextRnd):
+        atari.type(str(scripts[0].pop(0)), wait=False)  # as in `run`, before the program starts
     with suppress(Hang):
         atari.wait()
     yield png(atari.screenshot())
-    for script in key_scripts:
-        for step in keys.parse(script):
+    for script in scripts:
+        for step in script:
             if isinstance(step, keys.Key):
                 atari.wait()  # a key that nobody asks for is a mistake
             with suppress(Hang):

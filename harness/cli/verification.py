@@ -3,6 +3,7 @@
 import hashlib
 import shlex
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
@@ -64,7 +65,7 @@ class Verification:
     def replay(self, path: Path) -> None:
         """Play a replay file, and print the verdict.
 
-        The file decides the rules and the machine. The program and the ROMs are the caller's.
+        The file decides the rules, machine and chance. The program and the ROMs are the caller's.
         """
         replay = Replay.read(path)
         if replay.game != self.game:
@@ -72,6 +73,9 @@ class Verification:
             raise FormatError(f"{path}: it is a replay of {other}, not of {self.game}")
         if replay.rules not in self.model.rule_sets:
             raise FormatError(f"{path}: {self.game} has no rules {replay.rules!r}")
+        if self.setup.rnd not in (None, replay.rnd):
+            made = "without it" if replay.rnd is None else f"with --rnd {replay.rnd}"
+            raise click.UsageError(f"--rnd would change what {path} plays: it was made {made}")
         setup = rom_folder.on_machine(self.setup, replay.machine, replay.pal)
         try:
             play = replay.play(self.model.with_rules(replay.rules), self.program, setup)
@@ -83,13 +87,17 @@ class Verification:
         common.show_screen(play.shown)
         self._passed(f"the {len(replay.moves):,} moves of {path}", play.compared)
 
-    def fail(self, divergence: Divergence, seed: int, *more: str) -> NoReturn:
+    def fail(
+        self, divergence: Divergence, seed: int, *more: str, drawn: Sequence[int] = ()
+    ) -> NoReturn:
         """Report a divergence, with a replay if the moves alone bring it about again."""
         click.echo(divergence.report(colour=sys.stdout.isatty()))
         for line in more:
             click.echo(line)
         setup, moves = self.setup, divergence.moves
-        replay = Replay(self.game, self.model.rules, setup.machine, setup.pal, seed, moves)
+        replay = Replay(
+            self.game, self.model.rules, setup.machine, setup.pal, seed, moves, setup.rnd, drawn
+        )
         if self._repeats(replay, divergence):
             self._save(replay)
         else:
@@ -110,7 +118,7 @@ class Verification:
             data = replay.to_bytes()
             name = f"{self.game}-replay-{hashlib.sha256(data).hexdigest()[:8]}.json"
             files.write(path := Path(".pyatari", name), data)
-        except (OSError, TypeError) as error:  # TypeError: settings that JSON cannot hold
+        except (OSError, TypeError, FormatError) as error:  # TypeError: settings that are not JSON
             common.notify(f"No replay was written: {error}")
             return
         again = [*self.command, "--replay", str(path), *machine_options.arguments(self.setup)]

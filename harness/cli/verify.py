@@ -216,7 +216,7 @@ def command(
         again += [option, asked, "--batch", str(failure.batch)] if asked else []
         again += ["--seed", str(seed), *machine_options.arguments(setup)]
         repeat = f"Repeat it with: {shlex.join(again)}"
-        verification.fail(failure.divergence, failure.seed, repeat)
+        verification.fail(failure.divergence, failure.seed, repeat, drawn=failure.drawn)
 
     if last is not None:
         common.show_screen(last)

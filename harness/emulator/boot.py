@@ -1,10 +1,12 @@
 """Switching on: starts atari800 with the right ROMs, and puts the hooks in at its first frame."""
 
+import functools
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 from atari.memory_map import BASIC_ROM
 from harness.emulator import firmware, roms
-from harness.emulator.hooks import Hooks
+from harness.emulator.hooks import Hooks, chance_patches
 from harness.emulator.monitor import Monitor
 from harness.emulator.setup import Setup
 from harness.errors import Crash, EmulatorError
@@ -17,9 +19,29 @@ def start(
     setup: Setup, arguments: Sequence[str], files: Mapping[str, bytes], seed: int | None
 ) -> Monitor:
     """A stopped atari800 with these further arguments, and these files in its folder."""
-    images = [rom.image for rom in roms.as_run(setup)] if setup.strict else []
-    options, contents = setup.prepare(*images)
+    system, basic = (rom.image for rom in roms.as_run(setup)) if setup.strict else (None, None)
+    if _keeps_chance_in_rom(setup):
+        basic = _with_chance_patches(roms.as_run(setup)[1].image)
+    options, contents = setup.prepare(system, basic)
     return Monitor([*options, *arguments], {**contents, **files}, seed)
+
+
+def _keeps_chance_in_rom(setup: Setup) -> bool:
+    """An XL loads BASIC afresh when machine code switches it back in.
+
+    RND may come before the next stop, at which hooks are put back. So these go in the ROM's file.
+    """
+    return setup.rnd is not None and setup.machine == "xl"
+
+
+@functools.cache
+def _with_chance_patches(image: bytes) -> bytes:
+    memory = bytearray(0x10000)
+    memory[BASIC_ROM.start : BASIC_ROM.stop] = image
+    with suppress(ValueError):  # `hook_in` reports a BASIC that we do not know
+        for address, code in chance_patches(firmware.basic(memory)).items():
+            memory[address : address + len(code)] = code
+    return bytes(memory[BASIC_ROM.start : BASIC_ROM.stop])
 
 
 def hook_in(monitor: Monitor, setup: Setup) -> Hooks:
@@ -35,6 +57,10 @@ def hook_in(monitor: Monitor, setup: Setup) -> Hooks:
     # The XL's OS adds up its ROM at power-on, so it is left whole until the first frame.
     if not _reaches_first_blank(monitor):
         raise EmulatorError(f"{os_name}: the Atari does not start with this ROM")
+    if _keeps_chance_in_rom(setup):  # the hooks' places are found by the ROM's own code
+        image = roms.as_run(setup)[1].image
+        if monitor.memory.startswith(_with_chance_patches(image), BASIC_ROM.start):
+            monitor.write(BASIC_ROM.start, image)
     try:
         system = firmware.system(monitor.memory)
     except ValueError as error:

@@ -70,6 +70,16 @@ class Chance(NamedTuple):
         first = max(self.draws, next(reversed(self.chosen), 0)) + 1
         return self._replace(chosen={**self.chosen, **dict(enumerate(values, first))})
 
+    def branch(self, number: int) -> "Chance":
+        """The same so far, and with the same choices, but other values to come for each number."""
+        chosen = dict(enumerate(self.drawn(), 1)) | self.chosen
+        return Chance(other_seed(self.seed, number), self.draws, chosen)
+
+
+def other_seed(seed: int, number: int) -> int:
+    """A seed that follows from these two, and is unrelated to those that others lead to."""
+    return int.from_bytes(hashlib.shake_128(f"{seed}/{number}".encode()).digest(8))
+
 
 @functools.lru_cache(256)
 def _block(seed: int, number: int) -> tuple[int, ...]:

@@ -188,6 +188,17 @@ class Hooks:
         return None
 
 
+def chance_patches(basic: firmware.Basic) -> dict[int, bytes]:
+    """What leads BASIC's RND and PEEK to our code, by address."""
+    if not (basic.rnd and basic.polls):
+        return {}
+    peek = basic.polls[0]
+    return {
+        basic.rnd.site: absolute(JMP, chance.RND),
+        peek.site: absolute(peek.opcode, peek.stopping.address),
+    }
+
+
 def open_table(monitor: Monitor, *, writable: bool) -> None:
     """Polls can be noted only while the table is writable."""
     monitor.map(TABLE, TABLE + 255, "RAM" if writable else "ROM")

@@ -525,7 +525,7 @@ class Machine:
         the machine can be rewound; before that it can only be read.
         """
         monitor = self.monitor
-        self._arm_for_bulk()
+        self._arm_for_bulk(mark for mark, _ in presses)
         starts = [self._memory_with_key(mark, code) for mark, code in presses]
         for _ in monitor.resume_each(starts, hooks.RELAUNCH, LONGEST_RUN + 2):
             self.frames += monitor.memory[hooks.COUNTER]
@@ -544,7 +544,7 @@ class Machine:
         request for the next key. Afterwards the machine can be rewound.
         """
         monitor, kept = self.monitor, self._kept_images
-        self._arm_for_bulk()
+        self._arm_for_bulk(mark for mark, _, _ in presses)
         starts = []
         for mark, code, data in presses:
             if (image := kept.get(key := (mark.ram, mark.registers, code))) is None:
@@ -559,7 +559,9 @@ class Machine:
             monitor.jump(hooks.KEY_RESUME)
         return [seen if pc == asking_at and seen[CH] == NO_KEY else None for pc, seen in stops]
 
-    def _arm_for_bulk(self) -> None:
+    def _arm_for_bulk(self, marks: Iterable[Mark]) -> None:
+        if any(mark.stop_state.chance for mark in marks):
+            raise ValueError("keys cannot be pressed in bulk while RND is controlled")
         self._disk_and_chips.forget()
         self._stop_state, self._at_blank = StopState(), False
         self._arm(frozenset(), None, None, use_brks=True)

@@ -204,7 +204,8 @@ class Atari:
         """Go back to `snapshot`. Raises `ValueError` if it is of another machine or other ROMs.
 
         In a seeded session RND then repeats, which takes a new emulator. The `fast` way, the
-        default without a seed, keeps the emulator, and RND goes on with other numbers.
+        default without a seed, keeps the emulator, and RND goes on with other numbers. With `rnd`
+        it repeats either way.
         """
         if snapshot._image.setup != self.engine.setup:
             raise ArgumentError("that snapshot is of another machine, or has other ROMs")
@@ -215,6 +216,8 @@ class Atari:
             self._switch_on(snapshot._image, snapshot._program)
             if self._vars:  # whoever holds them expects them to follow the session
                 self._vars._machine = self._machine
+        if self.rnd is not None and self._machine.chance is None:
+            self._machine.control_chance(self.rnd)
         self._driver.restored(snapshot._held, snapshot._locks)
         self._log = list(snapshot._log)
 

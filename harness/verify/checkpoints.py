@@ -28,7 +28,8 @@ def default_path(subject: SweepSubject, shard: Shard | None) -> Path:
         Path(".pyatari", f"{subject.game}-{sweep}-{known.digest}{part}.json")
         for known in (subject, subject.as_version_1())
     )
-    return old if old.exists() and not new.exists() and not subject.strict else new
+    could_be_old = not subject.strict and subject.rnd is None
+    return old if could_be_old and old.exists() and not new.exists() else new
 
 
 def resume(path: Path, subject: SweepSubject, batches: range) -> Record:

@@ -6,6 +6,7 @@ and variables are compared.
 """
 
 from contextlib import suppress
+from dataclasses import replace
 from typing import NamedTuple, Self
 
 from atari import Screen, keys
@@ -44,9 +45,10 @@ class Start(NamedTuple):
 
     def _first_state(self, seed: int) -> tuple[Screen, bytes]:
         """The screen and the values of all variables, after a start with this seed."""
-        with atari_with(self.setup, seed) as atari:
+        setup = self.setup if self.setup.rnd is None else replace(self.setup, rnd=seed)
+        with atari_with(setup, seed) as atari:
             atari.limit = self.limit
-            atari.run(self.program)
+            atari.run(self.program, wait=not self.keys.startswith("{RND"))
             atari.type(self.keys)
             word = atari.engine.machine.word
             tables = ((word(VVTP), word(STMTAB)), (word(STARP), word(RUNSTK)))

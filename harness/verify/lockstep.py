@@ -145,6 +145,7 @@ class Lockstep(Generic[S]):
         self._compare()
         self._positions: dict[str, Position[S]] = {"": self._position()}
         """Where each opening that `restart` has played leads."""
+        self._restarts = 0
         self._start_to_check = early_chance.Start.of(atari)
         """How the program was started, until the first `restart` has checked it for chance."""
 
@@ -161,10 +162,15 @@ class Lockstep(Generic[S]):
 
         Raises `Divergence` if the screens differ, if the program fails or hangs, or if the model
         refuses what chance decided. Raises `KeysError` if there is no such key.
+
+        ``RND 0.25`` chooses the next value of RND. It is a move, but the model does not get it.
         """
-        key = keys.step(key).name
-        self.moves.append(key)
-        self._step_and_compare(key, press=True)
+        step = keys.step(key)
+        self.moves.append(step.name)
+        if isinstance(step, keys.NextRnd):
+            self.atari.press(step.name, wait=False)
+        else:
+            self._step_and_compare(step.name, press=True)
 
     def _step_and_compare(self, key: str, *, press: bool) -> None:
         """Give `key` to the model. Without `press`, the machine has already answered it."""
@@ -201,17 +207,22 @@ class Lockstep(Generic[S]):
         machine, its disk and the model are simply put back, which is much faster.
 
         The program is not run again, so a deal that it made before its first key stays the same.
-        If it makes one, the first call gives a `UserWarning`.
+        If it makes one, the first call gives a `UserWarning`. From there RND goes on with other
+        values each time, also with `rnd`.
         """
         start, self._start_to_check = self._start_to_check, None
         if start and start.depends_on_chance():
             warnings.warn(
                 f"{self.atari.program} uses chance before its first key, and restart() goes back"
-                " to that same deal. For another, make a new Lockstep with another seed",
+                " to that same deal. For another, make a new Lockstep with another seed or rnd",
                 stacklevel=2,
             )
         if opening in self._positions:
             self._go_to(self._positions[opening])
+            self._restarts += 1
+            machine = self.atari.engine.machine
+            if machine.chance:
+                machine.chance = machine.chance.branch(self._restarts)
         else:
             self.restart(opening[:-1])
             self.press(opening[-1])

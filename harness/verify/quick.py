@@ -98,6 +98,8 @@ class QuickLockstep(BulkLockstep[S]):
         case, self._case, plain = self._case, None, plain_key(key)
         if case is None or plain is None or not case.opening.bookmark.mark.stop_state.asking:
             raise NotQuick
+        if case.opening.bookmark.mark.stop_state.chance:  # the bulk run could not control it
+            raise NotQuick
         self._cases.append((case, plain.name, plain.code))
 
     def press_queued(self) -> list[Screen]:
@@ -138,6 +140,8 @@ class QuickLockstep(BulkLockstep[S]):
         address = after.find(data, CH + 1)
         patched = ram[:address] + data + ram[address + len(data) :]
         if address < 0 or not data or after != patched or self.state != case.state:
+            raise NotQuick
+        if self._machine.chance:  # `impose` has chosen values of RND
             raise NotQuick
         return address
 

@@ -56,6 +56,7 @@ class _StoredSubject2(_StoredSubject1):
     basic_sha256: str
     model_sha256: str
     model_files: tuple[str, ...] | None = None
+    rnd: int | None = None
 
 
 class _StoredProgress(Struct):
@@ -97,6 +98,7 @@ class SweepSubject:
     """The model's fingerprint. Version 1 lacks this and the two checksums."""
     model_files: tuple[str, ...] | None = None
     """For a user's model, the files that the fingerprint is of, as seen from the current folder."""
+    rnd: int | None = None
 
     @classmethod
     def of(cls, job: Job, game: str, rules: str, sweep: str, *, kept: bool = True) -> Self:
@@ -109,12 +111,12 @@ class SweepSubject:
         size, batch, using = job.sweep.size, job.sweep.batch, roms.in_use(job.setup)
         names = using["emulator"], using["os"], using["basic"]
         subject = cls(game, program, rules, sweep, size, batch, job.seed, machine, *names)
+        subject = replace(subject, strict=job.setup.strict, rnd=job.setup.rnd)
         if not kept or not isinstance(job.game, Binding):
-            return replace(subject, strict=job.setup.strict)
+            return subject
         checksums = roms.checksums(job.setup)
         return replace(
             subject,
-            strict=job.setup.strict,
             os_sha256=checksums["os"],
             basic_sha256=checksums["basic"],
             model_sha256=job.game.fingerprint(),
@@ -152,6 +154,7 @@ class SweepSubject:
         mine, theirs = asdict(self), asdict(other)
         ignored = ("os", "basic") if self.version == other.version == 2 else ()
         for subject in (mine, theirs):
+            subject["rnd"] = "not set" if subject["rnd"] is None else subject["rnd"]
             subject["os"] = roms.FORMER_NAMES.get(subject["os"], subject["os"])
         for key in mine:
             if key == "model_files":  # the fingerprint says whether they are the same

@@ -2,12 +2,12 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from atari import FormatError, keys
 from harness import files, stored
@@ -17,7 +17,7 @@ from harness.programs import Loaded
 from harness.session import atari_with
 from harness.verify.lockstep import Game, Lockstep, Move
 
-_FORMAT, _VERSION = "pyatari replay", 1
+_FORMAT = "pyatari replay"
 _MOST_BYTES = 1 << 20
 _ERRORS_OF_BAD_SETTINGS = (
     ValueError,
@@ -41,6 +41,13 @@ class _StoredReplay(Struct):
     moves: list[Any]
 
 
+class _StoredChance(Struct):
+    """What version 2 adds. A replay without it stays at version 1, which older releases read."""
+
+    rnd: int
+    drawn: list[Annotated[int, Meta(ge=0, lt=keys.MILLION)]]
+
+
 @dataclass(frozen=True)
 class Replay:
     """Moves from power-on. `seed` is the machine's, so RND repeats."""
@@ -51,14 +58,20 @@ class Replay:
     pal: bool
     seed: int
     moves: Sequence[Move]
+    rnd: int | None = None
+    drawn: Sequence[int] = ()
+    """The first values of RND in millionths, as a sweep's need not be those that `rnd` gives."""
 
     def play(self, game: Game[Any], program: Loaded, setup: Setup) -> Lockstep[Any]:
         """Play the moves on a new machine, which is off again when the `Lockstep` is returned.
 
         Raises `Divergence`, or `FormatError` if the game cannot impose what the file says.
         """
-        with atari_with(setup, self.seed) as atari:
-            atari.run(program)
+        with atari_with(replace(setup, rnd=self.rnd), self.seed) as atari:
+            atari.run(program, wait=False)
+            if self.drawn:
+                atari.engine.machine.choose(self.drawn)
+            atari.wait()
             play = Lockstep(atari, game)
             for move in self.moves:
                 if isinstance(move, str):
@@ -68,9 +81,13 @@ class Replay:
             return play
 
     def to_bytes(self) -> bytes:
-        """JSON with one line for each run of keys, and one for each thing imposed."""
-        head = {"format": _FORMAT, "version": _VERSION}
+        """JSON with one line for each run of keys, and one for each thing imposed.
+
+        Raises `FormatError` if that is more than `read` takes.
+        """
+        head = {"format": _FORMAT, "version": 1 if self.rnd is None else 2}
         names = [name for name in _StoredReplay.__struct_fields__ if name != "moves"]
+        names += () if self.rnd is None else _StoredChance.__struct_fields__
         head |= {name: getattr(self, name) for name in names}
         runs: list[Move] = []
         for are_keys, run in groupby(self.moves, lambda move: isinstance(move, str)):
@@ -80,7 +97,10 @@ class Replay:
                 runs.extend(run)
         lines = ",\n".join(f"  {json.dumps(run, ensure_ascii=False)}" for run in runs)
         unclosed_head = json.dumps(head).removesuffix("}")
-        return f'{unclosed_head}, "moves": [\n{lines}\n]}}\n'.encode()
+        data = f'{unclosed_head}, "moves": [\n{lines}\n]}}\n'.encode()
+        if len(data) > _MOST_BYTES:
+            raise FormatError("it would be larger than the limit of 1 MiB")
+        return data
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -97,12 +117,16 @@ class Replay:
         found = stored.parse(data, _FORMAT)
         if found is None:
             raise ValueError(f'its format is not "{_FORMAT}"')
-        if not stored.is_valid(version := found.get("version"), Literal[_VERSION]):
+        if not stored.is_valid(version := found.get("version"), Literal[1, 2]):
             raise ValueError(f"version {version!r:.40} is not known")
         file = stored.validate(found, _StoredReplay)
         if file.machine not in MACHINES:
             raise ValueError(f"there is no machine {file.machine!r}")
-        return cls(file.game, file.rules, file.machine, file.pal, file.seed, _moves(file.moves))
+        replay = cls(file.game, file.rules, file.machine, file.pal, file.seed, _moves(file.moves))
+        if version == 1:
+            return replay
+        chance = stored.validate(found, _StoredChance)
+        return replace(replay, rnd=chance.rnd, drawn=chance.drawn)
 
 
 def _moves(runs: Sequence[object]) -> list[Move]:

@@ -56,7 +56,7 @@ class Search:
     """A search for keys on which `program` and `game` diverge.
 
     Each sequence gets a new machine with this `seed`, as RND repeats only from power-on. With
-    `vary`, the seed rises by one each time, so that a deal before the first key differs too.
+    `vary`, the seed and any `rnd` rise by one each time, so that a first deal differs too.
     """
 
     game: Binding[Any]
@@ -79,7 +79,10 @@ class Search:
 
     def for_sequence(self, index: int) -> Self:
         """The same search, with the `seed` and `setup` that this sequence's machine gets."""
-        return replace(self, seed=self.seed + index if self.vary else self.seed)
+        if not self.vary:
+            return self
+        rnd = None if self.setup.rnd is None else self.setup.rnd + index
+        return replace(self, seed=self.seed + index, setup=replace(self.setup, rnd=rnd))
 
     def _state_machine(
         self, result: SearchResult, actions: list[Action]

@@ -22,6 +22,7 @@ from typing import Any, NamedTuple
 
 from atari import Screen
 from atari.memory_map import NOCLIK, SDMCTL
+from harness.emulator.chance import other_seed
 from harness.emulator.process import SEEDS
 from harness.emulator.setup import Setup
 from harness.errors import Divergence, EmulatorError
@@ -84,11 +85,16 @@ class BatchResult(NamedTuple):
 
 
 class BatchDivergence(Exception):
-    """A `divergence` in this `batch`. `seed` is that of its machine, which a replay needs."""
+    """A `divergence` in this `batch`. `seed` is that of its machine, which a replay needs.
 
-    def __init__(self, batch: int, divergence: Divergence, seed: int) -> None:
-        super().__init__(batch, divergence, seed)
-        self.batch, self.divergence, self.seed = batch, divergence, seed
+    With ``--rnd`` a replay also needs what was `drawn` on the way there, in millionths.
+    """
+
+    def __init__(
+        self, batch: int, divergence: Divergence, seed: int, drawn: Sequence[int] = ()
+    ) -> None:
+        super().__init__(batch, divergence, seed, drawn)
+        self.batch, self.divergence, self.seed, self.drawn = batch, divergence, seed, drawn
 
 
 @dataclass(frozen=True)
@@ -129,6 +135,8 @@ class Job:
         sweep, random = self.sweep, Random(f"{self.seed}/{batch}")
         seed = random.randrange(SEEDS)
         setup = replace(self.setup, draws=not sweep.imposed)
+        if setup.rnd is not None and batch > 1:  # or every batch would get the same deals
+            setup = replace(setup, rnd=other_seed(setup.rnd, -batch))
         with atari_with(setup, None if sweep.imposed else seed) as atari:
             try:
                 atari.run(self.program)
@@ -142,7 +150,9 @@ class Job:
                     play = QuickLockstep(atari, self.game, shortcut)
                 tally = Counter(self._play_cases(play, self.cases(batch), random))
             except Divergence as divergence:
-                raise BatchDivergence(batch, divergence, seed) from None
+                chance = atari.engine.machine.chance
+                drawn = chance.drawn() if chance and setup.rnd is not None else []
+                raise BatchDivergence(batch, divergence, seed, drawn) from None
             return BatchResult(batch, tally, play.compared, play.shown)
 
     def _play_cases(self, play: BulkLockstep[Any], cases: range, random: Random) -> Iterator[str]:

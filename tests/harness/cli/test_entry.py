@@ -90,6 +90,16 @@ def test_keys_reach_a_game_that_polls(cli, idle, take):
     assert [shot.getpixel((300, 300)) for shot in shots] == [0x94, 52]
 
 
+@pytest.mark.parametrize(
+    ("options", "colour"), [(["--rnd", 1], 2 * 92), (["--keys", "{RND 0.26}"], 2 * 26)]
+)
+def test_chance_is_controlled_from_the_first_screenshot_on(cli, options, colour):
+    Path("a.bas").write_text("1POKE 710,2*INT(RND(0)*100)\n")
+    assert cli("entry", "a.bas", "-o", "x.zip", *options).exit_code == 0
+    shot = Image.open(io.BytesIO(unzipped("x.zip")["screenshot-1.png"]))
+    assert shot.getpixel((300, 300)) == colour
+
+
 def test_a_program_may_run_on_after_the_last_key(cli):
     Path("a.bas").write_text('1OPEN#1,4,0,"K":GET#1,K\n2G.2\n')
     assert cli("entry", "a.bas", "-o", "x.zip", "--keys", "A", "--frames", 200).exit_code == 0

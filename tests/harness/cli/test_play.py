@@ -168,6 +168,10 @@ def test_a_game_that_never_clears_764_still_gets_keys(play):
         player.sees(f"KEY {code}")
 
 
+def test_rnd_holds_in_the_terminal(play):
+    play('10 PRINT "GOT ";RND(0)\n', "--rnd", "1").sees("GOT 0.923798")
+
+
 def test_stick_trigger_console_break_and_reset(play, ready, revision_c):
     player = play(
         '10 PRINT "GO"\n20 IF STICK(0)<>11 THEN 20\n30 IF STICK(0)<>15 THEN 30\n'
@@ -312,6 +316,7 @@ def test_the_window_ends_with_us(tmp_path):
         (["--emulator", ""], 2, "the command is empty"),
         (["--emulator", "'altirra"], 2, "no closing quotation"),
         (["--emulator", "true", "--pal"], 2, "--pal does not go with --emulator"),
+        (["--emulator", "true", "--rnd", "0"], 2, "--rnd does not go with --emulator"),
         (["--emulator", "./absent"], 3, "cannot start ./absent"),
         (["--emulator", "false"], 3, "false exited with status 1"),
     ],

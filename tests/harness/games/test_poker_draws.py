@@ -53,12 +53,16 @@ def test_the_search_measures_runs_wherever_they_end():
 @pytest.mark.atari(strict=True)
 def test_a_real_rnds_65536_values_are_shared_as_evenly_as_they_can_be(atari):
     """They have ten digits, where a chosen value has six. So BASIC gets them as RND makes them."""
+
+    def first(card, cards):
+        return -(-card * 65536 // cards)
+
     draw = DRAW.replace("RND(I)", "V/65536")
     atari.run(
         f"10 FOR I=1 TO 10:FOR C=0 TO 52-I:READ V:A={draw}:READ V:B={draw}\n"
         "20 GOOD=GOOD+(A=C AND B=C):NEXT C:NEXT I\n"
         + "".join(
-            f"{100 * (53 - n) + card} DATA {-(-card * 65536 // n)},{-(-(card + 1) * 65536 // n) - 1}\n"
+            f"{100 * (53 - n) + card} DATA {first(card, n)},{first(card + 1, n) - 1}\n"
             for n in range(52, 42, -1)
             for card in range(n)
         )

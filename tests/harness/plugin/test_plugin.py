@@ -68,7 +68,9 @@ def test_they_differed(): assert len(seeds) > 1
     run(source).assert_outcomes(passed=6)
 
 
-@pytest.mark.parametrize("option", ["--atari-seed=x", "--atari-machine=st", "-oatari_pal=maybe"])
+@pytest.mark.parametrize(
+    "option", ["--atari-seed=x", "--atari-rnd=0.5", "--atari-machine=st", "-oatari_pal=maybe"]
+)
 def test_a_wrong_setting_is_a_usage_error(run, option):
     result = run("", option)
     assert result.ret == pytest.ExitCode.USAGE_ERROR
@@ -199,3 +201,21 @@ def test_b(atari):
     assert "echo.bas" in both
     assert report("-n2") == both
     assert both not in (report("-k", "test_a"), report("-k", "test_b"))
+
+
+def test_rnd_comes_from_a_marker_an_option_or_the_ini_file_and_is_reported(run, pytester):
+    pytester.makeini("[pytest]\natari_rnd=5")
+    source = """
+def test_default(atari):
+    atari.run("echo.bas")
+    assert atari.rnd is None
+@pytest.mark.atari(rnd=0)
+def test_marked(atari): assert atari.rnd == 0
+@pytest.mark.atari(rnd="random")
+def test_random(atari): assert isinstance(atari.rnd, int)
+"""
+    for options, shown in (([], 5), (["--atari-rnd=6"], 6)):
+        result = run(source, *options)
+        result.assert_outcomes(passed=2, failed=1)
+        result.stdout.fnmatch_lines([f"rnd:     {shown}"])
+    run(source, "--atari-rnd=").assert_outcomes(passed=3)

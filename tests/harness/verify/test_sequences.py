@@ -79,7 +79,9 @@ def test_every_kind_of_move_survives_the_file(tmp_path):
     ("change", "message"),
     [
         ({"format": "other"}, "its format is not"),
-        ({"version": 2}, "version 2 is not known"),
+        ({"version": 3}, "version 3 is not known"),
+        ({"version": 2}, "rnd is missing"),
+        ({"version": 2, "rnd": 1, "drawn": [1_000_000]}, "drawn[0]"),
         ({"seed": "1"}, "seed is missing or of the wrong type"),
         ({"game": "chess"}, "a replay of chess"),
         ({"game": "\x1b[2J"}, "a replay of \\x1b[2J"),
