@@ -22,6 +22,7 @@ from harness.session import display, resident
 KEYBOARD = frozenset({CH})
 ANY_INPUT = KEYBOARD | controls.ALL
 
+_CONSOLE = frozenset(keys.CONSOLE)
 _NEEDS_ESC = bytes(
     [*range(0x1B, 0x20), *range(0x7D, 0x80), *range(0x9C, 0xA0), *range(0xFD, 0x100)]
 )
@@ -211,7 +212,8 @@ class Driver:
                 self.run_until_input(max(_BEFORE_INTERRUPTING - idle, 0))
             case keys.Hold() if step.controls:
                 self.wait_until_wanted()
-                if step.controls == self._tapped:  # or two taps would run into one
+                # Or two taps would run into one. The console keys share a register.
+                if step.controls == self._tapped or (step.controls | self._tapped) <= _CONSOLE:
                     self.show_release()
         self.perform_now(step)
 

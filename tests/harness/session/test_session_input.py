@@ -172,6 +172,12 @@ def test_a_program_that_waits_for_the_release_sees_each_tap(atari):
     assert atari.vars["N"] == 3
 
 
+def test_a_program_that_waits_for_the_release_sees_taps_of_different_console_keys(atari):
+    atari.run("10 C=PEEK(53279):IF C=7 THEN 10\n20 IF PEEK(53279)<>7 THEN 20\n30 N=N*10+C:GOTO 10")
+    atari.type("{SELECT}{OPTION}{START}{WAIT 5}")
+    assert atari.vars["N"] == 536
+
+
 def test_run_shows_it_the_last_release_too(cli, listing):
     result = cli("run", listing(DEBOUNCED), "--keys", "{FIRE}" * 4)
     assert (result.exit_code, "error 11 at line 30" in result.stderr) == (1, True)
