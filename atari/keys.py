@@ -238,6 +238,11 @@ def named(name: str) -> Key:
     return Key(wanted, _NAMES[wanted])
 
 
+def every_named() -> list[Key]:
+    """All the keys that have a name, such as ``ESC``, ``SHIFT-1`` and ``CTRL-A``."""
+    return [named(name) for name in _NAMES if not name.endswith(" ")]
+
+
 def controls(text: str) -> frozenset[str]:
     """Each control in a name such as ``FIRE1`` or ``STICK0 UP-LEFT FIRE``. Raises `KeysError`."""
     found, port = set(), None

@@ -8,6 +8,7 @@ chip's register at each vertical blank.
 BOOT = 0x09  # BOOT?: bit 0 is set once a disk has booted
 POKMSK = 0x10  # the interrupts that are on; bit 7 is the BREAK key's
 BRKKEY = 0x11  # zero while BREAK waits to be noticed
+RTCLOK = range(0x12, 0x15)  # the count of frames, high byte first
 ICAX1Z = 0x2A  # the open mode of the channel that CIO is serving
 ICIDNO = 0x2E  # that channel's number, times 16
 CRITIC = 0x42  # not zero while the vertical blank must skip the shadows
@@ -37,6 +38,7 @@ STACK = 0x100
 
 # The OS in pages two and three
 INTERRUPT_VECTORS = range(0x200, 0x218)  # from VDSLST to VIMIRQ
+COUNTDOWN_TIMERS = range(0x218, 0x222)  # five words, from CDTMV1
 CDTMV2 = 0x21A  # word: the second countdown timer
 VBLANK_VECTORS = range(0x222, 0x22A)  # VVBLKI, VVBLKD, and those of two timers
 CDTMA2 = 0x228  # word: what runs when it reaches zero
@@ -75,7 +77,7 @@ AUDF1, AUDC1, AUDCTL, RANDOM = 0xD200, 0xD201, 0xD208, 0xD20A
 # PIA
 PORTA, PORTB = 0xD300, 0xD301
 # ANTIC
-HSCROL, VSCROL, PMBASE, NMIEN = 0xD404, 0xD405, 0xD407, 0xD40E
+HSCROL, VSCROL, PMBASE, VCOUNT, NMIEN = 0xD404, 0xD405, 0xD407, 0xD40B, 0xD40E
 
 # The OS ROM. An XL's also fills $C000 to $CFFF.
 OS_ROM = range(0xD800, 0x10000)

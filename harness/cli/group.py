@@ -10,13 +10,15 @@ from harness.cli.status import reporting_failures
 
 # fmt: off
 COMMANDS = (
-    "build", "check", "disk", "doctor", "entry", "list", "merge", "mutate", "pack", "play",
-    "poker", "run", "tokenize", "verify",
+    "build", "check", "diff", "disk", "doctor", "entry", "explore", "list", "merge", "mutate",
+    "pack", "play", "poker", "run", "tokenize", "verify",
 )
 # fmt: on
 
 _OWN_ESCAPE_CODES = {  # of the commands that write any: to standard output, and to standard error
+    "diff": (output.COLOURS, output.PROGRESS_BAR),
     "doctor": (output.COLOURS, None),
+    "explore": (output.COLOURS, output.PROGRESS_BAR),
     "run": (output.COLOURS, output.COLOURS),
     "verify": (output.COLOURS, output.PROGRESS_BAR),
 }

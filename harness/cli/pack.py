@@ -1,5 +1,6 @@
 """``pyatari pack``: write long, ship ten lines."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -7,15 +8,41 @@ import click
 from atari import listing
 from atari.basic.contest import CATEGORIES
 from atari.basic.pack import pack
-from harness import files
+from harness import files, programs
 from harness.cli import options
 from harness.cli.common import (
     EDITOR_WIDTH,
+    cores,
     counted,
     load,
     notify,
     protect_inputs,
 )
+from harness.cli.output import PROGRESS_BAR, allow
+
+
+def _verify(source: programs.Loaded, form: str | None, text: bytes, seconds: int) -> None:
+    """Exit unless the packed `text` does what `source` does, as far as a search can tell."""
+    # Packing itself needs no emulator, and works where there can be none.
+    from harness.cli import diff
+    from harness.emulator import rom_folder
+    from harness.emulator.setup import Setup
+    from harness.verify.explore.commands import Budget
+
+    setup = rom_folder.complete(Setup(strict=True), None)
+    packed = programs.from_bytes(text, "the packed program", source.stem, lambda _: None)
+    packed = replace(packed, origin=source.origin or source.image)
+    allow(None, PROGRESS_BAR)
+    report, status = diff.compare(
+        diff.Contender(source.name, source, setup, source.name, form),
+        diff.Contender(packed.name, packed, setup, None, None),
+        Budget(seconds, 1, cores()),
+        colour=False,
+    )
+    click.echo(report, err=True)
+    if status:
+        notify(f"{source.name}: nothing was written")
+        raise click.exceptions.Exit(status)
 
 
 @click.command("pack")
@@ -28,6 +55,15 @@ from harness.cli.common import (
     help=f"Any number of lines of at most N characters; {EDITOR_WIDTH} without a category.",
 )
 @click.option("--keep-names", is_flag=True, help="Leave the variables' names as they are.")
+@click.option("--verify", is_flag=True, help="First compare the result with SOURCE, as diff does.")
+@click.option(
+    "--seconds",
+    type=click.IntRange(0, 1_000_000),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="How long --verify searches.",
+)
 @options.notation
 @options.form
 @options.output("The listing to write, in place of standard output.", metavar="FILE")
@@ -36,6 +72,8 @@ def command(
     category: str | None,
     width: int | None,
     keep_names: bool,
+    verify: bool,
+    seconds: int,
     notation: listing.Notation,
     form: str | None,
     output: Path | None,
@@ -48,7 +86,10 @@ def command(
     width, lines = width or EDITOR_WIDTH, None
     if category:
         width, lines = CATEGORIES[category].width, CATEGORIES[category].lines
-    packed = pack(load(source, form).program, width, lines, keep_names=keep_names, name=source)
+    loaded = load(source, form)
+    packed = pack(loaded.program, width, lines, keep_names=keep_names, name=source)
+    if verify:
+        _verify(loaded, form, listing.write(packed.lines, "unicode"), seconds)
 
     text = listing.write(packed.lines, notation)
     if output:

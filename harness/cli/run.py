@@ -14,6 +14,7 @@ from harness.emulator.machine import OutOfFrames
 from harness.emulator.setup import Setup
 from harness.errors import BasicError, Hang, ProgramError
 from harness.observe.coverage import Coverage
+from harness.observe.stack_limit import StackLimit
 from harness.session import Atari, atari_with
 
 
@@ -49,6 +50,12 @@ def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
 @click.option("--keys", default="", help="Text to type, with names in braces: '+{ENTER}13'.")
 @click.option("--seed", type=int, help="Make RND repeat from run to run.")
 @click.option("--frames", type=click.IntRange(0), help="Stop after this many frames at most.")
+@click.option(
+    "--max-stack",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Fail if more than N GOSUBs and FOR loops are open at once.",
+)
 @click.option("--png", type=options.PATH, help="Also draw the screen to this file.")
 @click.option("--gif", type=options.PATH, help="Also film the run to this file.")
 @click.option("--coverage", is_flag=True, help="Also mark the statements that never ran.")
@@ -61,6 +68,7 @@ def command(
     keys: str,
     seed: int | None,
     frames: int | None,
+    max_stack: int | None,
     png: Path | None,
     gif: Path | None,
     coverage: bool,
@@ -82,10 +90,14 @@ def command(
             atari.engine.observe(recorder := Recorder())
         if coverage or profile:
             measure.watch(atari)
+        if stack_limit := None if max_stack is None else StackLimit(max_stack):
+            atari.engine.observe(stack_limit)
         atari.run(loaded, wait=False)
         fault = None
         try:
             _type_keys(atari, keys, frames)
+            if stack_limit:
+                stack_limit.check_last(atari.engine.driver)
         except ProgramError as error:
             fault = error
         except ValueError as error:

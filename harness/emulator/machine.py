@@ -73,6 +73,9 @@ class Observer:
     def asked(self, machine: Machine) -> None:
         """The OS has begun to wait for a key."""
 
+    def failed(self, machine: Machine) -> None:
+        """BASIC has met an untrapped error, and has not yet touched the screen to report it."""
+
     def stopped(self, machine: Machine) -> None:
         pass
 
@@ -169,6 +172,11 @@ class Machine:
         """For `Observer.paused`: pause again once so many statements have begun, or sooner."""
         trace.go_on(self.monitor, min(statements, trace.ROOM))
 
+    @property
+    def upcoming_statement(self) -> int:
+        """For `Observer.paused`: the address of the statement that is about to begin."""
+        return self.word(STMCUR) + self.registers.y
+
     def forget(self, observer: Observer) -> None:
         self._observers = [entry for entry in self._observers if entry[0] is not observer]
 
@@ -253,6 +261,11 @@ class Machine:
         return self.frames * self._frame_cycles + since_blank
 
     # Running
+
+    def hurry(self) -> None:
+        """Keep no journal of this process, so that a run may overshoot its frames."""
+        self.monitor.abandon_journal()
+        self._counter.may_overshoot = True
 
     def run(self, frames: int, watched: frozenset[int] = frozenset()) -> None:
         """Run for `frames`, or until a key is asked for, `watched` is read or the program fails."""
@@ -406,6 +419,8 @@ class Machine:
         code = self.monitor.memory[self.hooks.basic.error_number]
         self.error = BasicError(code, meaning(code), self.line())
         self.unraised, self.reporting = self.unraised or self.error, True
+        for observer, _ in self._observers:
+            observer.failed(self)
 
     def _at_exit(self) -> None:
         place = "" if (line := self.line()) is None else f" at line {line}"

@@ -255,6 +255,10 @@ class Monitor:
             self._dumps = memoryview(bytearray(size))
         return self._dumps
 
+    def abandon_journal(self) -> None:
+        """From now on, nothing can be taken back."""
+        self._journal.abandon()
+
     @property
     def can_take_back(self) -> bool:
         """Whether the last run can be taken back."""

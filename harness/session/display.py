@@ -44,6 +44,13 @@ def text(memory: bytearray) -> Screen:
     return Screen(b"".join(row.ljust(COLUMNS) for row in screen.rows) + text_window(memory).cells)
 
 
+def pixel_memory(memory: bytearray) -> bytes:
+    """The bytes that hold the pixels. A mode with characters has none."""
+    width, height, depth = _PIXELS.get(memory[DINDEX] & 15, (0, 0, 0))
+    height = height * 5 // 6 if has_window(memory) else height
+    return _at(memory, SAVMSC, width * height * depth // 8)
+
+
 def pixels(memory: bytearray) -> Any:
     """The COLOR of each pixel, as a numpy array of rows."""
     import numpy as np
@@ -51,10 +58,9 @@ def pixels(memory: bytearray) -> Any:
     mode = memory[DINDEX] & 15
     if mode not in _PIXELS:
         raise ArgumentError(f"GRAPHICS {mode} has characters, not pixels: read the screen instead")
-    width, height, depth = _PIXELS[mode]
-    height = height * 5 // 6 if has_window(memory) else height
-    bits = np.unpackbits(np.frombuffer(_at(memory, SAVMSC, width * height * depth // 8), np.uint8))
-    return bits.reshape(height, width, depth) @ (1 << np.arange(depth)[::-1])
+    width, _, depth = _PIXELS[mode]
+    bits = np.unpackbits(np.frombuffer(pixel_memory(memory), np.uint8))
+    return bits.reshape(-1, width, depth) @ (1 << np.arange(depth)[::-1])
 
 
 def line_room(memory: bytearray) -> int:

@@ -81,11 +81,18 @@ class Variables(Mapping[str, Any]):
 
     def raw(self, name: str) -> bytes:
         """A string variable as ATASCII. Raises `VariableError` for any other name."""
+        address, length, _ = self._string(name)
+        return bytes(self._machine.memory[address : address + length])
+
+    def room(self, name: str) -> int:
+        """How many characters a string's DIM allows. Raises as `raw` does."""
+        return self._string(name)[2]
+
+    def _string(self, name: str) -> tuple[int, int, int]:
         name, entry = self._find(name)
         if not name.endswith("$"):
             raise VariableError(f"{name} is not a string")
-        address, length, _ = self._storage(name, entry)
-        return bytes(self._machine.memory[address : address + length])
+        return self._storage(name, entry)
 
     def __getitem__(self, name: str) -> Any:
         name, entry = self._find(name)

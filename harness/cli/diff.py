@@ -1,0 +1,94 @@
+"""``pyatari diff``: find input on which two programs, or one on two sets of ROMs, part."""
+
+import sys
+from dataclasses import replace
+from typing import NamedTuple
+
+import click
+
+from atari.compare import side_by_side
+from harness.cli import common, machine_options, options, searching
+from harness.cli.status import ENVIRONMENT, FINDING
+from harness.emulator.setup import Setup
+from harness.programs import Loaded
+from harness.verify.explore import commands
+from harness.verify.explore.commands import Budget, Difference
+
+
+class Contender(NamedTuple):
+    """One of the two that are compared."""
+
+    title: str
+    program: Loaded
+    setup: Setup
+    spec: str | None
+    """Its PROGRAM argument, or None if it is in no file."""
+    form: str | None
+
+
+def compare(one: Contender, other: Contender, budget: Budget, *, colour: bool) -> tuple[str, int]:
+    """Search for a difference. Returns the report, and the exit status."""
+    with searching.progress(budget.seconds) as show:
+        sides = (one.program, one.setup), (other.program, other.setup)
+        extent, difference = commands.diff(*sides, budget, show)
+    if difference:
+        return _describe(difference, one, other, colour=colour), FINDING
+    lines = searching.set_apart(extent) + searching.never_reached(extent)
+    compared = extent.harvest.moves - extent.harvest.excuses.total()
+    if compared <= 0:
+        lines.append(f"UNDECIDED: {one.title} and {other.title} could not be compared")
+        return "\n".join(lines), ENVIRONMENT
+    lines.append(
+        f"PASS: no difference between {one.title} and {other.title} in"
+        f" {common.counted(compared, 'move')}, which reached {searching.reach(extent)}"
+    )
+    return "\n".join(lines), 0
+
+
+def _describe(difference: Difference, one: Contender, other: Contender, *, colour: bool) -> str:
+    parted, titles = difference.parted, (one.title, other.title)
+    when = f"after {difference.keys}" if difference.keys else "before any input"
+    lines = [f"{one.title} and {other.title} differ {when}"]
+    first, second = parted.views
+    if first.doing != second.doing:
+        lines.append(f"{one.title} {first.doing}, but {other.title} {second.doing}.")
+    if parted.aspects:
+        lines.append(f"What differs: {', '.join(parted.aspects)}.")
+    if first.screen.cells.strip() or second.screen.cells.strip():
+        lines.append(side_by_side(first.screen, second.screen, titles, colour=colour))
+    if site := difference.clock:
+        lines.append(f"Speed alone may be the cause, as line {site.line} reads a clock.")
+    for each in (one, other):
+        if each.spec:
+            setup = replace(each.setup, rnd=difference.rnd)
+            command = searching.run_command(each.spec, each.form, setup, difference.keys)
+            lines.append(f"Repeat: {command}")
+    return "\n".join(lines)
+
+
+@click.command("diff")
+@click.argument("first", metavar="A")
+@click.argument("second", metavar="[B]", required=False)
+@searching.with_budget
+@options.form
+@machine_options.as_setup
+def command(first: str, second: str | None, budget: Budget, form: str | None, setup: Setup) -> None:
+    """Search for input on which the programs A and B differ, and print the shortest.
+
+    Both run with --strict. With no B, it compares A on the built-in ROMs with A on those of
+    --roms. The exit status is 1 if they differ.
+    """
+    program = common.load(first, form)
+    if second:
+        strict = replace(setup, strict=True)
+        one = Contender(first, program, strict, first, form)
+        other = Contender(second, common.load(second, form), strict, second, form)
+    elif setup.os_rom or setup.basic_rom:
+        built_in = replace(setup, os_rom=None, basic_rom=None, folder=None)
+        one = Contender("the built-in ROMs", program, built_in, first, form)
+        other = Contender("your ROMs", program, setup, first, form)
+    else:
+        raise click.UsageError("give a second program, or --roms DIR to compare two sets of ROMs")
+    report, status = compare(one, other, budget, colour=sys.stdout.isatty())
+    click.echo(report)
+    raise click.exceptions.Exit(status)

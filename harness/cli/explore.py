@@ -1,0 +1,189 @@
+"""``pyatari explore``: find input that breaks a program."""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from atari import Screen
+from atari.compare import framed
+from harness import files
+from harness.cli import common, machine_options, options, searching
+from harness.cli.status import FINDING, INTERRUPTED
+from harness.emulator.setup import Setup
+from harness.observe.statements import Located, locate
+from harness.programs import Loaded
+from harness.verify.explore import as_tests, commands
+from harness.verify.explore.commands import Budget, Exploration
+from harness.verify.explore.findings import SHOWN_STACK, Finding, Scene
+
+_LONGEST_VALUE = 60
+
+
+class _Report:
+    """Describes the findings in one program."""
+
+    def __init__(self, program: Loaded, spec: str, form: str | None, folder: Path) -> None:
+        self._program, self._spec, self._form, self._folder = program, spec, form, folder
+        self._statements = locate(program)
+
+    def _in_file(self, finding: Finding) -> Located | None:
+        """None for a statement that is unknown, or that the program has loaded or typed itself."""
+        site = finding.site
+        located = self._statements.get((site.line, site.position)) if site else None
+        return located if site and located and located.statement == site.statement else None
+
+    def _repeat(self, finding: Finding) -> str:
+        limit = ["--max-stack", str(SHOWN_STACK)] if finding.fault.kind == "stack" else []
+        return searching.run_command(self._spec, self._form, finding.setup, finding.keys, *limit)
+
+    def _save_picture(self, finding: Finding) -> str | None:
+        path = self._folder / f"{self._program.stem}-{finding.name}.png"
+        try:
+            files.write(path, finding.scene.picture)
+        except OSError as error:
+            common.notify(f"{path}: the picture was not written: {error.strerror}")
+            return None
+        return str(path)
+
+    def as_json(self, finding: Finding) -> dict[str, Any]:
+        located, scene = self._in_file(finding), finding.scene
+        return {
+            **finding.fault._asdict(),
+            "repeat": self._repeat(finding),
+            "message": finding.message,
+            "keys": finding.keys,
+            "rnd": finding.setup.rnd,
+            "statement": finding.site.text if finding.site else None,
+            "file_line": located.row if located else None,
+            "column": located.column if located else None,
+            "variables": scene.variables,
+            "text": scene.screen.lines,
+            "picture": self._save_picture(finding),
+        }
+
+    def as_text(self, finding: Finding) -> str:
+        located, site, place = self._in_file(finding), finding.site, self._program.name
+        if located and located.row:
+            place += f":{located.row}:{located.column}"
+        elif site and self._statements and not located:
+            place += " (in lines that it has loaded)"
+        details = [f"{site.line} {site.text}"] if site else []
+        details += [", ".join(_values(finding.scene))] if finding.scene.variables else []
+        details += _screen_lines(finding.scene.screen)
+        if picture := self._save_picture(finding):
+            details.append(f"Picture: {picture}")
+        details.append(f"Repeat:  {self._repeat(finding)}")
+        return "\n".join([f"{place}: {finding.message}", *(f"    {line}" for line in details)])
+
+
+def _values(scene: Scene) -> list[str]:
+    shown = []
+    for name, value in scene.variables.items():
+        if isinstance(value, list):
+            sizes = [len(value), *([len(value[0])] if value and isinstance(value[0], list) else [])]
+            shown.append(f"DIM {name[:-1]}{','.join(str(size - 1) for size in sizes)})")
+        elif isinstance(value, str):
+            text = value if len(value) <= _LONGEST_VALUE else f"{value[:_LONGEST_VALUE]}…"
+            shown.append(f'{name}="{text}" with DIM {name}({scene.rooms[name]})')
+        else:
+            shown.append(f"{name}={value:.10G}")
+    return shown
+
+
+def _screen_lines(screen: Screen) -> list[str]:
+    """Its text, without the blank rows above and below."""
+    used = [at for at, row in enumerate(screen.rows) if row.strip()]
+    if not used:
+        return []
+    screen = Screen(b"".join(screen.rows[used[0] : used[-1] + 1]), screen.width)
+    if sys.stdout.isatty():
+        return framed(screen).splitlines()
+    return [f"|{line}" for line in str(screen).splitlines()]
+
+
+def _unconfirmed(result: Exploration) -> list[str]:
+    return [
+        f"Not confirmed: the search met {fault}, but a plain run with the same input does not."
+        " It may depend on timing"
+        for fault in result.unconfirmed
+    ]
+
+
+def _as_json(result: Exploration, report: _Report) -> str:
+    extent = result.extent
+    return json.dumps(
+        {
+            "findings": [report.as_json(finding) for finding in result.findings],
+            "statements": len(extent.statements),
+            "covered": extent.covered,
+            "never_reached": [
+                {"line": site.line, "position": site.position, "statement": site.text}
+                for site in extent.missed
+            ],
+            "apart": dict(extent.harvest.excuses),
+            "unconfirmed": [fault._asdict() for fault in result.unconfirmed],
+            "moves": extent.harvest.moves,
+            "seconds": round(extent.seconds, 1),
+        },
+        ensure_ascii=False,
+        indent=1,
+    )
+
+
+def _as_text(result: Exploration, report: _Report, name: str) -> str:
+    extent, count = result.extent, len(result.findings)
+    found = common.counted(count, "finding") if count else "nothing found"
+    lines = [f"{report.as_text(finding)}\n" for finding in result.findings]
+    lines += _unconfirmed(result) + searching.set_apart(extent) + searching.never_reached(extent)
+    return "\n".join([*lines, f"{name}: {found}; reached {searching.reach(extent)}"])
+
+
+@click.command("explore")
+@click.argument("program")
+@searching.with_budget
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@click.option("--tests", type=options.FILE, help="Also write the findings as pytest tests.")
+@click.option(
+    "--pictures",
+    type=options.PATH,
+    default=".pyatari",
+    show_default=True,
+    metavar="DIR",
+    help="Where each finding's picture goes.",
+)
+@options.form
+@machine_options.as_setup
+def command(
+    program: str,
+    budget: Budget,
+    as_json: bool,
+    tests: Path | None,
+    pictures: Path,
+    form: str | None,
+    setup: Setup,
+) -> None:
+    """Search for input that breaks PROGRAM, and print the command that repeats each finding.
+
+    It tries keys, typed lines, joysticks, console keys and values of RND, always with --strict.
+    The exit status is 1 if it finds an error, a crash, an endless loop or a growing stack.
+    """
+    loaded = common.load(program, form)
+    common.protect_inputs(tests, program)
+    if tests and tests.exists() and not as_tests.is_ours(files.read(tests)):
+        raise click.UsageError(f"{tests} was not written by explore, so it is not overwritten")
+    with searching.progress(budget.seconds) as show:
+        result = commands.explore(loaded, replace(setup, strict=True), budget, show)
+    report = _Report(loaded, program, form, pictures)
+    click.echo(_as_json(result, report) if as_json else _as_text(result, report, loaded.name))
+    if tests and result.findings:
+        files.write(tests, as_tests.module(result.findings, program, tests.parent).encode())
+    elif tests:
+        common.notify(f"{tests}: not written, as there is no finding")
+    if result.findings:
+        raise click.exceptions.Exit(FINDING)
+    if result.extent.was_interrupted:
+        raise click.exceptions.Exit(INTERRUPTED)

@@ -1,0 +1,90 @@
+"""Says whether a program's variables are in a state that the search has not seen.
+
+- A *record* is a variable's new largest or smallest value. For a string that is its length, and for
+  an array the number of its bytes that are not zero. The depth of the stack has records too.
+- A *value* is new if its variable has never had it, and has not yet had very many.
+- A *mix* is new if the variables with only a few values, such as flags and the number of a room,
+  have never had them all at once at this statement.
+"""
+
+import zlib
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from atari.basic import numbers
+from atari.memory_map import STARP, STMTAB, VVTP, word
+from harness.session import stack
+
+_FEW, _MANY, _REMEMBERED = 12, 100, 5000
+_ARRAY, _STRING, _ABSOLUTE = 0x40, 0x80, 0x02
+STACK = -1
+"""Stands for the stack, where a variable's index would."""
+
+Record = tuple[int, int, bool]
+"""Where the program lies, a variable's index, and whether the record is a high one."""
+
+
+class News(NamedTuple):
+    records: list[Record]
+    has_value: bool
+    has_mix: bool
+
+
+@dataclass
+class _History:
+    seen: set[bytes] = field(default_factory=set)
+    low: float = 0
+    high: float = 0
+
+
+class Novelty:
+    """It remembers every state that it is shown."""
+
+    def __init__(self) -> None:
+        self._histories: dict[int, dict[int, _History]] = {}
+        """By the place of the program, since another one has other variables."""
+        self._mixes: set[int] = set()
+
+    def look(self, memory: bytearray, statement: int, live: int) -> News:
+        """`live` has a bit for each variable that matters. The others are passed over."""
+        program, table = word(memory, STMTAB), word(memory, VVTP)
+        histories = self._histories.setdefault(program, {})
+        records, has_value, mix = [], False, [statement.to_bytes(8)]
+        for index in range(STACK, min((program - table) // 8, 128)):
+            if index != STACK and not live >> index & 1:
+                continue
+            value, size = _read(memory, table, index)
+            history = histories.get(index) or histories.setdefault(index, _History())
+            if value not in history.seen:
+                has_value |= len(history.seen) < _MANY
+                if len(history.seen) < _REMEMBERED:
+                    history.seen.add(value)
+                amount = _amount(value) if size is None else size
+                if not history.low <= amount <= history.high:
+                    records.append((program, index, amount > history.high))
+                    history.low, history.high = min(history.low, amount), max(history.high, amount)
+            if len(history.seen) <= _FEW:
+                mix.append(value)
+        mixes = len(self._mixes)
+        self._mixes.add(zlib.crc32(b"".join(mix)))
+        return News(records, has_value, len(self._mixes) > mixes)
+
+
+def _read(memory: bytearray, table: int, index: int) -> tuple[bytes, int | None]:
+    """Bytes that stand for a variable's value, and its size unless it is a plain number."""
+    if index == STACK:
+        return stack.size(memory).to_bytes(3, signed=True), stack.size(memory)
+    entry = table + 8 * index
+    kind = memory[entry]
+    if not kind & (_ARRAY | _STRING):
+        return bytes(memory[entry + 2 : entry + 8]), None
+    start = word(memory, entry + 2) + (0 if kind & _ABSOLUTE else word(memory, STARP))
+    length = word(memory, entry + 4)
+    if kind & _STRING:
+        return zlib.crc32(memory[start : start + length]).to_bytes(4), length
+    content = memory[start : start + length * word(memory, entry + 6) * numbers.SIZE]
+    return zlib.crc32(content).to_bytes(4), len(content) - content.count(0)
+
+
+def _amount(value: bytes) -> float:
+    return numbers.from_bcd(value) if numbers.is_number(value) else 0

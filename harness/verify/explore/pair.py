@@ -1,0 +1,210 @@
+"""Two players that get the same steps and the same chance, and are compared after each step.
+
+A step ends at a request for input or at a read of it, so both have then done the same work,
+however long each took. Two that run on without input are compared when they have done as many
+statements of output. What shows only for a while between those points is not seen.
+"""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import NamedTuple
+
+from atari import Screen, keys
+from atari.memory_map import CHBAS, DINDEX, PCOLR0, RAMTOP
+from harness.emulator.setup import Setup
+from harness.errors import ProgramError
+from harness.programs import Loaded
+from harness.session import display
+from harness.verify.explore.endings import Endless, Fault, Over, Route
+from harness.verify.explore.player import Moment, Player
+from harness.verify.explore.sites import Site
+
+Side = tuple[Loaded, Setup]
+
+DIFFERENCE = Fault("difference")
+_OWN_WORDS = re.compile(rb"READY|STOPPED +AT LINE|ERROR-", re.IGNORECASE)
+_FONT_SIZE = 512
+_STATEMENTS_LAST = 6000
+"""The most frames that we wait for the next pause of the log."""
+_MOST_PAUSES = 20_000
+_HEARD_OR_PLACED = [
+    *(f"{register}{voice}" for register in ("AUDF", "AUDC") for voice in "1234"),
+    *(f"HPOS{kind}{number}" for kind in "PM" for number in "0123"),
+]
+
+
+class View(NamedTuple):
+    """All that is compared."""
+
+    doing: str
+    screen: Screen
+    mode: int
+    pixels: bytes
+    colours: bytes
+    font: bytes
+    """Its first half, if it is the program's own."""
+    chips: list[int]
+    """The sound, and where the players are."""
+
+
+_ASPECTS = {
+    "screen": "the text",
+    "mode": "the graphics mode",
+    "pixels": "the picture",
+    "colours": "the colours",
+    "font": "the font",
+    "chips": "the sound or the players' places",
+}
+
+
+class Parted(Over):
+    """The two differ."""
+
+    def __init__(self, views: tuple[View, View]) -> None:
+        super().__init__(DIFFERENCE)
+        self.views = views
+
+    @property
+    def aspects(self) -> list[str]:
+        """What differs, apart from what each is doing."""
+        one, other = self.views
+        return [words for at, words in _ASPECTS.items() if getattr(one, at) != getattr(other, at)]
+
+
+class _Moments(NamedTuple):
+    first: Moment
+    second: Moment
+
+    @property
+    def route(self) -> Route:
+        return self.first.route
+
+
+class Pair:
+    def __init__(self, first: Side, second: Side) -> None:
+        self.players = [Player(*first)]
+        try:
+            self.players.append(Player(*second))
+        except BaseException:
+            self.close()
+            raise
+        for player in self.players:
+            player.tracer.counts_outputs = True
+        self.start = _Moments(*(player.start for player in self.players))
+
+    def close(self) -> None:
+        for player in self.players:
+            player.close()
+
+    @property
+    def effort(self) -> int:
+        return sum(player.effort for player in self.players)
+
+    @property
+    def route(self) -> Route:
+        return self.players[0].route
+
+    def save(self) -> _Moments:
+        return _Moments(*(player.save() for player in self.players))
+
+    def go_to(self, moments: _Moments) -> None:
+        for player, moment in zip(self.players, moments, strict=True):
+            player.go_to(moment)
+
+    def restart(self, rnd: int) -> None:
+        for player in self.players:
+            player.restart(rnd)
+
+    def play(self, steps: Iterable[keys.Step]) -> None:
+        """Raises `Parted` if they differ, and another `Over` if both end alike."""
+        for step in steps:
+            endings = [_ending(player, step) for player in self.players]
+            if isinstance(step, keys.NextRnd):
+                continue
+            if all(isinstance(ending, Endless) for ending in endings):
+                self._bring_level()
+            one, other = map(_view, self.players, endings)
+            if one != other:
+                raise Parted((one, other))
+            if endings[0]:
+                raise Over
+
+    def _bring_level(self) -> None:
+        """Both run on without input. Let the slower catch up, unless both have fallen silent."""
+        players = self.players
+        if not any(site.is_output for player in players for site in player.tracer.recent):
+            return
+        with suppress(ProgramError):
+            if all(player.run_to_pause(_STATEMENTS_LAST) for player in players):
+                outputs = max(player.tracer.outputs for player in players)
+                if all(_run_to_output(player, outputs) for player in players):
+                    return
+        raise Over(
+            excuse="two runs without input could not be brought level, and were not compared"
+        )
+
+    def reads_a_clock(self) -> Site | None:
+        """A statement that makes speed matter, if one has run."""
+        tracer = self.players[0].tracer
+        ran = (tracer.sites[after] for _, after in sorted(tracer.edges) if after in tracer.sites)
+        return next((site for site in ran if site.reads_clock), None)
+
+
+def _run_to_output(player: Player, outputs: int) -> bool:
+    """From one pause to the one right after that many statements of output, if it gets there."""
+    for _ in range(_MOST_PAUSES):
+        if (left := outputs - player.tracer.outputs) <= 0:
+            return True
+        player.machine.pause_after(left)
+        if not player.run_to_pause(_STATEMENTS_LAST):
+            break
+    return False
+
+
+def _ending(player: Player, step: keys.Step) -> Over | None:
+    try:
+        player.play([step])
+    except Over as over:
+        return over
+    return None
+
+
+def _view(player: Player, ending: Over | None) -> View:
+    machine = player.machine
+    memory = machine.display_memory()
+    screen, font = display.text(memory), memory[CHBAS] << 8
+    if ending and not isinstance(ending, Endless):
+        screen = _without_own_words(screen)
+    return View(
+        doing=_doing(player, ending),
+        screen=screen,
+        mode=memory[DINDEX],
+        pixels=display.pixel_memory(memory),
+        colours=bytes(memory[PCOLR0 : PCOLR0 + 9]),
+        font=bytes(memory[font : font + _FONT_SIZE]) if font >> 8 < memory[RAMTOP] else b"",
+        chips=[chips[name] for name in _HEARD_OR_PLACED] if (chips := _chips(player)) else [],
+    )
+
+
+def _chips(player: Player) -> dict[str, int]:
+    return player.machine.chips() if player.machine.is_on else {}
+
+
+def _doing(player: Player, ending: Over | None) -> str:
+    match ending:
+        case None if player.machine.asking:
+            return "waits for a key"
+        case None:
+            return f"reads address {player.machine.polled}"
+        case Endless():
+            return "runs on without asking for input"
+    if error := player.machine.error:
+        return f"has stopped with error {error.code}"
+    return "has crashed" if ending.fault and ending.fault.kind == "crash" else "has ended"
+
+
+def _without_own_words(screen: Screen) -> Screen:
+    """With those rows blank in which BASIC has put its prompt or a message."""
+    rows = (b" " * len(row) if _OWN_WORDS.search(row) else row for row in screen.rows)
+    return Screen(b"".join(rows), screen.width)

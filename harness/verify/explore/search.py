@@ -1,0 +1,235 @@
+"""The search itself: it keeps the moments that brought news, and plays on from them.
+
+Moments are kept in three pools: for a new edge between statements, for a variable's record, and for
+a new value or mix of values. Each pool gets a fixed share of the effort, and gives it to the moment
+that has had the least so far. So a new moment is tried at once, and a costly one is tried seldom.
+
+An *episode* is a few guessed moves from one moment. If one sets a record, the steps since the last
+such record are played again for as long as that sets another. That drives a counter to the end of
+its array.
+"""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from operator import attrgetter
+from random import Random
+from typing import Any, NamedTuple, Protocol
+
+from harness.verify.explore.endings import Fault, Over, Route
+from harness.verify.explore.guesses import Guesser, Move
+from harness.verify.explore.liveness import Liveness
+from harness.verify.explore.novelty import Novelty, Record
+from harness.verify.explore.player import Player
+from harness.verify.explore.tracer import Edge
+
+_MOVES_AN_EPISODE = (1, 1, 1, 2, 2, 3, 5, 8, 20)
+_EFFORT_AN_EPISODE, _EFFORT_FOR_RECORDS = 1500, 6000
+_MOST_STATES = 1000
+_LONGEST_ROUTE = 4000
+_ROUTES_KEPT = 3
+_GUESSES = 6
+
+
+class Subject(Protocol):
+    """What is searched: a `Player`, or a `Pair` of them. Of its moments, only `route` is read."""
+
+    start: Any
+
+    @property
+    def players(self) -> list[Player]: ...
+    @property
+    def effort(self) -> int: ...
+    @property
+    def route(self) -> Route: ...
+    def save(self) -> Any: ...
+    def go_to(self, moment: Any) -> None: ...
+    def restart(self, rnd: int) -> None: ...
+    def play(self, steps: Move) -> None: ...
+    def close(self) -> None: ...
+
+
+class Sighting(NamedTuple):
+    """One way to a fault."""
+
+    route: Route
+    site: int | None
+
+
+@dataclass
+class Harvest:
+    """What one search has found, or several together."""
+
+    edges: set[Edge] = field(default_factory=set)
+    faults: dict[Fault, list[Sighting]] = field(default_factory=dict)
+    """The shortest few ways to each."""
+    excuses: Counter[str] = field(default_factory=Counter)
+    """How many runs ended in each way that is no finding."""
+    moves: int = 0
+    is_complete: bool = False
+    """Whether the program takes no input and draws no value, so that one run shows all."""
+
+    def add_fault(self, fault: Fault, sighting: Sighting) -> None:
+        known = self.faults.setdefault(fault, [])
+        if sighting not in known:
+            known.append(sighting)
+            known.sort(key=lambda each: each.route.length)
+            del known[_ROUTES_KEPT:]
+
+    def add(self, other: "Harvest") -> None:
+        self.edges |= other.edges
+        self.excuses += other.excuses
+        self.moves += other.moves
+        self.is_complete |= other.is_complete
+        for fault, sightings in other.faults.items():
+            for sighting in sightings:
+                self.add_fault(fault, sighting)
+
+
+@dataclass(eq=False)
+class _Entry:
+    moment: Any
+    spent: int = 0
+    tried: set[int] = field(default_factory=set)
+    """A hash of each move that has been made first from here."""
+
+
+@dataclass
+class _Pool:
+    share: float
+    spent: float = 0
+    """Effort, divided by the share."""
+    entries: list[_Entry] = field(default_factory=list)
+
+    def least_tried(self) -> _Entry:
+        return min(reversed(self.entries), key=attrgetter("spent"))
+
+
+class Search:
+    """With the same `seed`, it makes the same moves. `rnd` fixes ``--rnd``, which else varies."""
+
+    def __init__(self, subject: Subject, seed: int | str, rnd: int | None = None) -> None:
+        self._subject, self._random, self._rnd = subject, Random(seed), rnd
+        self._lead, *others = subject.players
+        self._guesser = Guesser(self._lead, self._random, others)
+        self._novelty, self._live = Novelty(), Liveness(self._lead.tracer)
+        self._pools = self._by_edge, self._by_record, self._by_state = (
+            _Pool(0.5),
+            _Pool(0.25),
+            _Pool(0.25),
+        )
+        self._records: dict[Record, _Entry] = {}
+        self._by_edge.entries.append(_Entry(subject.start))
+        self._has_choice = False
+        self._harvest = Harvest()
+        self._found: list[Any] = []
+
+    @property
+    def is_complete(self) -> bool:
+        return self._harvest.is_complete
+
+    def collect(self) -> tuple[Harvest, list[Any]]:
+        """What has been found since the last call, and the moments that other searches can use."""
+        collected = self._harvest, self._found
+        self._harvest, self._found = Harvest(), []
+        return collected
+
+    def learn(self, edges: set[Edge], moments: list[Any]) -> None:
+        """Take over what another search has collected."""
+        for player in self._subject.players:
+            player.tracer.learn(edges)
+        self._by_edge.entries += map(_Entry, moments)
+
+    def episode(self) -> None:
+        subject = self._subject
+        pool = min((pool for pool in self._pools if pool.entries), key=attrgetter("spent"))
+        for idle in self._pools:
+            idle.spent = max(idle.spent, pool.spent)
+        entry, effort = pool.least_tried(), subject.effort
+        try:
+            if entry.moment is subject.start:
+                subject.restart(self._next_rnd())
+            else:
+                subject.go_to(entry.moment)
+            self._play_on(entry, effort)
+        except Over as over:
+            self._note_ending(over)
+        cost = subject.effort - effort
+        entry.spent += cost
+        pool.spent += cost / pool.share
+        if pool is self._by_state and len(pool.entries) >= _MOST_STATES:
+            pool.entries.remove(max(pool.entries, key=attrgetter("spent")))
+
+    def _next_rnd(self) -> int:
+        if self._rnd is not None:
+            return self._rnd
+        return self._random.randrange(1, 1000) if self._has_choice else 1
+
+    def _play_on(self, entry: _Entry, effort: int) -> None:
+        subject, move = self._subject, self._untried_move(entry)
+        for _ in range(self._random.choice(_MOVES_AN_EPISODE)):
+            if cycle := self._make(move):
+                while subject.effort < effort + _EFFORT_FOR_RECORDS and self._make(cycle):
+                    pass
+            if subject.effort > effort + _EFFORT_AN_EPISODE:
+                return
+            move = self._guesser.move()
+
+    def _untried_move(self, entry: _Entry) -> Move:
+        for _ in range(_GUESSES):
+            move = self._guesser.move()
+            if (digest := hash(tuple(move))) not in entry.tried:
+                entry.tried.add(digest)
+                break
+        return move
+
+    def _make(self, move: Move) -> Move | None:
+        """Make a move, and keep the moment if it is new. After a record, returns what to repeat."""
+        lead, players = self._lead, self._subject.players
+        rest, draws = lead.site, lead.draws
+        self._harvest.moves += 1
+        try:
+            self._subject.play(move)
+        finally:
+            ran = set().union(*(player.ran for player in players))
+            self._guesser.note(rest, ran, lead.draws - draws)
+            self._has_choice |= lead.draws > draws
+            edges = [edge for player in players for edge in player.tracer.new_edges]
+            self._harvest.edges.update(edges)
+            for player in players:
+                player.ran.clear()
+                player.tracer.new_edges.clear()
+        self._has_choice = True
+        site = lead.site
+        news = self._novelty.look(lead.machine.memory, site.id if site else 0, self._live.at(site))
+        is_state = (news.has_value or news.has_mix) and len(self._by_state.entries) < _MOST_STATES
+        if not (edges or news.records or is_state):
+            return None
+        steps = self._subject.route.steps
+        if len(steps) > _LONGEST_ROUTE:
+            raise Over
+        moment = self._subject.save()
+        if edges:
+            self._by_edge.entries.append(_Entry(moment))
+            self._found.append(moment)
+        elif is_state:
+            self._by_state.entries.append(_Entry(moment))
+        cycles = [self._keep_record(record, moment) or move for record in news.records]
+        return self._random.choice(cycles) if cycles else None
+
+    def _keep_record(self, record: Record, moment: Any) -> Move | None:
+        """Returns the steps since the last such record, if that was on the way here."""
+        if record not in self._records:
+            self._records[record] = _Entry(moment)
+            self._by_record.entries.append(self._records[record])
+            return None
+        entry = self._records[record]
+        before, now = entry.moment.route.steps, moment.route.steps
+        entry.moment, entry.spent, entry.tried = moment, entry.spent // 2, set()
+        return list(now[len(before) :]) if now[: len(before)] == before else None
+
+    def _note_ending(self, over: Over) -> None:
+        if over.fault:
+            self._harvest.add_fault(over.fault, Sighting(self._subject.route, over.site))
+        elif over.excuse:
+            self._harvest.excuses[over.excuse] += 1
+        self._harvest.is_complete = not self._has_choice
