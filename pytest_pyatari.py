@@ -40,6 +40,7 @@ _PATH_KEYWORDS = ("roms", "os_rom", "basic_rom")
 _NUMBER_KEYWORDS = ("seed", "rnd")
 
 _COVERAGE_PLUGIN = "atari-cov"
+_COVERAGE_OPTIONS = [f"atari_cov{end}" for end in ("", "_branch", "_lcov", "_html", "_fail_under")]
 _SESSION: pytest.StashKey[Atari] = pytest.StashKey()
 _COMPARISON: pytest.StashKey[tuple[str, str]] = pytest.StashKey()
 """The headline of the last failed comparison of screens, and the screens themselves."""
@@ -104,18 +105,22 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     add("--atari-strict", action="store_const", const=True, help=strict)
     add("--atari-update", action="store_true", help="write golden screens that are new or differ")
     add("--atari-cov", action="store_true", help="show which BASIC statements the tests ran")
+    add("--atari-cov-branch", action="store_true", help="and the ways an IF or ON never went")
+    add("--atari-cov-lcov", metavar="FILE", help="write the coverage to this LCOV file")
+    add("--atari-cov-html", metavar="FILE", help="write the coverage to this web page")
+    add("--atari-cov-fail-under", metavar="PERCENT", help="fail if the coverage is lower")
 
 
 def pytest_configure(config: pytest.Config) -> None:
     marker = f"atari({', '.join(_KEYWORDS)}): settings of the atari fixture for this test."
     config.addinivalue_line("markers", marker)
     _settings_of_run(config)  # a wrong setting is a usage error, before any test runs
-    if config.getoption("atari_cov"):
+    if any(config.getoption(name) not in (None, False) for name in _COVERAGE_OPTIONS):
         if clash := _name_clash():
             raise pytest.UsageError(f"--atari-cov {clash}")
         from harness.plugin.coverage import CoveragePlugin
 
-        config.pluginmanager.register(CoveragePlugin(), _COVERAGE_PLUGIN)
+        config.pluginmanager.register(CoveragePlugin(config), _COVERAGE_PLUGIN)
 
 
 def pytest_assertrepr_compare(

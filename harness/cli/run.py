@@ -14,6 +14,7 @@ from harness.emulator.machine import OutOfFrames
 from harness.emulator.setup import Setup
 from harness.errors import BasicError, Hang, ProgramError
 from harness.observe.coverage import Coverage
+from harness.observe.coverage_outputs import Outputs, percentage
 from harness.observe.stack_limit import StackLimit
 from harness.session import Atari, atari_with
 
@@ -59,6 +60,15 @@ def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
 @click.option("--png", type=options.PATH, help="Also draw the screen to this file.")
 @click.option("--gif", type=options.PATH, help="Also film the run to this file.")
 @click.option("--coverage", is_flag=True, help="Also mark the statements that never ran.")
+@click.option("--coverage-branch", is_flag=True, help="Also name the ways an IF or ON never went.")
+@click.option("--coverage-lcov", type=options.PATH, help="Write the coverage to this LCOV file.")
+@click.option("--coverage-html", type=options.PATH, help="Write the coverage to this web page.")
+@click.option(
+    "--coverage-fail-under",
+    type=percentage,
+    metavar="PERCENT",
+    help="Exit with 1 if the coverage is lower.",
+)
 @click.option("--profile", is_flag=True, help="Also show where the time went.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @options.form
@@ -72,6 +82,10 @@ def command(
     png: Path | None,
     gif: Path | None,
     coverage: bool,
+    coverage_branch: bool,
+    coverage_lcov: Path | None,
+    coverage_html: Path | None,
+    coverage_fail_under: float | None,
     profile: bool,
     as_json: bool,
     form: str | None,
@@ -80,10 +94,12 @@ def command(
     """Run PROGRAM without a window, and print its last screen."""
     options.validate_keys(keys)
     loaded = common.load(program, form)
-    for picture in (png, gif):
-        common.protect_inputs(picture, program)
+    for output in (png, gif, coverage_lcov, coverage_html):
+        common.protect_inputs(output, program)
+    outputs = Outputs(coverage_branch, coverage_lcov, coverage_html, coverage_fail_under)
+    coverage = coverage or outputs != Outputs()
     with atari_with(setup, seed) as atari:
-        measure = Coverage()
+        measure = Coverage(profile=profile)
         if gif:
             from harness.observe.pictures import Recorder  # numpy and Pillow are slow to import
 
@@ -121,9 +137,14 @@ def command(
                 common.notify(f"{gif}: the film is at its limit, and jumps to the last screen")
     # Beside --json, which is one object and nothing else, the reports go to standard error.
     colour = (sys.stderr if as_json else sys.stdout).isatty()
-    for wanted, report in ((coverage, measure.report), (profile, measure.profile)):
-        if wanted:
-            click.echo(f"\n{report(colour=colour)}", err=as_json)
+    if coverage:
+        click.echo(f"\n{measure.report(colour, branches=coverage_branch)}", err=as_json)
+    if profile:
+        click.echo(f"\n{measure.profile(colour)}", err=as_json)
+    for note in outputs.write(measure):
+        common.notify(note)
     if fault:
         advice = " (if it is meant to go on, give --frames)" if isinstance(fault, Hang) else ""
         raise ProgramError(f"{loaded.name}: {fault}{advice}")
+    if shortfall := outputs.shortfall(measure):
+        raise ProgramError(f"{loaded.name}: {shortfall}")

@@ -162,6 +162,12 @@ class Hooks:
             trace.install(monitor, trace.code(self._trace.original[:4]))
         _switch_when_safe(self._trace, monitor, on=fetch is not None)
 
+    def mend_trace(self, monitor: Monitor) -> None:
+        """The CPU is amid the instructions that the trace hook replaces. Go back, and call it."""
+        if self._trace and self._trace.is_in_view(monitor.memory):
+            self._trace.switch(monitor, on=True)
+            monitor.jump(self._trace.address)
+
     def disarm(self, monitor: Monitor) -> None:
         for patch in self._patches:
             patch.switch(monitor, on=False)

@@ -88,6 +88,9 @@ class Observer:
     def paused(self, machine: Machine) -> None:
         """BASIC is about to begin a statement, and the program's lines may have changed."""
 
+    def restored(self, machine: Machine) -> None:
+        """The machine has gone back to an image or a mark, perhaps of another program."""
+
 
 class Machine:
     """An Atari that has just been switched on with a disk in drive 1, or taken from an image."""
@@ -103,7 +106,7 @@ class Machine:
     chance: Chance | None
     """What RND gives, if that is ours to say."""
     statement: int | None
-    """While an observer traces: the address of the last statement that it has been told of."""
+    """While observers trace, or stop at each statement: the last one that they were told of."""
 
     def __init__(self, setup: Setup, start: bytes | SavedMachine, seed: int | None) -> None:
         self.setup, self.seed = setup, seed
@@ -143,7 +146,7 @@ class Machine:
         self.hooks, self._stop_state = image.hooks, image.stop_state
         self.frames, self._missed = image.frames, image.missed
         self._start(["-state", "state"], {"state": image.state, DISK: image.disk})
-        self._pause_trace()
+        self.pause_trace()
 
     @property
     def _stop_state(self) -> StopState:
@@ -161,9 +164,9 @@ class Machine:
 
     def observe(self, observer: Observer, program: Loaded | None) -> None:
         self._observers.append((observer, observer.attach(self, program)))
-        self._pause_trace()
+        self.pause_trace()
 
-    def _pause_trace(self) -> None:
+    def pause_trace(self) -> None:
         """Have the next statement wait until those who trace have looked at the program."""
         if trace.is_installed(self.monitor.memory):
             trace.pause_at_next(self.monitor)
@@ -312,7 +315,7 @@ class Machine:
             self.was_read = True
         if self.chance:
             self.chance = chance.after_run(self.monitor, self.chance)
-        if traced:
+        if trace.is_installed(self.monitor.memory):  # it may outlast its last observer a little
             self._pass_on_trace()
 
         self._at_blank, self.polled = False, None
@@ -330,12 +333,13 @@ class Machine:
         self, watched: frozenset[int], observed: int | None, traced: int | None, *, use_brks: bool
     ) -> int | None:
         """Set the hooks for the next run. Returns where the breakpoint is."""
-        breakpoint_ = observed or (None if self.reporting else self.hooks.basic.error)
+        taken = observed or (traced and traced + trace.SECOND_INSTRUCTION)
+        breakpoint_ = taken or (None if self.reporting else self.hooks.basic.error)
         if self._owed_cycles:
             breakpoint_ = self.hooks.system.key_entry
         wanted = hooks.Wanted(
             key=not (self.asking or self._owed_cycles),
-            error=observed is not None and not self.reporting,
+            error=taken is not None and not self.reporting,
             exit=not self._has_left,
             watched=watched,
             noting=bool(self.logged_addresses),
@@ -355,7 +359,9 @@ class Machine:
             for observer in tracing:
                 observer.ran(self, statements)
             self.statement = statements[-1]
-        if self.monitor.registers.pc == trace.PAUSED:
+        if self.monitor.registers.pc == trace.LOADING:
+            trace.pause_at_next(self.monitor)
+        elif self.monitor.registers.pc == trace.PAUSED:
             trace.go_on(self.monitor)
             for observer in tracing:
                 observer.paused(self)
@@ -366,9 +372,14 @@ class Machine:
             self._at_key_entry()
         elif pc == self.hooks.basic.error and self.hooks.error.is_in_view(self.monitor.memory):
             self._at_error()
-        for observer, address in self._observers:
-            if address == pc:
-                observer.stopped(self)
+        stopping = [observer for observer, address in self._observers if address == pc]
+        for observer in stopping:
+            observer.stopped(self)
+        if tracing := [address for observer, address in self._observers if observer.traces]:
+            if pc - trace.SECOND_INSTRUCTION in tracing:
+                self.hooks.mend_trace(self.monitor)
+        elif stopping:
+            self.statement = self.word(STMCUR) + self.registers.y
 
     def _at_scan_line(self, pc: int) -> None:
         """The key hook may have been wiped, so look whether the OS is waiting without it."""
@@ -385,7 +396,7 @@ class Machine:
 
         if pc == hooks.TIME_UP:
             self._at_blank = True
-        elif pc in (chance.REFILL, trace.PAUSED):
+        elif pc in (chance.REFILL, trace.PAUSED, trace.LOADING):
             pass  # they have been served already
         elif is_at(self.hooks.key):
             self._at_key_entry()
@@ -511,12 +522,18 @@ class Machine:
         if not self.is_on or image.line is None or image.line != self._stop_line():
             self.monitor.close()
             self._start_from(image)
+            self._went_back()
             return
         self.monitor.load_state(image.state, {DISK: image.disk})
         self._started_at += image.frames - self.frames
         self.frames, self._missed, self._stop_state = image.frames, image.missed, image.stop_state
         self._disk_and_chips = DiskAndChips(self.monitor, image.disk)
-        self._pause_trace()
+        self.pause_trace()
+        self._went_back()
+
+    def _went_back(self) -> None:
+        for observer, _ in self._observers:
+            observer.restored(self)
 
     # Marks
 
@@ -532,6 +549,7 @@ class Machine:
         self.monitor.write(0, mark.ram)
         self.monitor.set_registers(mark.registers)
         self._stop_state = mark.stop_state
+        self._went_back()
 
     def answer_each(self, presses: Sequence[tuple[Mark, int]]) -> Iterator[bool]:
         """From each mark at a request for a key, press that key code and run on, in one exchange.

@@ -9,7 +9,12 @@ keeps all of its memory. An entry's high byte is written last, and is zero while
 
 An address means something only as long as the program's lines stay where they are. So the code
 *pauses*, with a BRK before it notes a statement, if STARP is not what we last saw: the lines have
-changed. It also pauses after a RUN, and when the log is full, by forgetting what we saw.
+changed. It also pauses when the log is full, by forgetting what we saw. Other lines of the same
+size leave STARP as it was. So the code stops once it has noted a statement that may load them, and
+we make it pause at the next.
+
+A bank switch wipes the call from BASIC's ROM. `Machine` keeps its breakpoint on the second of the
+two instructions that the call replaces, where the CPU can only come if that has happened.
 """
 
 from atari.basic.dialects import keywords
@@ -20,6 +25,12 @@ from harness.emulator.monitor import Monitor
 CODE = 0xD6B0
 PAUSED = CODE + 13
 """Where the CPU stands in a pause."""
+LOADING = CODE + 65
+"""Where it stands when it has noted one of `LOADERS`, and BASIC has yet to carry that out."""
+LOADERS = frozenset({keywords.ENTER, keywords.RUN, keywords.CLOAD})
+"""Their tokens all end in 5, and so does END's. LOAD and NEW lead to BASIC's prompt."""
+SECOND_INSTRUCTION = 2
+"""How far that lies behind BASIC's fetch of a statement. The first can be run twice."""
 
 _PAGES, _FIRST = range(0xD0, 0xD5), 0x20
 _STRIPS = [slice(page << 8 | _FIRST, page + 1 << 8) for page in _PAGES]
@@ -44,17 +55,17 @@ def code(replaced: bytes) -> bytes:
             bytes([0x9D, 0, _PAGES[0]]),  #                    STA page,X
             bytes([0xA5, STMCUR + 1, 0x69, 0]),  #             LDA STMCUR+1; ADC #0
             bytes([0x9D, 1, _PAGES[0]]),  #                    STA page+1,X
-            bytes([0xE8, 0xE8, 0xD0, 15]),  #                  INX; INX; BNE keep
+            bytes([0xE8, 0xE8, 0xD0, 18]),  #                  INX; INX; BNE keep
             bytes([0xA2, _FIRST]),  #                          LDX #FIRST
             absolute(0xEE, _PAGE),  #                          INC page
             absolute(0xEE, _PAGE_AGAIN),
             absolute(0xAD, _PAGE),  #                          LDA page
-            bytes([0xC9, _PAGES.stop, 0xF0, 11]),  #           CMP #end; BEQ forget
+            bytes([0xC9, _PAGES.stop, 0xD0, 3]),  #            CMP #end; BNE keep
+            absolute(0x8D, _SEEN_HIGH),  #                     STA seen, which STARP cannot be
             absolute(0x8E, _OFFSET),  #                  keep: STX offset
             bytes([0xC8, 0xB1, STMCUR, 0x88]),  #              INY; LDA (STMCUR),Y; DEY
-            bytes([0xC9, keywords.RUN, 0xD0, 5]),  #           CMP #RUN; BNE done
-            bytes([0xA9, 0]),  #                       forget: LDA #0
-            absolute(0x8D, _SEEN_HIGH),  #                     STA seen
+            bytes([0x29, 0x0F, 0xC9, 5, 0xD0, 1]),  #          AND #$0F; CMP #5; BNE done
+            bytes([0x00]),  #                                  BRK
             b"\x18" + replaced + b"\x60",  #             done: CLC; ...; RTS
         )
     )

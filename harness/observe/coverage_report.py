@@ -5,11 +5,14 @@ in the margin and in the marks, so each gives `_print_line` a margin and a `Mark
 """
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby
+from typing import NamedTuple
 
-DATA_VERSION = 1
+DATA_VERSION = 2
 """The version of the format in which `Coverage.data` gives these tallies."""
+NO_BRANCHES = "coverage data of version 1 has no branches"
+NO_PROGRAM = "No BASIC program ran."
 
 _WIDTH = 80
 """The columns of a listing's text. A longer line is folded between its statements."""
@@ -18,6 +21,14 @@ _HOTTEST = 10
 _NOTABLE, _HOT = 0.01, 0.1
 """The shares of the time from which a statement is marked, and marked in red."""
 _RED, _YELLOW, _PLAIN = "\x1b[31m", "\x1b[33m", "\x1b[0m"
+
+
+@dataclass
+class BranchTally:
+    """One way that an IF or ON can go, and how often it went there."""
+
+    label: str
+    count: int = 0
 
 
 @dataclass
@@ -34,10 +45,37 @@ class StatementTally:
     """True for REM and DATA, which never have to run."""
     count: int = 0
     cycles: int = 0
+    branches: list[BranchTally] = field(default_factory=list)
 
     @property
     def missed(self) -> bool:
         return not self.count and not self.passive
+
+    @property
+    def leads_on(self) -> bool:
+        """Whether the next statement follows without a colon."""
+        return self.text.startswith("IF") and self.text.endswith(" THEN")
+
+    @property
+    def row(self) -> int | None:
+        """The line of the file at which it begins."""
+        return int(self.place.split(":")[-2]) if self.place else None
+
+
+class Share(NamedTuple):
+    """How many statements ran, or how many branches were taken, out of how many."""
+
+    reached: int
+    total: int
+
+    @classmethod
+    def of(cls, counts: Iterable[int]) -> "Share":
+        reached = [count > 0 for count in counts]
+        return cls(sum(reached), len(reached))
+
+    def describe(self, what: str) -> str:
+        percent = 100 * self.reached // self.total if self.total else 100  # so that 100 means all
+        return f"{self.reached} of {self.total} {what} ({percent}%)"
 
 
 @dataclass
@@ -46,6 +84,30 @@ class ProgramTally:
 
     name: str
     tallies: list[StatementTally]
+    path: str = ""
+    """The absolute path of its listing, if it has one."""
+    has_branches: bool = True
+    """False if some of the counts came from version 1 of the data, which has none."""
+    has_cycles: bool = True
+    """False if some of the runs were not timed."""
+
+    @property
+    def key(self) -> tuple[object, ...]:
+        """What is equal in two tallies of the same program."""
+        return self.name, *((tally.line, tally.text) for tally in self.tallies)
+
+    def add(self, other: "ProgramTally") -> None:
+        """Add the counts of the same program."""
+        self.path = self.path or other.path
+        self.has_branches &= other.has_branches
+        self.has_cycles &= other.has_cycles
+        for total, more in zip(self.tallies, other.tallies, strict=True):
+            total.count += more.count
+            total.cycles += more.cycles
+            if not self.has_branches:
+                total.branches = []
+            for branch, same in zip(total.branches, more.branches, strict=False):
+                branch.count += same.count
 
     def where(self, tally: StatementTally) -> str:
         """The place of a statement, as a message begins with it."""
@@ -56,9 +118,26 @@ Marker = Callable[[StatementTally], tuple[str, str]]
 """What to write under a statement, if anything, and in which colour."""
 
 
-def coverage(programs: Iterable[ProgramTally], colour: bool) -> str:
-    """Each listing, with the statements that never ran marked and then named."""
-    return _sections(_coverage(program, colour) for program in programs)
+def statements_run(*programs: ProgramTally) -> Share:
+    return Share.of(t.count for each in programs for t in each.tallies if not t.passive)
+
+
+def branches_taken(*programs: ProgramTally) -> Share:
+    return Share.of(b.count for each in programs for t in each.tallies for b in t.branches)
+
+
+def summary(program: ProgramTally, branches: bool) -> str:
+    figures = statements_run(program).describe("statements ran")
+    if not branches:
+        return figures
+    if not program.has_branches:
+        return f"{figures}; {NO_BRANCHES}"
+    return f"{figures}, {branches_taken(program).describe('branches taken')}"
+
+
+def coverage(programs: Iterable[ProgramTally], colour: bool, branches: bool) -> str:
+    """Each listing, with the statements that never ran marked and then named, if there are any."""
+    return _sections(_coverage(program, colour, branches) for program in programs)
 
 
 def profile(programs: Iterable[ProgramTally], colour: bool) -> str:
@@ -67,26 +146,31 @@ def profile(programs: Iterable[ProgramTally], colour: bool) -> str:
 
 
 def _sections(sections: Iterable[Iterator[str]]) -> str:
-    return "\n\n".join(map("\n".join, sections)) or "No BASIC program ran."
+    return "\n\n".join(map("\n".join, sections)) or NO_PROGRAM
 
 
-def _coverage(program: ProgramTally, colour: bool) -> Iterator[str]:
+def _coverage(program: ProgramTally, colour: bool, branches: bool) -> Iterator[str]:
     def marker(tally: StatementTally) -> tuple[str, str]:
         return "^" * len(tally.text) if tally.missed else "", _RED
 
-    for line in _lines(program):
-        yield from _print_line("!" if any(t.missed for t in line) else " ", line, marker, colour)
-    yield ""
-    missed = [tally for tally in program.tallies if tally.missed]
-    for tally in missed:
-        yield f"{program.where(tally)}: never ran: {_brief(tally.text)}"
-    total = sum(not tally.passive for tally in program.tallies)
-    ran = total - len(missed)
-    percent = 100 * ran // total if total else 100  # rounded down, so that 100 means all
-    yield f"{program.name}: {ran} of {total} statements ran ({percent}%)"
+    if any(tally.missed for tally in program.tallies):
+        for line in _lines(program):
+            margin = "!" if any(tally.missed for tally in line) else " "
+            yield from _print_line(margin, line, marker, colour)
+        yield ""
+    for tally in program.tallies:
+        if tally.missed:
+            yield f"{program.where(tally)}: never ran: {_brief(tally.text)}"
+        elif branches:
+            for label in (branch.label for branch in tally.branches if not branch.count):
+                yield f"{program.where(tally)}: never {label}: {_brief(tally.text)}"
+    yield f"{program.name}: {summary(program, branches)}"
 
 
 def _profile(program: ProgramTally, colour: bool) -> Iterator[str]:
+    if not program.has_cycles:
+        yield f"{program.name}: no profile, since it was counted with profile=False"
+        return
     cycles = sum(tally.cycles for tally in program.tallies)
     total = cycles or 1
 
@@ -138,8 +222,7 @@ def _rows(line: list[StatementTally], marker: Marker) -> Iterator[list[tuple[str
     row: list[tuple[str, str, str]] = []
     for tally in line:
         mark, mark_colour = marker(tally)
-        leads_on = tally.text.startswith("IF") and tally.text.endswith(" THEN")
-        text = tally.text + (" " if leads_on or tally is line[-1] else ":")
+        text = tally.text + (" " if tally.leads_on or tally is line[-1] else ":")
         for at in range(0, len(text), _WIDTH):
             piece = text[at : at + _WIDTH]
             if sum(len(earlier) for earlier, *_ in row) + len(piece) > _WIDTH:
