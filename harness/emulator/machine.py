@@ -11,8 +11,9 @@ and after each it works out why the CPU has stopped:
 - a BRK of the program's own, which we carry out as the 6502 would.
 
 The breakpoint is the best hook for errors: it takes no time, and no bank switch wipes it. While an
-observer has it, errors get a BRK instead. That BRK costs 7 cycles, so we skip the key hook's BRK
-once, at the prompt that follows, and stop there with the breakpoint. So observing changes no run.
+observer has it, or it guards the trace hook, errors get a BRK instead. That BRK costs 7 cycles, so
+we skip the key hook's BRK once, at the prompt that follows, and stop there with the breakpoint. So
+observing changes no run.
 """
 
 from __future__ import annotations
