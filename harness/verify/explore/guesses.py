@@ -24,8 +24,11 @@ Move = list[keys.Step]
 
 _WORD = re.compile(rb"[A-Za-z0-9]+")
 _UNTYPABLE = re.compile(rb"[^ -_a-z]")
-_LONGEST_LINE, _MOST_DRAWS = 32, 60
-_USUAL_TEXTS = (b"Y", b"N", b"YES", b"NO", b"", b"A", b"ANN", b"1", b"D:A", b"A" * _LONGEST_LINE)
+_LONGEST_LINE, _MOST_DRAWS, _MOST_PROVEN = 32, 60, 40
+_PASSES = (1,) * 12 + (2, 2, 2, 3, 3, 4, 4, 8, 8, 30)
+"""For how many passes of a game's loop a control is held."""
+_SPACE = keys.named(" ")
+_USUAL_TEXTS = (b"Y", b"N", b"YES", b"NO", b"", b"A", b"ANN", b"1", b"D:A")
 _USUAL_NUMBERS = (0, 0, 1, 1, 2, 3, -1, 0.5, 10, 100, 256, 1000, 40000, 70000)
 _USUAL_KEYS = keys.parse("YN 12{ENTER}{ENTER}{ESC}")
 
@@ -50,6 +53,8 @@ class _Lists(NamedTuple):
     branches: list[Site]
     open_branches: list[Site]
     drawing: list[Site]
+    data: list[Site]
+    """All the DATA, if one of them is a READ."""
 
 
 @dataclass
@@ -60,6 +65,10 @@ class _Sequel:
     draws: int = 0
     """The most values of RND that one move from there has drawn."""
     lists: _Lists | None = None
+    by_effect: dict[frozenset[Site], Move] = field(default_factory=dict)
+    """For each set of statements that a move has run, the shortest such move."""
+    lines: list[Move] = field(default_factory=list)
+    """Typed lines that have brought news."""
 
 
 class Guesser:
@@ -70,26 +79,42 @@ class Guesser:
         self._tracers = [each.tracer for each in (player, *others)]
         self._sequels: dict[Site | None, _Sequel] = {}
         self._anywhere: list[Site] = []
-        self._near = _Lists([], [], [], [])
+        self._near = _Lists([], [], [], [], [])
         self._ways_taken: Counter[int] = Counter()
         self._edges = -1
 
-    def note(self, rest: Site | None, ran: set[Site], draws: int) -> None:
+    def note(self, rest: Site | None, move: Move, ran: set[Site], draws: int) -> None:
         """A move from `rest` has run these statements, and drawn so many values."""
         sequel = self._sequels.setdefault(rest, _Sequel())
         sequel.draws = max(sequel.draws, draws)
         if not ran <= sequel.sites:
             sequel.sites, sequel.lists = sequel.sites | ran, None
+        effect, move = frozenset(ran), _without_draws(move)
+        if effect in sequel.by_effect:
+            sequel.by_effect[effect] = min(sequel.by_effect[effect], move, key=len)
+        elif len(sequel.by_effect) < _MOST_PROVEN and move.count(keys.ENTER) < 2:
+            sequel.by_effect[effect] = move
+
+    def note_success(self, rest: Site | None, move: Move) -> None:
+        """A line that has brought news may do so elsewhere, and so may its words in another."""
+        lines, move = self._sequels[rest].lines, _without_draws(move)
+        if move.count(keys.ENTER) == 1 and move not in lines and len(lines) < _MOST_PROVEN:
+            lines.append(move)
 
     def move(self) -> Move:
         player, random = self._player, self._random
         sequel = self._sequels.setdefault(player.site, _Sequel())
         self._near = self._lists_of(sequel)
-        if random.random() < 0.08 and (steps := player.route.steps[1:]):
+        roll = random.random()
+        if roll < 0.05 and (steps := player.route.steps[1:]):
             return self._again(steps)
         chosen: Move = []
         if sequel.draws and random.random() < (0.4 if player.site else 0.8):
             chosen = self._draws(sequel.draws, self._near.drawing)
+        if roll < 0.35 and len(sequel.by_effect) > 1:
+            return chosen + random.choice(list(sequel.by_effect.values()))
+        if roll < 0.5 and sequel.lines:
+            return chosen + self._varied(random.choice(sequel.lines))
         return chosen + self._input()
 
     def _lists_of(self, sequel: _Sequel) -> _Lists:
@@ -108,6 +133,9 @@ class Guesser:
                 branches=[site for site in sites if site.ways],
                 open_branches=[site for site in sites if self._ways_taken[site.id] < site.ways],
                 drawing=[site for site in sites if site.draws],
+                data=[site for site in self._anywhere if site.keyword == keywords.DATA]
+                if any(site.keyword == keywords.READ for site in sites)
+                else [],
             )
         return sequel.lists
 
@@ -119,14 +147,23 @@ class Guesser:
             return list(steps[[0, *ends][max(len(ends) - count, 0)] :])
         return list(steps[-count:])
 
+    def _varied(self, move: Move) -> Move:
+        """If it is a line of several words, one of them may give way to another."""
+        spaces = [at for at, step in enumerate(move) if step == _SPACE]
+        if not spaces or move[-1] != keys.ENTER or self._random.random() < 0.3:
+            return move
+        if self._random.random() < 0.5:
+            return [*_typed(self._word()), *move[spaces[0] :]][-_LONGEST_LINE:]
+        return [*move[: spaces[-1] + 1], *_typed(self._word()), keys.ENTER][-_LONGEST_LINE:]
+
     # Constants
 
     def _source(self, *, of_strings: bool) -> Site | None:
         """A statement that has such constants, if a few tries find one."""
         near = self._near
-        choices = near.open_branches, near.branches, near.constants, self._anywhere
+        choices = near.open_branches, near.branches, near.constants, near.data, self._anywhere
         for _ in range(8):
-            [sites] = self._random.choices(choices, (3, 3, 2, 2))
+            [sites] = self._random.choices(choices, (3, 3, 2, 4, 1.5))
             site = self._random.choice(sites) if sites else None
             has_some = site and (site.strings if of_strings else site.numbers)
             if site and has_some and (not site.is_output or self._random.random() < 0.3):
@@ -150,6 +187,12 @@ class Guesser:
             return value or None
         return None
 
+    def _tested_number(self) -> Number:
+        """A constant of a branch nearby, or -1."""
+        branches = self._random.choice((self._near.open_branches, self._near.branches))
+        numbers = self._random.choice(branches).numbers if branches else ()
+        return self._random.choice(numbers or (-1,))
+
     def _number(self) -> Number:
         random, roll = self._random, self._random.random()
         if roll < 0.12 and isinstance(value := self._variable(string=False), int | float):
@@ -169,17 +212,18 @@ class Guesser:
 
     def _word(self) -> bytes:
         random, roll = self._random, self._random.random()
-        value = self._variable(string=True) if roll < 0.25 else None
+        value, is_prompt = self._variable(string=True) if roll < 0.3 else None, False
         if not isinstance(value, bytes):
             if not (site := self._source(of_strings=True)):
                 return random.choice(_USUAL_TEXTS)
-            value = random.choice(site.strings)
+            value = random.choice([text for text in site.strings if text.strip()] or [b"A"])
+            is_prompt = site.is_output
         text = bytes(byte & 0x7F for byte in value) if len(value) > 1 else value
-        words, roll = _WORD.findall(text), random.random()
-        if not words or (roll < 0.7 and len(text) <= 20):
+        words = _WORD.findall(text)
+        if not words or (random.random() < 0.85 and len(text) <= 20 and not is_prompt):
             return text
         word: bytes = random.choice(words)
-        if roll < 0.85:
+        if random.random() < (0.3 if is_prompt else 0.5):
             return word
         # One letter of a menu, or one entry of a table of abbreviations.
         size = random.choice((1, 1, 1, 2, 3, 3, 4))
@@ -188,13 +232,18 @@ class Guesser:
 
     def _text(self) -> bytes:
         roll = self._random.random()
-        if roll < 0.1:
+        if roll < 0.005:
+            return b"A" * _LONGEST_LINE
+        if roll < 0.06:
             return self._random.choice(_USUAL_TEXTS)
-        if roll < 0.2:
+        if roll < 0.12:
             return _spelled(self._number())
-        if roll < 0.25:
+        if roll < 0.15:
             return self._random.choice(_PLAIN_KEYS).name.encode()
-        return self._word() if roll < 0.7 else self._word() + b" " + self._word()
+        splits = any(b" " in site.strings or 32 in site.numbers for site in self._near.branches)
+        if self._random.random() < (0.7 if splits else 0.15):
+            return self._word() + b" " + self._word()
+        return self._word()
 
     # Input
 
@@ -226,13 +275,15 @@ class Guesser:
 
     def _keys(self) -> Move:
         random, roll = self._random, self._random.random()
-        ending = [keys.ENTER] * (random.random() < 0.3)
-        if roll < 0.25:
+        ending = [keys.ENTER] * (random.random() < 0.2)
+        if roll < 0.2:
             return [*_typed(self._word()[:_LONGEST_LINE]), *ending] or [keys.ENTER]
-        if roll < 0.35:
+        if roll < 0.28:
             return [*_typed(_spelled(self._number())), *ending]
-        if roll < 0.4 and (site := self._source(of_strings=False)):
+        if roll < 0.3 and (site := self._source(of_strings=False)):
             return [_key_of(number) or keys.ENTER for number in site.numbers[:_LONGEST_LINE]]
+        if roll < 0.6 and (key := _key_of(self._tested_number())):
+            return [key]
         if roll < 0.8 and (key := _key_of(self._number_for_a_key())):
             return [key]
         return [random.choice(_USUAL_KEYS if random.random() < 0.5 else _PLAIN_KEYS)]
@@ -245,7 +296,7 @@ class Guesser:
         return number
 
     def _key_by_code(self) -> keys.Key:
-        number = self._number()
+        number = self._random.choice((self._tested_number, self._number))()
         code = int(number) if number == int(number) else -1
         return _BY_CODE.get(code) or self._random.choice(_PLAIN_KEYS)
 
@@ -263,7 +314,10 @@ class Guesser:
         if choices and not names and random.random() < 0.8:
             names = [random.choice(choices)[1]]
         held = frozenset().union(*map(keys.controls, names))
-        passes = random.choice((1, 1, 1, 1, 2, 3, 5, 8, 16, 40))
+        match self._player.route.steps[-1:]:
+            case [keys.HoldForReads(before)] if before and random.random() < 0.3:
+                held = before
+        passes = random.choice(_PASSES)
         move: Move = [keys.HoldForReads(held, passes * len(wanted) + (random.random() < 0.3))]
         if held and random.random() < 0.4:
             move.append(keys.HoldForReads(frozenset(), len(wanted)))
@@ -310,6 +364,10 @@ class Guesser:
             if 0 <= fraction < 1:
                 return min(round(fraction * keys.MILLION), chance.LARGEST)
         return random.randrange(1000) * 1000
+
+
+def _without_draws(move: Move) -> Move:
+    return [step for step in move if not isinstance(step, keys.NextRnd)]
 
 
 def _spelled(number: Number) -> bytes:

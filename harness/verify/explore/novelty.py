@@ -2,9 +2,10 @@
 
 - A *record* is a variable's new largest or smallest value. For a string that is its length, and for
   an array the number of its bytes that are not zero. The depth of the stack has records too.
-- A *value* is new if its variable has never had it, and has not yet had very many.
-- A *mix* is new if the variables with only a few values, such as flags and the number of a room,
-  have never had them all at once at this statement.
+- A *mix* is the values of all the variables that have had only a few, such as flags and the number
+  of a room, at one statement.
+- A *detail* is one variable's value, or a finer mix that takes in coordinates and the like. No
+  variable counts that has had very many values.
 """
 
 import zlib
@@ -26,8 +27,8 @@ Record = tuple[int, int, bool]
 
 class News(NamedTuple):
     records: list[Record]
-    has_value: bool
     has_mix: bool
+    has_detail: bool
 
 
 @dataclass
@@ -49,7 +50,8 @@ class Novelty:
         """`live` has a bit for each variable that matters. The others are passed over."""
         program, table = word(memory, STMTAB), word(memory, VVTP)
         histories = self._histories.setdefault(program, {})
-        records, has_value, mix = [], False, [statement.to_bytes(8)]
+        records, has_value = [], False
+        mix, fine_mix = [statement.to_bytes(8)], [statement.to_bytes(9)]
         for index in range(STACK, min((program - table) // 8, 128)):
             if index != STACK and not live >> index & 1:
                 continue
@@ -65,9 +67,14 @@ class Novelty:
                     history.low, history.high = min(history.low, amount), max(history.high, amount)
             if len(history.seen) <= _FEW:
                 mix.append(value)
-        mixes = len(self._mixes)
+            if len(history.seen) <= _MANY:
+                fine_mix.append(value)
+        return News(records, self._is_new(mix), self._is_new(fine_mix) or has_value)
+
+    def _is_new(self, mix: list[bytes]) -> bool:
+        count = len(self._mixes)
         self._mixes.add(zlib.crc32(b"".join(mix)))
-        return News(records, has_value, len(self._mixes) > mixes)
+        return len(self._mixes) > count
 
 
 def _read(memory: bytearray, table: int, index: int) -> tuple[bytes, int | None]:

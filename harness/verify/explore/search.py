@@ -1,7 +1,7 @@
 """The search itself: it keeps the moments that brought news, and plays on from them.
 
-Moments are kept in three pools: for a new edge between statements, for a variable's record, and for
-a new value or mix of values. Each pool gets a fixed share of the effort, and gives it to the moment
+Moments are kept in four pools: for a new edge between statements, and for each kind of news in the
+variables (see `novelty`). Each pool gets a fixed share of the effort, and gives it to the moment
 that has had the least so far. So a new moment is tried at once, and a costly one is tried seldom.
 
 An *episode* is a few guessed moves from one moment. If one sets a record, the steps since the last
@@ -22,9 +22,14 @@ from harness.verify.explore.novelty import Novelty, Record
 from harness.verify.explore.player import Player
 from harness.verify.explore.tracer import Edge
 
-_MOVES_AN_EPISODE = (1, 1, 1, 2, 2, 3, 5, 8, 20)
+_GOES_ON_WHEN_ASKED, _GOES_ON_WHEN_POLLED = 0.35, 0.8
+"""The odds of one more move. A game that polls takes several to get anywhere."""
+_LONG_EPISODES = 0.02
+"""The share of episodes that go on until their effort is spent."""
 _EFFORT_AN_EPISODE, _EFFORT_FOR_RECORDS = 1500, 6000
-_MOST_STATES = 1000
+_FEW_MOMENTS, _MOST_IN_A_POOL = 16, 700
+"""A pool with fewer moments than the first gets only a part of its share."""
+_LONGEST_CYCLE = 16
 _LONGEST_ROUTE = 4000
 _ROUTES_KEPT = 3
 _GUESSES = 6
@@ -93,12 +98,16 @@ class _Entry:
     """A hash of each move that has been made first from here."""
 
 
-@dataclass
+@dataclass(eq=False)
 class _Pool:
     share: float
     spent: float = 0
     """Effort, divided by the share."""
     entries: list[_Entry] = field(default_factory=list)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.entries) >= _MOST_IN_A_POOL
 
     def least_tried(self) -> _Entry:
         return min(reversed(self.entries), key=attrgetter("spent"))
@@ -112,11 +121,8 @@ class Search:
         self._lead, *others = subject.players
         self._guesser = Guesser(self._lead, self._random, others)
         self._novelty, self._live = Novelty(), Liveness(self._lead.tracer)
-        self._pools = self._by_edge, self._by_record, self._by_state = (
-            _Pool(0.5),
-            _Pool(0.25),
-            _Pool(0.25),
-        )
+        self._pools = _Pool(0.4), _Pool(0.2), _Pool(0.2), _Pool(0.2)
+        self._by_edge, self._by_record, self._by_mix, self._by_detail = self._pools
         self._records: dict[Record, _Entry] = {}
         self._by_edge.entries.append(_Entry(subject.start))
         self._has_choice = False
@@ -155,8 +161,8 @@ class Search:
             self._note_ending(over)
         cost = subject.effort - effort
         entry.spent += cost
-        pool.spent += cost / pool.share
-        if pool is self._by_state and len(pool.entries) >= _MOST_STATES:
+        pool.spent += cost / pool.share / min(len(pool.entries) / _FEW_MOMENTS, 1)
+        if pool in (self._by_mix, self._by_detail) and pool.is_full:
             pool.entries.remove(max(pool.entries, key=attrgetter("spent")))
 
     def _next_rnd(self) -> int:
@@ -166,11 +172,15 @@ class Search:
 
     def _play_on(self, entry: _Entry, effort: int) -> None:
         subject, move = self._subject, self._untried_move(entry)
-        for _ in range(self._random.choice(_MOVES_AN_EPISODE)):
+        is_long = self._random.random() < _LONG_EPISODES
+        while True:
             if cycle := self._make(move):
                 while subject.effort < effort + _EFFORT_FOR_RECORDS and self._make(cycle):
                     pass
             if subject.effort > effort + _EFFORT_AN_EPISODE:
+                return
+            odds = _GOES_ON_WHEN_ASKED if self._lead.machine.asking else _GOES_ON_WHEN_POLLED
+            if not is_long and self._random.random() > odds:
                 return
             move = self._guesser.move()
 
@@ -191,7 +201,7 @@ class Search:
             self._subject.play(move)
         finally:
             ran = set().union(*(player.ran for player in players))
-            self._guesser.note(rest, ran, lead.draws - draws)
+            self._guesser.note(rest, move, ran, lead.draws - draws)
             self._has_choice |= lead.draws > draws
             edges = [edge for player in players for edge in player.tracer.new_edges]
             self._harvest.edges.update(edges)
@@ -201,18 +211,24 @@ class Search:
         self._has_choice = True
         site = lead.site
         news = self._novelty.look(lead.machine.memory, site.id if site else 0, self._live.at(site))
-        is_state = (news.has_value or news.has_mix) and len(self._by_state.entries) < _MOST_STATES
-        if not (edges or news.records or is_state):
+        if edges or news.has_mix:
+            self._guesser.note_success(rest, move)
+        pools = (
+            (self._by_edge, bool(edges)),
+            (self._by_mix, news.has_mix and not self._by_mix.is_full),
+            (self._by_detail, news.has_detail and not self._by_detail.is_full),
+        )
+        pool = next((pool for pool, is_due in pools if is_due), None)
+        if not (pool or news.records):
             return None
         steps = self._subject.route.steps
         if len(steps) > _LONGEST_ROUTE:
             raise Over
         moment = self._subject.save()
+        if pool:
+            pool.entries.append(_Entry(moment))
         if edges:
-            self._by_edge.entries.append(_Entry(moment))
             self._found.append(moment)
-        elif is_state:
-            self._by_state.entries.append(_Entry(moment))
         cycles = [self._keep_record(record, moment) or move for record in news.records]
         return self._random.choice(cycles) if cycles else None
 
@@ -225,7 +241,8 @@ class Search:
         entry = self._records[record]
         before, now = entry.moment.route.steps, moment.route.steps
         entry.moment, entry.spent, entry.tried = moment, entry.spent // 2, set()
-        return list(now[len(before) :]) if now[: len(before)] == before else None
+        is_cycle = now[: len(before)] == before and len(now) - len(before) <= _LONGEST_CYCLE
+        return list(now[len(before) :]) if is_cycle else None
 
     def _note_ending(self, over: Over) -> None:
         if over.fault:
