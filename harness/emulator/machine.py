@@ -593,6 +593,22 @@ class Machine:
             monitor.jump(hooks.KEY_RESUME)
         return [seen if pc == asking_at and seen[CH] == NO_KEY else None for pc, seen in stops]
 
+    def type_ahead(self, codes: Sequence[int]) -> bool:
+        """Press these keys in one exchange, right after a run has stopped at a request for one.
+
+        It is for the middle of a line. Returns whether each led to a request for the next; if not,
+        the machine must be rewound.
+        """
+        monitor, counted = self.monitor, self._counter.counted
+        self._disk_and_chips.forget()
+        monitor.break_at_line(None)
+        monitor.write(hooks.COUNTER, b"\0")
+        stops = monitor.resume_with_each(CH, codes, hooks.KEY_RESUME)
+        self._counter.skip()
+        self.frames += self._counter.counted - counted
+        monitor.jump(hooks.KEY_RESUME)
+        return stops == [self.hooks.key.address + 1] * len(codes)
+
     def _arm_for_bulk(self, marks: Iterable[Mark]) -> None:
         if any(mark.stop_state.chance for mark in marks):
             raise ValueError("keys cannot be pressed in bulk while RND is controlled")

@@ -27,6 +27,7 @@ _CHIP_REGISTER = re.compile(rb"\b([A-Z][A-Z0-9]{3,})= ?([0-9A-F]{2})\b")
 _REGISTERS = re.compile(rb" A=(\w\w) X=(\w\w) Y=(\w\w) S=(\w\w) P=(\S{8}) PC=(\w{4})")
 _STOP_PC = re.compile(rb" PC=(\w{4})")
 _SUM = re.compile(rb"SUM: (\w+)")
+_FRAMES_A_VALUE = 10
 _NO_ADDRESS, _NO_LINE = 0xD000, 999
 """The monitor's ways to switch a breakpoint off: a place that is never reached."""
 _READ_NOISE, _NOISE_CHECKS = f"SUM {RANDOM:X} {RANDOM:X}", 5
@@ -190,6 +191,12 @@ class Monitor:
         stops = _stops(self._exchange(commands, len(lines) + 2))
         breakpoint_ = self._settings.get("BPC", "").encode()
         return [int(line) for line, *_, pc in stops if pc != breakpoint_] == list(lines)
+
+    def resume_with_each(self, address: int, values: Sequence[int], entry: int) -> list[int]:
+        """For each value in turn, store it and run from `entry`. Returns the PC of each stop."""
+        runs = (f"C 0{address:X} 0{value:X}\nCONT 0{entry:X}" for value in values)
+        text = self._exchange("\n".join(runs), _FRAMES_A_VALUE * len(values))
+        return [int(pc, 16) for pc in _STOP_PC.findall(text)]
 
     def reset(self, frames: int) -> None:
         """Press RESET, and run as `resume` does."""

@@ -108,7 +108,7 @@ def spellings(route: Route) -> Iterator[str]:
 def _try(
     player: Player, fault: Fault, site: Site | None, text: str, setup: Setup
 ) -> Finding | None:
-    scene = Scene(site.names if site else ())
+    scene = Scene(tuple(site.names) if site else ())
     with atari_with(setup, None) as atari:
         atari.engine.observe(scene)
         if stack_limit := StackLimit(SHOWN_STACK) if fault.kind == "stack" else None:

@@ -17,6 +17,7 @@ from atari.basic.dialects import keywords, tokens
 from atari.memory_map import CH
 from harness.emulator import chance, controls
 from harness.errors import VariableError
+from harness.verify.explore.liveness import Liveness
 from harness.verify.explore.player import Player
 from harness.verify.explore.sites import Number, Site
 
@@ -74,8 +75,10 @@ class _Sequel:
 class Guesser:
     """Guesses for the moment at which `player` stands. `others` may lend their constants."""
 
-    def __init__(self, player: Player, random: Random, others: list[Player]) -> None:
-        self._player, self._random = player, random
+    def __init__(
+        self, player: Player, others: list[Player], live: Liveness, random: Random
+    ) -> None:
+        self._player, self._live, self._random = player, live, random
         self._tracers = [each.tracer for each in (player, *others)]
         self._sequels: dict[Site | None, _Sequel] = {}
         self._anywhere: list[Site] = []
@@ -163,7 +166,7 @@ class Guesser:
         near = self._near
         choices = near.open_branches, near.branches, near.constants, near.data, self._anywhere
         for _ in range(8):
-            [sites] = self._random.choices(choices, (3, 3, 2, 4, 1.5))
+            [sites] = self._random.choices(choices, (3, 3, 2, 4, 1))
             site = self._random.choice(sites) if sites else None
             has_some = site and (site.strings if of_strings else site.numbers)
             if site and has_some and (not site.is_output or self._random.random() < 0.3):
@@ -171,17 +174,18 @@ class Guesser:
         return None
 
     def _variable(self, *, string: bool) -> Number | bytes | None:
-        """The value of some variable, and often of one that a branch tests."""
-        random, variables = self._random, self._player.variables
-        branches = random.choice((self._near.open_branches, self._near.branches))
-        names = random.choice(branches).names if branches and random.random() < 0.7 else variables
-        asked = self._player.site.names if self._player.site else ()
-        fitting = [name for name in names if name.endswith("$") == string and name not in asked]
+        """The value of a live variable that a statement nearby mentions, most often a branch."""
+        random, player, near = self._random, self._player, self._near
+        sites = random.choice((near.open_branches, near.branches, near.branches, near.constants))
+        names, live = random.choice(sites).names if sites else {}, self._live.at(player.site)
+        fitting = [
+            name for name in names if name.endswith("$") == string and live >> names[name] & 1
+        ]
         if not fitting:
             return None
         with suppress(VariableError, ValueError):
             name = random.choice(fitting)
-            value = variables.raw(name) if string else variables[name]
+            value = player.variables.raw(name) if string else player.variables[name]
             while isinstance(value, list) and value:
                 value = random.choice(value)
             return value or None
@@ -195,7 +199,7 @@ class Guesser:
 
     def _number(self) -> Number:
         random, roll = self._random, self._random.random()
-        if roll < 0.12 and isinstance(value := self._variable(string=False), int | float):
+        if roll < 0.15 and isinstance(value := self._variable(string=False), int | float):
             return value
         if roll < 0.27:
             return random.randrange(10)
@@ -212,11 +216,11 @@ class Guesser:
 
     def _word(self) -> bytes:
         random, roll = self._random, self._random.random()
-        value, is_prompt = self._variable(string=True) if roll < 0.3 else None, False
+        value, is_prompt = self._variable(string=True) if roll < 0.4 else None, False
         if not isinstance(value, bytes):
             if not (site := self._source(of_strings=True)):
                 return random.choice(_USUAL_TEXTS)
-            value = random.choice([text for text in site.strings if text.strip()] or [b"A"])
+            value = random.choice(site.strings)
             is_prompt = site.is_output
         text = bytes(byte & 0x7F for byte in value) if len(value) > 1 else value
         words = _WORD.findall(text)
@@ -240,7 +244,7 @@ class Guesser:
             return _spelled(self._number())
         if roll < 0.15:
             return self._random.choice(_PLAIN_KEYS).name.encode()
-        splits = any(b" " in site.strings or 32 in site.numbers for site in self._near.branches)
+        splits = any(site.finds_spaces for site in self._near.branches)
         if self._random.random() < (0.7 if splits else 0.15):
             return self._word() + b" " + self._word()
         return self._word()
@@ -249,9 +253,8 @@ class Guesser:
 
     def _input(self) -> Move:
         player, random = self._player, self._random
-        site = player.site
         if player.machine.asking:
-            return self._line(site) if site and site.keyword == keywords.INPUT else self._keys()
+            return self._line(player.site) if player.site and player.is_at_input else self._keys()
         wanted = player.wanted
         if not wanted:
             return [keys.UNTIL_INPUT]
@@ -262,7 +265,7 @@ class Guesser:
     def _line(self, site: Site) -> Move:
         """An answer to this INPUT."""
         operands = site.statement.operands
-        names = site.names
+        names = list(site.names)
         if operands and operands[0].token == tokens.HASH and operands[1].variable is not None:
             names = names[1:]
         answers = [

@@ -6,7 +6,7 @@ statements of output. What shows only for a while between those points is not se
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from harness.errors import ProgramError
 from harness.programs import Loaded
 from harness.session import display
 from harness.verify.explore.endings import Endless, Fault, Over, Route
-from harness.verify.explore.player import Moment, Player
+from harness.verify.explore.player import PLAIN_KEYS, Moment, Player
 from harness.verify.explore.sites import Site
 
 Side = tuple[Loaded, Setup]
@@ -118,10 +118,8 @@ class Pair:
 
     def play(self, steps: Iterable[keys.Step]) -> None:
         """Raises `Parted` if they differ, and another `Over` if both end alike."""
-        for step in steps:
-            endings = [_ending(player, step) for player in self.players]
-            if isinstance(step, keys.NextRnd):
-                continue
+        for piece in _pieces(steps, in_a_line=self.players[0].is_at_input):
+            endings = [_ending(player, piece) for player in self.players]
             if all(isinstance(ending, Endless) for ending in endings):
                 self._bring_level()
             one, other = map(_view, self.players, endings)
@@ -162,9 +160,21 @@ def _run_to_output(player: Player, outputs: int) -> bool:
     return False
 
 
-def _ending(player: Player, step: keys.Step) -> Over | None:
+def _pieces(steps: Iterable[keys.Step], *, in_a_line: bool) -> Iterator[list[keys.Step]]:
+    """What to play between two comparisons: one step, or at an INPUT its line."""
+    piece: list[keys.Step] = []
+    for step in steps:
+        piece.append(step)
+        if not (isinstance(step, keys.NextRnd) or (in_a_line and step in PLAIN_KEYS)):
+            yield piece
+            piece, in_a_line = [], False
+    if piece:
+        yield [*piece, keys.UNTIL_INPUT]
+
+
+def _ending(player: Player, steps: list[keys.Step]) -> Over | None:
     try:
-        player.play([step])
+        player.play(steps)
     except Over as over:
         return over
     return None

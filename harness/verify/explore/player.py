@@ -5,14 +5,16 @@ or a control. Steps are measured in such reads and never in frames, so a route g
 a slower or a quicker machine. A run that can go no further raises `Over`.
 """
 
+from collections import deque
 from collections.abc import Iterable, Set
 from dataclasses import replace
 from typing import NamedTuple
 
 from atari import keys
 from atari.basic.dialects import keywords
-from atari.memory_map import CH
+from atari.memory_map import CH, NOCLIK
 from harness.emulator.chance import Chance
+from harness.emulator.hooks import KEY_RESUME
 from harness.emulator.machine import Machine
 from harness.emulator.probe import require_working_roms
 from harness.emulator.setup import Setup
@@ -25,6 +27,11 @@ from harness.verify.explore import loops
 from harness.verify.explore.endings import Endless, Fault, Over, Route
 from harness.verify.explore.sites import Site
 from harness.verify.explore.tracer import Paused, Tracer
+
+PLAIN_KEYS: dict[keys.Step, int] = {
+    key: key.code for key in map(keys.for_byte, range(ord(" "), ord("_") + 1))
+}
+"""The capitals, digits and signs, with their codes."""
 
 _SAMPLE = 120
 """Frames between looks at a program that does not come to rest."""
@@ -96,6 +103,7 @@ class Player:
             machine.close()
             raise
         machine.hurry()
+        machine.write(NOCLIK, b"\1")  # a click takes a frame
 
     def close(self) -> None:
         self.machine.close()
@@ -114,6 +122,12 @@ class Player:
     def site(self) -> Site | None:
         """The statement that is running, or None before the first."""
         return self.tracer.site_at(self.machine.statement)
+
+    @property
+    def is_at_input(self) -> bool:
+        """Whether an INPUT statement waits for a key."""
+        site = self.site
+        return self.machine.asking and site is not None and site.keyword == keywords.INPUT
 
     @property
     def wanted(self) -> list[int]:
@@ -147,12 +161,26 @@ class Player:
 
     def play(self, steps: Iterable[keys.Step]) -> None:
         """Raises `Over`. A step that the program has no use for is left out of the `route`."""
-        for step in steps:
-            if isinstance(step, keys.Key):
+        waiting, machine = deque(steps), self.machine
+        while waiting:
+            if isinstance(step := waiting.popleft(), keys.Key):
                 self._press(step)
+                if step in PLAIN_KEYS and self.is_at_input and machine.registers.pc == KEY_RESUME:
+                    self._type_ahead(waiting)
             elif isinstance(step, keys.NextRnd) or not self.machine.asking:
                 self._steps.append(step)
                 self.driver.perform_now(step)
+
+    def _type_ahead(self, waiting: deque[keys.Step]) -> None:
+        """Take the plain characters that come next, and press them all at once, which is quick."""
+        typed = []
+        while waiting and waiting[0] in PLAIN_KEYS:
+            typed.append(waiting.popleft())
+        self._steps += typed
+        self.effort += len(typed)
+        if typed and not self.machine.type_ahead([PLAIN_KEYS[key] for key in typed]):
+            self.close()
+            raise Over
 
     def run_to_pause(self, limit: int) -> bool:
         """Run until the log pauses between statements. False if a key or `limit` comes first."""

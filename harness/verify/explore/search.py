@@ -119,8 +119,8 @@ class Search:
     def __init__(self, subject: Subject, seed: int | str, rnd: int | None = None) -> None:
         self._subject, self._random, self._rnd = subject, Random(seed), rnd
         self._lead, *others = subject.players
-        self._guesser = Guesser(self._lead, self._random, others)
         self._novelty, self._live = Novelty(), Liveness(self._lead.tracer)
+        self._guesser = Guesser(self._lead, others, self._live, self._random)
         self._pools = _Pool(0.4), _Pool(0.2), _Pool(0.2), _Pool(0.2)
         self._by_edge, self._by_record, self._by_mix, self._by_detail = self._pools
         self._records: dict[Record, _Entry] = {}

@@ -34,14 +34,17 @@ class Site:
     """Its place in the line, from 0."""
     statement: Statement
     text: str
-    names: tuple[str, ...]
-    """The variables that it mentions, as `Variables` spells them."""
+    names: dict[str, int]
+    """The variables that it mentions, as `Variables` spells them, with their indexes."""
     uses: int
     assigns: int
     """The variables that it reads, and those that it overwrites: a bit for each index."""
     numbers: tuple[Number, ...]
     """Its numeric constants, but for line numbers."""
     strings: tuple[bytes, ...]
+    """Its string constants, but for blank ones."""
+    finds_spaces: bool
+    """Whether it seems to look for the space between two words."""
     ways: int
     """How many statements can follow it, if it is an IF or an ON. Otherwise 0."""
     is_output: bool
@@ -87,7 +90,7 @@ def _site(located: Located, names: Sequence[str], *, shows_strings: bool) -> Sit
         jumps = targets(statement)
     constants, strings = _constants(statement, {jump.start for jump in jumps if jump.line})
     variables = [each.variable for each in statement.operands]
-    mentioned = (names[at] for at in variables if at is not None and at < len(names))
+    mentioned = (at for at in variables if at is not None and at < len(names))
     assigned = _assigned(statement)
     random_peeks = constants.count(RANDOM) if tokens.PEEK in kinds else 0
     outside_reads = sum(kind in _READS_OUTSIDE for kind in kinds) - random_peeks
@@ -97,11 +100,12 @@ def _site(located: Located, names: Sequence[str], *, shows_strings: bool) -> Sit
         position=located.position,
         statement=statement,
         text=located.text,
-        names=tuple(dict.fromkeys(name.replace("(", "()") for name in mentioned)),
+        names={names[at].replace("(", "()"): at for at in mentioned},
         uses=_mask(each for at, each in enumerate(variables) if at not in assigned),
         assigns=_mask(variables[at] for at in assigned),
         numbers=tuple(constants),
-        strings=tuple(strings),
+        strings=tuple(text for text in strings if text.strip(b" ")),
+        finds_spaces=statement.token == keywords.IF and (b" " in strings or ord(" ") in constants),
         ways={keywords.IF: 2, keywords.ON: len(jumps) + 1}.get(statement.token, 0),
         is_output=statement.token in _OUTPUT
         or tokens.USR in kinds

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from atari.memory_map import STARP, STMTAB
+from atari.memory_map import STARP, STMTAB, VNTD, VNTP
 from harness.emulator import roms
 from harness.emulator.machine import Machine, Observer
 from harness.programs import Loaded
@@ -51,7 +51,7 @@ class Tracer(Observer):
         self.upcoming: Site | None = None
         """While stepping: the statement that has just begun."""
         self._listing = _Listing({})
-        self._listings: dict[tuple[int, int], _Listing] = {}
+        self._listings: dict[tuple[bytes, int, int], _Listing] = {}
 
     def site_at(self, address: int | None) -> Site | None:
         return None if address is None else self._listing.sites.get(address)
@@ -64,7 +64,9 @@ class Tracer(Observer):
         return roms.statement_fetch(machine.setup)
 
     def paused(self, machine: Machine) -> None:
-        place = start, _ = machine.word(STMTAB), machine.word(STARP)
+        start, end = machine.word(STMTAB), machine.word(STARP)
+        # A program may write into its own strings, so only its names and size tell it from another.
+        place = bytes(machine.memory[machine.word(VNTP) : machine.word(VNTD)]), start, end
         if place not in self._listings:
             found = sites_of(resident.program(machine.memory))
             sites = {start + at: self.sites.setdefault(site.id, site) for at, site in found}
