@@ -83,6 +83,7 @@ bench: bench-env tools ## Run the benchmarks; PUBLISHED=listing adds the publish
 	@$(BIN)/python -m benchmarks.odds
 	@$(BIN)/python -m benchmarks.sweep
 	@$(BIN)/python -m benchmarks.game_frames
+	@$(BIN)/python -m benchmarks.explore
 
 boot: dev-tools ## Assemble the disk's boot code again
 	sh atari/disk/asm/assemble.sh

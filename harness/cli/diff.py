@@ -51,7 +51,8 @@ def _describe(difference: Difference, one: Contender, other: Contender, *, colou
     lines = [f"{one.title} and {other.title} differ {when}"]
     first, second = parted.views
     if first.doing != second.doing:
-        lines.append(f"{one.title} {first.doing}, but {other.title} {second.doing}.")
+        lines.append(f"With {one.title}, the Atari {first.doing}.")
+        lines.append(f"With {other.title}, it {second.doing}.")
     if parted.aspects:
         lines.append(f"What differs: {', '.join(parted.aspects)}.")
     if first.screen.cells.strip() or second.screen.cells.strip():
@@ -75,11 +76,11 @@ def _describe(difference: Difference, one: Contender, other: Contender, *, colou
 def command(first: str, second: str | None, budget: Budget, form: str | None, setup: Setup) -> None:
     """Search for input on which the programs A and B differ, and print the shortest.
 
-    Both run with --strict. With no B, it compares A on the built-in ROMs with A on those of
-    --roms. The exit status is 1 if they differ.
+    Both run with --strict. With no B, it compares A on the built-in ROMs, strict only if you say
+    so, with A on those of --roms. The exit status is 1 if they differ.
     """
     program = common.load(first, form)
-    if second:
+    if second is not None:
         strict = replace(setup, strict=True)
         one = Contender(first, program, strict, first, form)
         other = Contender(second, common.load(second, form), strict, second, form)

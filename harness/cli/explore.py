@@ -2,15 +2,17 @@
 
 import json
 import sys
+from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
 import click
 
-from atari import Screen
+from atari import FormatError, Screen
 from atari.compare import framed
-from harness import files
+from harness import files, programs
 from harness.cli import common, machine_options, options, searching
 from harness.cli.status import FINDING, INTERRUPTED
 from harness.emulator.setup import Setup
@@ -142,6 +144,29 @@ def _as_text(result: Exploration, report: _Report, name: str) -> str:
     return "\n".join([*lines, f"{name}: {found}; reached {searching.reach(extent)}"])
 
 
+def _require_fit_for_tests(tests: Path, spec: str, program: Loaded) -> None:
+    """Raise a usage error if `tests` is someone's own file, or would run another program."""
+    common.protect_inputs(tests, spec)
+    if tests.exists() and not as_tests.is_ours(files.read(tests)):
+        raise click.UsageError(f"{tests} was not written by explore, so it is not overwritten")
+    with suppress(FormatError):
+        if programs.load(spec, lambda _: None).saved == program.saved:
+            return
+    raise click.UsageError(
+        f"a test would not read {spec} as it is read here: tokenize it, and explore the result"
+    )
+
+
+def _chosen_roms(setup: Setup) -> dict[str, str]:
+    """The ROMs that were chosen by an option, and that pytest would not find by itself."""
+    keywords = {"--roms": "roms", "--os-rom": "os_rom", "--basic-rom": "basic_rom"}
+    return {
+        keywords[option]: path and str(Path(path).absolute())
+        for option, path in pairwise(machine_options.arguments(setup))
+        if option in keywords
+    }
+
+
 @click.command("explore")
 @click.argument("program")
 @searching.with_budget
@@ -172,15 +197,15 @@ def command(
     The exit status is 1 if it finds an error, a crash, an endless loop or a growing stack.
     """
     loaded = common.load(program, form)
-    common.protect_inputs(tests, program)
-    if tests and tests.exists() and not as_tests.is_ours(files.read(tests)):
-        raise click.UsageError(f"{tests} was not written by explore, so it is not overwritten")
+    if tests:
+        _require_fit_for_tests(tests, program, loaded)
     with searching.progress(budget.seconds) as show:
         result = commands.explore(loaded, replace(setup, strict=True), budget, show)
     report = _Report(loaded, program, form, pictures)
     click.echo(_as_json(result, report) if as_json else _as_text(result, report, loaded.name))
     if tests and result.findings:
-        files.write(tests, as_tests.module(result.findings, program, tests.parent).encode())
+        text = as_tests.module(result.findings, program, tests.parent, _chosen_roms(setup))
+        files.write(tests, text.encode())
     elif tests:
         common.notify(f"{tests}: not written, as there is no finding")
     if result.findings:

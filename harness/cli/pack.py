@@ -20,6 +20,8 @@ from harness.cli.common import (
 )
 from harness.cli.output import PROGRESS_BAR, allow
 
+_SECONDS = 10
+
 
 def _verify(source: programs.Loaded, form: str | None, text: bytes, seconds: int) -> None:
     """Exit unless the packed `text` does what `source` does, as far as a search can tell."""
@@ -59,10 +61,8 @@ def _verify(source: programs.Loaded, form: str | None, text: bytes, seconds: int
 @click.option(
     "--seconds",
     type=click.IntRange(0, 1_000_000),
-    default=10,
-    show_default=True,
     metavar="N",
-    help="How long --verify searches.",
+    help=f"How long --verify searches.  [default: {_SECONDS}]",
 )
 @options.notation
 @options.form
@@ -73,7 +73,7 @@ def command(
     width: int | None,
     keep_names: bool,
     verify: bool,
-    seconds: int,
+    seconds: int | None,
     notation: listing.Notation,
     form: str | None,
     output: Path | None,
@@ -81,6 +81,8 @@ def command(
     """Pack SOURCE into few short lines that do the same."""
     if category and width:
         raise click.UsageError("a category has its own width: give --category or --width")
+    if seconds is not None and not verify:
+        raise click.UsageError("--seconds is how long --verify searches: give --verify too")
     protect_inputs(output, source)
 
     width, lines = width or EDITOR_WIDTH, None
@@ -89,6 +91,7 @@ def command(
     loaded = load(source, form)
     packed = pack(loaded.program, width, lines, keep_names=keep_names, name=source)
     if verify:
+        seconds = _SECONDS if seconds is None else seconds
         _verify(loaded, form, listing.write(packed.lines, "unicode"), seconds)
 
     text = listing.write(packed.lines, notation)

@@ -56,6 +56,9 @@ def command_lines():
     for page in PAGES:
         for block in blocks(page, "sh"):
             yield from re.findall(r"^pyatari .*", block, flags=re.MULTILINE)
+        if page.name == "README.md":
+            spans = (token.content for token in inline(page) if token.type == "code_inline")
+            yield from (span for span in spans if span.startswith("pyatari "))
         for block in blocks(page, "console", "yaml"):
             yield from re.findall(r"(?:\$|run:) (pyatari .*)", block)
 

@@ -2,11 +2,16 @@
 
 import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
+
+from harness.cli import main
+from tests.support import pace_searches
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "guide" / "tutorial.md"
 BLOCK = re.compile(r"(?:as\s`([^`]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
@@ -26,6 +31,16 @@ def shell(command, folder):
     return done.returncode, done.stdout + done.stderr
 
 
+def explore(command, folder):
+    """In this process and on one core, where the search's seconds can be counted in episodes."""
+    with pytest.MonkeyPatch.context() as monkeypatch:
+        pace_searches(monkeypatch)
+        monkeypatch.chdir(folder)
+        arguments = [*shlex.split(command)[1:], "--jobs", "1"]
+        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+    return result.exit_code, result.output
+
+
 @pytest.fixture(scope="module")
 def followed(tmp_path_factory):
     """The reader's folder, and each command with what the page shows and what came of it."""
@@ -39,7 +54,8 @@ def followed(tmp_path_factory):
         if language == "console":
             for step in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
                 command, *shown = step.splitlines()
-                steps.append((command, shown, *shell(command, folder)))
+                run = explore if command.startswith("pyatari explore") else shell
+                steps.append((command, shown, *run(command, folder)))
         for command in re.findall(r"- run: (.*)", text):
             if "install" not in command:
                 steps.append((command, [], *shell(command, folder)))
@@ -48,9 +64,10 @@ def followed(tmp_path_factory):
 
 def test_the_commands_print_what_the_page_shows_and_a_planted_bug_is_found(followed):
     folder, steps = followed
-    assert len(steps) == 10
+    assert len(steps) == 15
     for command, shown, status, output in steps:
-        assert status == 0, f"{command}\n{output}"
+        finds_a_bug = any(line.endswith(("1 finding", "1 failed")) for line in shown)
+        assert status == (1 if finds_a_bug else 0), f"{command}\n{output}"
         assert [line for line in shown if line not in output] == [], f"{command}\n{output}"
 
     game = folder / "pig.bas"

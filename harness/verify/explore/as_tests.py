@@ -34,19 +34,24 @@ def is_ours(data: bytes) -> bool:
     return data.startswith(_HEADING.encode())
 
 
-def module(findings: list[Finding], program: str, folder: Path) -> str:
-    """The text of a file in `folder`. `program` is the PROGRAM argument."""
+def module(findings: list[Finding], program: str, folder: Path, roms: dict[str, str]) -> str:
+    """The text of a file in `folder`.
+
+    `program` is the PROGRAM argument, and `roms` has the marker's keywords that choose the ROMs.
+    """
     if Path(program).exists() or Path(program.rpartition(":")[0]).is_file():
         place = f"Path(__file__).parent / {os.path.relpath(program, folder)!r}"
     else:
         place = repr(program)  # a bundled game
-    return _MODULE.format(heading=_HEADING, program=place) + "".join(map(_test, findings))
+    tests = "".join(_test(finding, roms) for finding in findings)
+    return _MODULE.format(heading=_HEADING, program=place) + tests
 
 
-def _test(finding: Finding) -> str:
+def _test(finding: Finding, roms: dict[str, str]) -> str:
     setup = finding.setup
     settings = [f"strict=True, machine={setup.machine!r}, pal={setup.pal}"]
     settings += [] if setup.rnd is None else [f"rnd={setup.rnd}"]
+    settings += [f"{keyword}={path!r}" for keyword, path in roms.items()]
     test = _TEST.format(
         settings=", ".join(settings), name=finding.name.replace("-", "_"),
         message=finding.message, keys=finding.keys,

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
+from atari import keys
 from harness.emulator.setup import Setup
 from harness.programs import Loaded
 from harness.verify.explore import findings, workers
@@ -90,6 +91,8 @@ def explore(program: Loaded, setup: Setup, budget: Budget, show: Show) -> Explor
         effort = max(_SHRINKING_EFFORT // max(len(faults), 1), _LEAST_SHRINKING_EFFORT)
         tried = {each: findings.confirm(player, each, faults[each], effort) for each in faults}
     found = sorted(filter(None, tried.values()), key=lambda each: each.fault.line or 0)
+    # A crash takes the log with it, so the way to one is seen only while it is confirmed.
+    extent.harvest.edges |= player.tracer.edges | {(0, each.site.id) for each in found if each.site}
     return Exploration(extent, found, [fault for fault, each in tried.items() if each is None])
 
 
@@ -134,13 +137,15 @@ def _confirm_difference(pair: Pair, route: Route) -> Difference | None:
     lead = pair.players[0]
     for player in pair.players:
         player.is_patient = True
-    if not isinstance(replay(pair, route), Parted):
-        return None
-    route = shrink(pair, route, lambda over: isinstance(over, Parted), _SHRINKING_EFFORT // 3)
     parted = replay(pair, route)
+    if all(step == keys.UNTIL_INPUT for step in route.steps):
+        route = route._replace(steps=())  # nothing to shrink, and each try may take long
+    elif isinstance(parted, Parted):
+        route = shrink(pair, route, lambda over: isinstance(over, Parted), _SHRINKING_EFFORT // 3)
+        parted = replay(pair, route)
     if not isinstance(parted, Parted):
         return None
     plain, *exact = findings.spellings(route)
-    keys = exact[0] if exact and lead.has_polled else plain
+    text = exact[0] if exact and lead.has_polled else plain
     rnd = route.rnd if any(player.draws for player in pair.players) else None
-    return Difference(parted, keys, rnd, pair.reads_a_clock())
+    return Difference(parted, text, rnd, pair.reads_a_clock())

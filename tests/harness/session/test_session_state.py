@@ -6,6 +6,7 @@ from atari.basic import tokenize
 from atari.disk import boot_disk
 from harness import Atari, BasicError, Crash, EmulatorError, Hang
 from harness.emulator import machine
+from harness.errors import VariableError
 from harness.session import driver
 from tests.support import machine_of
 
@@ -251,3 +252,10 @@ def test_a_poke_that_switches_banks_leaves_the_ram_beneath_alone(atari):
     atari.poke(49152, atari.peek(49152))
     atari.peek(54017)
     assert atari.read(40960, 256) == bytes(256)
+
+
+def test_a_string_has_the_room_of_its_dim(atari):
+    atari.run('10 DIM A$(12):A$="HI":N=1')
+    assert atari.vars.room("A$") == 12
+    with pytest.raises(VariableError, match="not a string"):
+        atari.vars.room("N")
