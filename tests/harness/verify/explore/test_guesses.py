@@ -1,11 +1,10 @@
 """A guess is of no use unless ``--keys`` can spell it."""
 
-from random import Random
-
 import pytest
 
 from atari import keys
 from harness.verify.explore import guesses
+from harness.verify.explore.search import Search
 
 NUMBERS = "".join(
     f"{100 + row} DATA {','.join(str(16 * row + at) for at in range(16))}\n" for row in range(16)
@@ -40,13 +39,17 @@ def test_the_key_of_every_keyboard_code_survives_its_spelling():
     ],
     ids=["GET", "INPUT", "polling"],
 )
-def test_every_move_survives_its_spelling(player_of, source, kinds):
-    player = player_of(f"{source}\n{NUMBERS}")
-    player.restart(1)
-    player.play([keys.UNTIL_INPUT, keys.HoldForReads(frozenset(), 8)])
-    guesser = guesses.Guesser(player, Random(1), [])
-    guesser.note(player.site, set(player.ran), player.draws)
-    moves = [guesser.move() for _ in range(1000)]
+def test_every_move_survives_its_spelling(player_of, monkeypatch, source, kinds):
+    moves, guess = [], guesses.Guesser.move
+
+    def guess_many(*args):
+        moves.extend(guess(*args) for _ in range(50))
+        return moves[-1]
+
+    monkeypatch.setattr(guesses.Guesser, "move", guess_many)
+    search = Search(player_of(f"{source}\n{NUMBERS}"), 1)
+    while len(moves) < 2000:
+        search.episode()
     assert {type(step) for move in moves for step in move} >= kinds
     assert [move for move in moves if spelled_and_read(move) != move] == []
     assert keys.named("CTRL-3").code not in {

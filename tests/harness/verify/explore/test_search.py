@@ -22,7 +22,7 @@ def search(player, effort, until=lambda harvest: harvest.faults):
     return harvest
 
 
-@pytest.mark.parametrize("name", ["password", "raffle", "plates", "garden"])
+@pytest.mark.parametrize("name", ["password", "raffle", "plates", "capitals"])
 def test_a_deep_fault_is_found_and_confirmed(player_of, name):
     player, known = player_of(BENCHMARKS / "faults" / f"{name}.bas"), FAULTS[name]
     fault = Fault(known["kind"], known["line"], known["code"])
