@@ -34,13 +34,12 @@ def compare(one: Contender, other: Contender, budget: Budget, *, colour: bool) -
     if difference:
         return _describe(difference, one, other, colour=colour), FINDING
     lines = searching.set_apart(extent) + searching.never_reached(extent)
-    compared = extent.harvest.moves - extent.harvest.excuses.total()
-    if compared <= 0:
+    if not extent.compared:
         lines.append(f"UNDECIDED: {one.title} and {other.title} could not be compared")
         return "\n".join(lines), ENVIRONMENT
     lines.append(
         f"PASS: no difference between {one.title} and {other.title} in"
-        f" {common.counted(compared, 'move')}, which reached {searching.reach(extent)}"
+        f" {common.counted(extent.compared, 'move')}, which reached {searching.reach(extent)}"
     )
     return "\n".join(lines), 0
 

@@ -13,7 +13,7 @@ from harness.programs import Loaded
 from harness.verify.explore import findings, workers
 from harness.verify.explore.endings import Fault, Route
 from harness.verify.explore.findings import Finding
-from harness.verify.explore.pair import DIFFERENCE, Pair, Parted, Side
+from harness.verify.explore.pair import DIFFERENCE, NOT_LEVEL, Pair, Parted, Side
 from harness.verify.explore.player import Player
 from harness.verify.explore.search import Harvest
 from harness.verify.explore.shrink import replay, shrink
@@ -21,6 +21,7 @@ from harness.verify.explore.sites import Site, sites_of
 
 _SHRINKING_EFFORT, _LEAST_SHRINKING_EFFORT = 60_000, 5000
 """In frames: for all findings together, and for each at least."""
+_NOT_AGAIN = "they differed once, but not on a second try"
 
 
 class Progress(NamedTuple):
@@ -59,6 +60,12 @@ class Extent:
     @property
     def covered(self) -> int:
         return len(self.statements) - len(self.missed)
+
+    @property
+    def compared(self) -> int:
+        """For `diff`: the moves after which the two were seen to be the same."""
+        excuses = self.harvest.excuses
+        return self.harvest.moves - excuses[NOT_LEVEL] - excuses[_NOT_AGAIN]
 
 
 class Exploration(NamedTuple):
@@ -106,7 +113,7 @@ def diff(first: Side, second: Side, budget: Budget, show: Show) -> tuple[Extent,
                 for sighting in extent.harvest.faults.pop(DIFFERENCE, []):
                     if difference := _confirm_difference(pair, sighting.route):
                         return extent, difference
-                    extent.harvest.excuses["they differed once, but not on a second try"] += 1
+                    extent.harvest.excuses[_NOT_AGAIN] += 1
     return extent, None
 
 
@@ -135,9 +142,11 @@ def _search(
 
 def _confirm_difference(pair: Pair, route: Route) -> Difference | None:
     lead = pair.players[0]
-    for player in pair.players:
-        player.is_patient = True
     parted = replay(pair, route)
+    if isinstance(parted, Parted) and parted.may_be_speed:
+        for player in pair.players:
+            player.is_patient = True
+        parted = replay(pair, route)
     if all(step == keys.UNTIL_INPUT for step in route.steps):
         route = route._replace(steps=())  # nothing to shrink, and each try may take long
     elif isinstance(parted, Parted):

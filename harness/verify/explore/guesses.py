@@ -95,13 +95,14 @@ class Guesser:
         effect, move = frozenset(ran), _without_draws(move)
         if effect in sequel.by_effect:
             sequel.by_effect[effect] = min(sequel.by_effect[effect], move, key=len)
-        elif len(sequel.by_effect) < _MOST_PROVEN and move.count(keys.ENTER) < 2:
+        elif len(sequel.by_effect) < _MOST_PROVEN and _is_one_input(rest, move):
             sequel.by_effect[effect] = move
 
     def note_success(self, rest: Site | None, move: Move) -> None:
         """A line that has brought news may do so elsewhere, and so may its words in another."""
         lines, move = self._sequels[rest].lines, _without_draws(move)
-        if move.count(keys.ENTER) == 1 and move not in lines and len(lines) < _MOST_PROVEN:
+        is_new = move not in lines and len(lines) < _MOST_PROVEN
+        if is_new and rest and rest.keyword == keywords.INPUT and _is_one_input(rest, move):
             lines.append(move)
 
     def move(self) -> Move:
@@ -114,7 +115,7 @@ class Guesser:
         chosen: Move = []
         if sequel.draws and random.random() < (0.4 if player.site else 0.8):
             chosen = self._draws(sequel.draws, self._near.drawing)
-        if roll < 0.35 and len(sequel.by_effect) > 1:
+        if roll < 0.3 and len(sequel.by_effect) > 1:
             return chosen + random.choice(list(sequel.by_effect.values()))
         if roll < 0.5 and sequel.lines:
             return chosen + self._varied(random.choice(sequel.lines))
@@ -153,7 +154,7 @@ class Guesser:
     def _varied(self, move: Move) -> Move:
         """If it is a line of several words, one of them may give way to another."""
         spaces = [at for at, step in enumerate(move) if step == _SPACE]
-        if not spaces or move[-1] != keys.ENTER or self._random.random() < 0.3:
+        if not spaces or self._random.random() < 0.2:
             return move
         if self._random.random() < 0.5:
             return [*_typed(self._word()), *move[spaces[0] :]][-_LONGEST_LINE:]
@@ -219,7 +220,7 @@ class Guesser:
         value, is_prompt = self._variable(string=True) if roll < 0.4 else None, False
         if not isinstance(value, bytes):
             if not (site := self._source(of_strings=True)):
-                return random.choice(_USUAL_TEXTS)
+                return random.choice(_PLAIN_KEYS).name.encode()
             value = random.choice(site.strings)
             is_prompt = site.is_output
         text = bytes(byte & 0x7F for byte in value) if len(value) > 1 else value
@@ -367,6 +368,12 @@ class Guesser:
             if 0 <= fraction < 1:
                 return min(round(fraction * keys.MILLION), chance.LARGEST)
         return random.randrange(1000) * 1000
+
+
+def _is_one_input(rest: Site | None, move: Move) -> bool:
+    if rest and rest.keyword == keywords.INPUT:
+        return move.count(keys.ENTER) == 1 and move[-1] == keys.ENTER
+    return len(move) == 1
 
 
 def _without_draws(move: Move) -> Move:

@@ -66,8 +66,8 @@ def leak(machine: Machine, most: int) -> Fault | None:
     """The fault of a stack that is deeper than `most`."""
     if not stack.is_deeper_than(machine.memory, most):
         return None
-    lines = Counter(entry.line for entry in stack.entries(machine.memory))
-    return Fault("stack", lines.most_common(1)[0][0])
+    lines = Counter(entry.line for entry in stack.entries(machine.memory) if entry.is_gosub)
+    return Fault("stack", max(lines, key=lines.__getitem__)) if lines else None
 
 
 def judge(machine: Machine, samples: Sequence[Sample]) -> Endless:

@@ -11,7 +11,8 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from atari import Screen, keys
-from atari.memory_map import CHBAS, DINDEX, PCOLR0, RAMTOP
+from atari.memory_map import CHBAS, DINDEX, LMARGN, PCOLR0, RAMTOP, ROWCRS, TXTROW
+from harness.emulator.cursors import WINDOW_HEIGHT, has_window
 from harness.emulator.setup import Setup
 from harness.errors import ProgramError
 from harness.programs import Loaded
@@ -23,7 +24,9 @@ from harness.verify.explore.sites import Site
 Side = tuple[Loaded, Setup]
 
 DIFFERENCE = Fault("difference")
-_OWN_WORDS = re.compile(rb"READY|STOPPED +AT LINE|ERROR-", re.IGNORECASE)
+NOT_LEVEL = "two runs without input could not be brought level, and were not compared"
+_RUNS_ON = "runs on without asking for input"
+_OWN_WORDS = re.compile(rb"READY|(STOPPED|ERROR-).*", re.IGNORECASE)
 _FONT_SIZE = 512
 _STATEMENTS_LAST = 6000
 """The most frames that we wait for the next pause of the log."""
@@ -64,6 +67,11 @@ class Parted(Over):
     def __init__(self, views: tuple[View, View]) -> None:
         super().__init__(DIFFERENCE)
         self.views = views
+
+    @property
+    def may_be_speed(self) -> bool:
+        """Whether just one has not come to rest, which it might if it were given longer."""
+        return [view.doing for view in self.views].count(_RUNS_ON) == 1
 
     @property
     def aspects(self) -> list[str]:
@@ -125,8 +133,8 @@ class Pair:
             one, other = map(_view, self.players, endings)
             if one != other:
                 raise Parted((one, other))
-            if endings[0]:
-                raise Over
+            if ending := endings[0]:
+                raise Over(excuse=ending.excuse if isinstance(ending, Endless) else None)
 
     def _bring_level(self) -> None:
         """Both run on without input. Let the slower catch up, unless both have fallen silent."""
@@ -138,9 +146,7 @@ class Pair:
                 outputs = max(player.tracer.outputs for player in players)
                 if all(_run_to_output(player, outputs) for player in players):
                     return
-        raise Over(
-            excuse="two runs without input could not be brought level, and were not compared"
-        )
+        raise Over(excuse=NOT_LEVEL)
 
     def reads_a_clock(self) -> Site | None:
         """A statement that makes speed matter, if one has run."""
@@ -185,7 +191,7 @@ def _view(player: Player, ending: Over | None) -> View:
     memory = machine.display_memory()
     screen, font = display.text(memory), memory[CHBAS] << 8
     if ending and not isinstance(ending, Endless):
-        screen = _without_own_words(screen)
+        screen = _without_own_words(screen, memory)
     return View(
         doing=_doing(player, ending),
         screen=screen,
@@ -208,13 +214,19 @@ def _doing(player: Player, ending: Over | None) -> str:
         case None:
             return f"reads address {player.machine.polled}"
         case Endless():
-            return "runs on without asking for input"
+            return _RUNS_ON
     if error := player.machine.error:
         return f"has stopped with error {error.code}"
     return "has crashed" if ending.fault and ending.fault.kind == "crash" else "has ended"
 
 
-def _without_own_words(screen: Screen) -> Screen:
-    """With those rows blank in which BASIC has put its prompt or a message."""
-    rows = (b" " * len(row) if _OWN_WORDS.search(row) else row for row in screen.rows)
-    return Screen(b"".join(rows), screen.width)
+def _without_own_words(screen: Screen, memory: bytearray) -> Screen:
+    """Without the prompt or the message that BASIC has just put in the row above the cursor."""
+    row = memory[ROWCRS] - 1
+    if has_window(memory):
+        row = screen.height - WINDOW_HEIGHT + memory[TXTROW] - 1
+    if row in range(screen.height) and (
+        words := _OWN_WORDS.match(screen.rows[row], memory[LMARGN])
+    ):
+        return screen.paint([(words.start(), row, b" " * len(words[0]))])
+    return screen

@@ -128,3 +128,16 @@ def test_pack_verify_writes_nothing_if_the_packer_is_wrong(cli, listing, monkeyp
 def test_seconds_without_verify_is_wrong_usage(cli):
     result = cli("pack", "nim", "--seconds", 5)
     assert (result.exit_code, "give --verify too" in result.stderr) == (2, True)
+
+
+@pytest.mark.parametrize("start", ["", "GRAPHICS 3:"], ids=["full screen", "text window"])
+@pytest.mark.parametrize("words", ["READY", "GET READY", "STOPPED AT LINE", "ERROR-"])
+def test_a_program_s_own_words_count_even_if_they_are_basic_s(diff, start, words):
+    result = diff(*(f'10 {start}PRINT "{words} {number}";:END\n' for number in (1, 2)))
+    assert result.exit_code == 1, result.stdout
+
+
+def test_it_says_when_both_wait_for_input_that_it_cannot_give(diff):
+    result = diff(*(f"10 IF PEEK(1536)=0 THEN 10\n20 PRINT {number}\n" for number in (1, 2)))
+    assert "Counted apart: a loop waited for a clock, a paddle or the like" in result.stdout
+    assert "Never reached, by line: 20" in result.stdout
