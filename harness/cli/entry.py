@@ -1,5 +1,6 @@
 """``pyatari entry``: the ZIP for the ten-liner contest."""
 
+import sys
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import click
 from atari import FormatError
 from atari.basic import checks
 from atari.basic.contest import CATEGORIES, ContestCategory
+from atari.basic.pack import DoesNotFit
 from harness import files, programs
 from harness.cli import common, machine_options, options
 from harness.emulator import roms
@@ -28,6 +30,34 @@ def _require_fit(subject: checks.Subject, category: ContestCategory) -> None:
         raise FormatError(f"{subject.name}: the program has no lines")
     if not all(breach.warning for breach in checks.breaches(subject, category)):
         raise ProgramError(f"{subject.name}: it breaks the rules of {category.name}; no ZIP made")
+
+
+def _fitted(
+    source: checks.Subject, category: ContestCategory | None, pack: bool | None
+) -> tuple[checks.Subject, ContestCategory]:
+    """The program as it is handed in, and its category. Findings point into the source."""
+    from harness.entry import packing
+
+    if not (packing.is_long(source) if pack is None else pack):
+        rules = category or checks.tightest(source)
+        _require_fit(source, rules)
+        return source, rules
+    unlimited = (category or checks.tightest(source))._replace(width=sys.maxsize, lines=sys.maxsize)
+    _require_fit(source, unlimited)
+    try:
+        subject, rules = packing.packed(source, category)
+    except DoesNotFit as error:
+        raise ProgramError(f"{error}\nno ZIP made") from None
+    common.notify(
+        f"{source.name}: packed into {common.counted(len(subject.typed), 'line')} for {rules.name}"
+    )
+    return subject, rules
+
+
+def _one_line(_context: click.Context, _option: click.Parameter, text: str | None) -> str | None:
+    if text is not None and not (text.strip() and text.isprintable()):
+        raise click.BadParameter("give one line of text")
+    return text and text.strip()
 
 
 def _strict_if_possible(setup: Setup) -> Setup:
@@ -60,6 +90,13 @@ def _description(program: str, path: Path | None) -> dict[str, bytes]:
 @options.output("The ZIP to write.", required=True, metavar="X.zip")
 @options.category("By default, the tightest that fits.")
 @click.option(
+    "--pack/--no-pack",
+    default=None,
+    help="By default, free-form source and more than ten lines are packed.",
+)
+@click.option("--title", callback=_one_line, help="The program's name, in place of its file's.")
+@click.option("--author", callback=_one_line, help="Your name.")
+@click.option(
     "--description", type=options.PATH, help="Your text about the program and how to play it."
 )
 @click.option(
@@ -82,6 +119,9 @@ def command(
     program: str,
     output: Path,
     category: str | None,
+    pack: bool | None,
+    title: str | None,
+    author: str | None,
     description: Path | None,
     key_scripts: tuple[str, ...],
     seed: int,
@@ -91,8 +131,8 @@ def command(
 ) -> None:
     """Make the ten-liner contest's ZIP for PROGRAM.
 
-    It holds the disk, the description, how to start it, the proof of the line lengths,
-    screenshots, and GIFs of the listing and of play.
+    A long source is packed first. The ZIP holds the disk, the description, how to start it, the
+    proof of the line lengths, screenshots, and GIFs of the listing and of play.
     """
     from harness.entry import ContestEntry, archive  # numpy and Pillow are slow to import
 
@@ -102,15 +142,14 @@ def command(
 
     loaded = common.load(program, form)
     described = _description(program, description)
-    subject = checks.Subject(loaded.program, loaded.name, loaded.listing)
-    rules = CATEGORIES[category] if category else checks.tightest(subject)
-    _require_fit(subject, rules)
-    entry = ContestEntry(subject, loaded.stem, rules, _strict_if_possible(setup))
+    source = checks.Subject(loaded.program, loaded.name, loaded.listing)
+    subject, rules = _fitted(source, CATEGORIES[category] if category else None, pack)
+    entry = ContestEntry(subject, loaded.stem, rules, _strict_if_possible(setup), title, author)
     try:
         contents = entry.files(key_scripts, frames, seed)
     except ProgramError as error:
         advice = " (raise --frames, or leave out --keys)" if isinstance(error, Hang) else ""
-        raise ProgramError(f"{loaded.name}: {error}{advice}; no ZIP made") from None
+        raise ProgramError(f"{subject.name}: {error}{advice}; no ZIP made") from None
     if not described:
         common.notify(
             "warning: the contest asks for a description with instructions, and this ZIP has only"

@@ -135,3 +135,65 @@ def test_a_refusal_leaves_the_old_zip(cli, text, options, status, words):
     assert result.exit_code == status
     assert words in result.stderr
     assert Path("x.zip").read_text() == "old"
+
+
+def long_source(statements):
+    return "total = 0\n" + "total = total + 1234\n" * statements + '? "SUM ";total\n'
+
+
+@pytest.mark.parametrize(
+    ("statements", "options", "category"),
+    [
+        (30, [], "PUR-80"),
+        (100, [], "PUR-120"),
+        (30, ["--category", "pur-120"], "PUR-120"),
+        (30, ["--no-pack"], "EXTREME-256"),
+    ],
+)
+def test_a_long_source_is_packed_to_the_tightest_category(
+    cli, atari, statements, options, category
+):
+    Path("sum.bas").write_text(long_source(statements).replace("1234", "1234*1"))
+    result = cli("entry", "sum.bas", "-o", "x.zip", *options)
+    assert f"an entry for {category}," in result.stdout
+    image = unzipped("x.zip")["sum.atr"]
+    lines = Disk.from_bytes(image).read("SUM.LST").split(b"\x9b")[:-1]
+    assert len(lines) <= 10
+    assert max(map(len, lines)) <= CATEGORIES[category].width
+    Path("sum.atr").write_bytes(image)
+    atari.run("sum.atr")
+    assert f"SUM {1234 * statements}" in atari.screen
+
+
+def test_ten_numbered_lines_are_packed_only_on_request(cli):
+    Path("a.bas").write_text('10 PRINT "HI":REM ' + "X" * 80)
+    assert "PUR-120" in cli("entry", "a.bas", "-o", "x.zip").stdout
+    assert "PUR-80" in cli("entry", "a.bas", "-o", "x.zip", "--pack").stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [(long_source(300), "does not fit"), (long_source(3) + "a = usr(1536)\n", "a.bas:6:5")],
+)
+def test_a_long_source_that_cannot_be_entered(cli, text, words):
+    Path("a.bas").write_text(text)
+    result = cli("entry", "a.bas", "-o", "x.zip", "--category", "PUR-80")
+    assert result.exit_code == 1
+    assert words in result.stderr
+    assert not Path("x.zip").exists()
+
+
+def test_the_title_and_the_author_head_the_texts(cli):
+    Path("a.bas").write_text("1END")
+    cli("entry", "a.bas", "-o", "x.zip", "--title", "Cave Diver", "--author", "Zoë")
+    files = unzipped("x.zip")
+    for name in ("description.txt", "how-to-start.txt", "proof.txt"):
+        assert "Cave Diver, by Zoë" in files[name].decode().splitlines()[0]
+
+
+@pytest.mark.parametrize(("option", "text"), [("--title", " "), ("--author", "A\nB")])
+def test_a_title_and_an_author_are_one_line_of_text(cli, option, text):
+    Path("a.bas").write_text("1END")
+    result = cli("entry", "a.bas", "-o", "x.zip", option, text)
+    assert result.exit_code == 2
+    assert option in result.stderr

@@ -1,4 +1,4 @@
-"""An entry for the ten-liner contest: the files that the jury asks for, in one ZIP."""
+"""The files of an entry, and the ZIP that holds them."""
 
 import io
 import zipfile
@@ -43,6 +43,13 @@ class ContestEntry:
     stem: str
     category: ContestCategory
     setup: Setup
+    title: str | None = None
+    author: str | None = None
+
+    @property
+    def heading(self) -> str:
+        """The title, or else the program's name, with its author if there is one."""
+        return (self.title or self.stem) + (f", by {self.author}" if self.author else "")
 
     @property
     def saved_name(self) -> str:
@@ -88,7 +95,7 @@ class ContestEntry:
     def bare_description(self) -> str:
         """What stands in for the author's description, if there is none."""
         return (
-            f"{self.stem}\n\n"
+            f"{self.heading}\n\n"
             f"An Atari BASIC program for the {self.category.name} category of the BASIC 10 Liner"
             f" contest.\nBoot {self.disk_name} with BASIC switched on: see how-to-start.txt.\n"
         )
@@ -96,7 +103,7 @@ class ContestEntry:
     def how_to_start(self) -> str:
         video, is_xl = "PAL" if self.setup.pal else "NTSC", self.setup.machine == "xl"
         return _HOW_TO_START.format(
-            title=self.stem,
+            title=self.heading,
             machine="800XL" if is_xl else self.setup.machine.upper(),
             model="xl" if is_xl else "atari",
             video=video,
@@ -111,7 +118,7 @@ class ContestEntry:
         name, width, most = self.category
         typed = self.subject.typed
         rows = [
-            f"{self.stem}: {name} allows {most} lines of {width} characters.",
+            f"{self.heading}: {name} allows {most} lines of {width} characters.",
             f"Lines: {len(typed)}. The longest has {max(map(len, typed.values()))} characters.",
             "Each glyph below is one character. Inverse video shows only in proof.png.",
         ]

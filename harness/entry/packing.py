@@ -1,0 +1,33 @@
+"""Packs a long source for the contest, into the tightest category that holds it."""
+
+from atari import atascii
+from atari.basic import tokenize
+from atari.basic.checks import Subject
+from atari.basic.contest import CATEGORIES, ContestCategory
+from atari.basic.pack import DoesNotFit, pack
+
+_BY_DEFAULT = [CATEGORIES[name] for name in ("PUR-80", "PUR-120", "EXTREME-256")]
+
+
+def is_long(subject: Subject) -> bool:
+    """Whether it was written to be packed. Up to ten numbered lines are the author's own work."""
+    free_form = subject.listing is not None and subject.listing.free_form
+    return free_form or len(subject.typed) > _BY_DEFAULT[-1].lines
+
+
+def packed(source: Subject, category: ContestCategory | None) -> tuple[Subject, ContestCategory]:
+    """The ten-liner, and its category. Raises `DoesNotFit` for the last one that was tried."""
+    *tighter, last = [category] if category else _BY_DEFAULT
+    for candidate in tighter:
+        try:
+            return _pack(source, candidate), candidate
+        except DoesNotFit:
+            continue
+    return _pack(source, last), last
+
+
+def _pack(source: Subject, category: ContestCategory) -> Subject:
+    lines = pack(source.program, category.width, category.lines, name=source.name).lines
+    name = f"{source.name} (packed)"
+    listing = tokenize(b"".join(line + bytes([atascii.EOL]) for line in lines), name, "atascii")
+    return Subject(listing.program, name, listing)
