@@ -25,3 +25,9 @@ def draw_frame(memory: bytes, registers: antic.Registers, *, pal: bool = False) 
     image = Image.fromarray(pixels[:, _VISIBLE])
     image.putpalette(palette(pal))
     return image
+
+
+def overlaps(memory: bytes, registers: antic.Registers) -> dict[str, frozenset[str]]:
+    """What each player and missile touches in the frame that `draw_frame` draws."""
+    cells = np.frombuffer(memory, np.uint8)
+    return gtia.touches(antic.playfield(cells, registers), cells, registers)

@@ -5,10 +5,12 @@ register PRIOR decides which of them hide which. `_priorities` works that out fo
 that colouring a frame is one lookup in that table.
 """
 
+from collections.abc import Iterator
 from functools import lru_cache
 
 import numpy as np
 
+from atari import sprites
 from atari.picture.antic import CLOCKS, HEIGHT, PF0, PF1, PF2, PF3, TOP, Bytes, Playfield, Registers
 
 _P0, _P1, _P2, _P3 = _PLAYERS = 0x10, 0x20, 0x40, 0x80
@@ -16,11 +18,12 @@ _P0, _P1, _P2, _P3 = _PLAYERS = 0x10, 0x20, 0x40, 0x80
 _COLOURS = [f"COL{kind}{n}" for kind in ("PF", "PM") for n in range(4)]
 """The register for each bit of that byte."""
 
-_FETCH_MISSILES, _FETCH_PLAYERS, _SINGLE_LINE = 4, 8, 0x10  # bits of DMACTL
-_TAKE_MISSILES, _TAKE_PLAYERS = 1, 2  # of GRACTL
-_FIFTH_PLAYER, _MIX_PLAYERS = 0x10, 0x20  # of PRIOR
+_FIFTH_PLAYER, _MIX_PLAYERS = sprites.FIFTH_PLAYER, 0x20  # bits of PRIOR
 _SHADES, _NINE_COLOURS, _HUES = 1, 2, 3  # its top two bits: GRAPHICS 9, 10 and 11
-_STRETCH = (1, 2, 1, 4)
+_OVERHANG = 32
+"""How far the widest player can hang over the right edge."""
+_COLLIDING = slice(34, 222)
+"""The colour clocks at which GTIA notices collisions."""
 _NINE_SIGNALS = np.array([*_PLAYERS, PF0, PF1, PF2, PF3, 0, 0, 0, 0, PF0, PF1, PF2, PF3], np.uint8)
 
 
@@ -29,21 +32,21 @@ def colours(field: Playfield, memory: Bytes, registers: Registers) -> Bytes:
     # GTIA ignores the lowest bit of a colour register.
     inks = tuple(registers[name] & 0xFE for name in _COLOURS)
     background, prior = registers["COLBK"] & 0xFE, registers["PRIOR"]
-    table, sprites = _priorities(prior, inks, background), _sprites(memory, registers)
+    table, moving = _priorities(prior, inks, background), _sprites(memory, registers)
     if not (mode := prior >> 6):
         # A high-resolution pixel has only a brightness of its own, even on top of a player.
-        under = table.take(field.signals | sprites).repeat(2, axis=1)
+        under = table.take(field.signals | moving).repeat(2, axis=1)
         return np.where(field.lit, under & 0xF0 | inks[1] & 0x0F, under).astype(np.uint8)
 
     values = _nibbles(field)
     if mode == _NINE_COLOURS:
         signals = _NINE_SIGNALS[np.roll(values, 1, axis=1)]  # this mode is one clock late
-        return np.asarray(table[signals | sprites]).repeat(2, axis=1)
-    under = table[sprites]
+        return np.asarray(table[signals | moving]).repeat(2, axis=1)
+    under = table[moving]
     tinted = (
         under | values if mode == _SHADES else np.where(values, under | values << 4, under & 0xF0)
     )
-    return np.where(sprites >= _P0, under, tinted).repeat(2, axis=1)
+    return np.where(moving >= _P0, under, tinted).repeat(2, axis=1)
 
 
 def _nibbles(field: Playfield) -> Bytes:
@@ -94,33 +97,52 @@ def _hidden(signals: int, prior: int) -> int:
 
 def _sprites(memory: Bytes, registers: Registers) -> Bytes:
     """The signals of the players and missiles, at each scan line and colour clock."""
-    signals = np.zeros((HEIGHT, CLOCKS + 32), np.uint8)  # with room for one that hangs over
-    dma, taken, delays = registers["DMACTL"], registers["GRACTL"], registers["VDELAY"]
-
-    def shape(strip: int, fetched: int, held: str, delayed: int) -> Bytes:
-        """A byte for each scan line: from memory, or else whatever was put in the register."""
-        if not fetched:
-            return np.full(HEIGHT, registers[held], np.uint8)
-        lines = np.arange(TOP, TOP + HEIGHT)
-        if dma & _SINGLE_LINE:
-            return memory[(registers["PMBASE"] & 0xF8 | strip) * 256 + lines]
-        start = (registers["PMBASE"] & 0xFC) * 256 + strip * 128
-        return np.roll(memory[start + lines // 2], delayed)  # the top line is the last frame's
-
-    def place(bits: Bytes, left: int, size: int, signal: int) -> None:
-        wide = bits.repeat(_STRETCH[size & 3], axis=1)
-        signals[:, left : left + wide.shape[1]] |= wide * np.uint8(signal)
-
-    players = dma & _FETCH_PLAYERS and taken & _TAKE_PLAYERS
-    missiles = dma & (_FETCH_PLAYERS | _FETCH_MISSILES) and taken & _TAKE_MISSILES
-    for n, signal in enumerate(_PLAYERS):
-        bits = np.unpackbits(shape(4 + n, players, f"GRAFP{n}", delays >> 4 + n & 1)[:, None], 1)
-        place(bits, registers[f"HPOSP{n}"], registers[f"SIZEP{n}"], signal)
-        bits = np.unpackbits(shape(3, missiles, "GRAFM", delays >> n & 1)[:, None], 1)
-        place(
-            bits[:, 6 - 2 * n : 8 - 2 * n],
-            registers[f"HPOSM{n}"],
-            registers["SIZEM"] >> 2 * n,
-            PF3 if registers["PRIOR"] & _FIFTH_PLAYER else signal,
-        )
+    signals = np.zeros((HEIGHT, CLOCKS + _OVERHANG), np.uint8)
+    for name, left, bits in _placed(memory, registers):
+        is_fifth = name[0] == "M" and registers["PRIOR"] & _FIFTH_PLAYER
+        signal = PF3 if is_fifth else _PLAYERS[int(name[1])]
+        signals[:, left : left + bits.shape[1]] |= bits * np.uint8(signal)
     return signals[:, :CLOCKS]
+
+
+def _placed(memory: Bytes, registers: Registers) -> Iterator[tuple[str, int, Bytes]]:
+    """Each sprite that is not blank: its name, its left edge, and its bits by line and clock."""
+    for name in sprites.NAMES:
+        start, length = sprites.strip(name, registers)
+        if start is None:
+            rows = np.full(HEIGHT, registers[sprites.shape_register(name)], np.uint8)
+        elif length == sprites.SINGLE_LINES:
+            rows = memory[start + TOP : start + TOP + HEIGHT]
+        else:
+            rows = memory[start + TOP // 2 : start + (TOP + HEIGHT) // 2].repeat(2)
+            if sprites.is_delayed(name, registers):
+                rows = np.roll(rows, 1)  # the top line is the last frame's
+        if rows.any():
+            bits = np.unpackbits(rows[:, None], 1)
+            if name[0] == "M":
+                bits = bits[:, 6 - 2 * int(name[1]) :][:, :2]
+            yield name, registers[f"HPOS{name}"], bits.repeat(sprites.size(name, registers), axis=1)
+
+
+def touches(field: Playfield, memory: Bytes, registers: Registers) -> dict[str, frozenset[str]]:
+    """For each sprite, the other sprites and the playfield's colours that share a point with it."""
+    if (mode := registers["PRIOR"] >> 6) == _NINE_COLOURS:
+        solid = _NINE_SIGNALS[np.roll(_nibbles(field), 1, axis=1)]
+    elif mode:
+        solid = np.zeros_like(field.signals)
+    else:  # in high resolution, only the pixels that are on collide
+        solid = np.where(field.fine, (field.lit[:, ::2] | field.lit[:, 1::2]) * PF2, field.signals)
+    places: dict[str, Bytes] = {f"PF{n}": (solid >> n & 1).astype(np.uint8) for n in range(4)}
+    for name, left, bits in _placed(memory, registers):
+        whole = np.zeros((HEIGHT, CLOCKS + _OVERHANG), np.uint8)
+        whole[:, left : left + bits.shape[1]] = bits
+        places[name] = whole[:, :CLOCKS]
+    seen = {name: place[:, _COLLIDING] for name, place in places.items()}
+    return {
+        name: frozenset(
+            other
+            for other in seen
+            if name in seen and other != name and (seen[name] & seen[other]).any()
+        )
+        for name in sprites.NAMES
+    }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -21,9 +21,10 @@ from harness.emulator.machine import Machine
 from harness.emulator.saved import SavedMachine
 from harness.emulator.setup import Setup
 from harness.errors import BasicError, Hang
-from harness.session import direct, display
+from harness.session import direct, display, sprites, until
 from harness.session.driver import Driver, Locks
 from harness.session.engine import Engine
+from harness.session.sprites import Sprite
 from harness.session.variables import Variables
 
 if TYPE_CHECKING:
@@ -242,6 +243,24 @@ class Atari:
                 raise Hang(f"{text!r} did not appear within {limit:,} frames{driver.place()}")
             driver.run_until_input(1, frozenset())
 
+    def run_until(self, condition: Callable[[], object], limit: int | None = None) -> None:
+        """Run a frame at a time until `condition()` is true. It may read the session as it likes.
+
+        ::
+
+            atari.stick("left")
+            atari.run_until(lambda: atari.players[0].x < 100)
+
+        Raises `Hang`, with what the condition last read, after `limit` frames. Without a `limit`
+        that is the session's, or 600 frames once the program has ended or waits for a key.
+        """
+        start = self.frames
+        try:
+            until.run(self, self._driver, condition, limit)
+        finally:
+            if self.frames > start:
+                self._remember(str(keys.Hold(frozenset(), self.frames - start)))
+
     def run_frames(self, count: int) -> None:
         """Run for exactly `count` frames, unless a `ProgramError` comes first."""
         self._perform([keys.Hold(frozenset(), count)], wait=False)
@@ -439,6 +458,16 @@ class Atari:
         from harness.session.picture import draw
 
         return draw(self._machine)
+
+    @property
+    def players(self) -> tuple[Sprite, ...]:
+        """The four players, as they are now."""
+        return sprites.read(self._machine, "P")
+
+    @property
+    def missiles(self) -> tuple[Sprite, ...]:
+        """The four missiles, as they are now."""
+        return sprites.read(self._machine, "M")
 
     @property
     def colours(self) -> dict[int, int]:
