@@ -14,12 +14,12 @@ if TYPE_CHECKING:
         VariableError,
     )
     from harness.observe.coverage import Coverage, Missed
-    from harness.session import Atari, Snapshot, Sprite, Variables, Voice
+    from harness.session import Atari, Note, Snapshot, Sprite, Variables, Voice
     from harness.verify.lockstep import Game, Lockstep
     from harness.verify.sweep import Sweep
 
 _HOMES = {
-    **dict.fromkeys(("Atari", "Snapshot", "Sprite", "Variables", "Voice"), "session"),
+    **dict.fromkeys(("Atari", "Note", "Snapshot", "Sprite", "Variables", "Voice"), "session"),
     "Coverage": "observe.coverage",
     "Missed": "observe.coverage",
     "Game": "verify.lockstep",
@@ -38,6 +38,7 @@ __all__ = [
     "Hang",
     "Lockstep",
     "Missed",
+    "Note",
     "ProgramError",
     "Snapshot",
     "Sprite",

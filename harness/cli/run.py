@@ -18,6 +18,8 @@ from harness.observe.coverage_outputs import Outputs, percentage
 from harness.observe.stack_limit import StackLimit
 from harness.session import Atari, atari_with
 
+_WAV_MINUTES = 30
+
 
 def _type_keys(atari: Atari, keys: str, frames: int | None) -> None:
     """With `frames`, a program that polls or never asks for input runs on until they are over."""
@@ -30,6 +32,21 @@ def _type_keys(atari: Atari, keys: str, frames: int | None) -> None:
         atari.type(keys, wait=False)
         atari.engine.driver.wait(watched=frozenset())
     atari.engine.driver.raise_fault()
+
+
+def _write_wav(atari: Atari, path: Path) -> None:
+    from atari.sound.wav import wav  # numpy is slow to import
+
+    stretches, room = [], _WAV_MINUTES * 60 * (50 if atari.pal else 60)
+    for stretch in atari.engine.machine.sound.stretches():
+        if room > 0:
+            stretches.append(stretch._replace(frames=min(stretch.frames, room)))
+        room -= stretch.frames
+    files.write(path, wav(stretches, atari.pal))
+    if room < 0:
+        common.notify(f"{path}: it has only the first {_WAV_MINUTES} minutes")
+    if not atari.played:
+        common.notify(f"{path}: it is silent: no voice sounded in the {atari.frames:,} frames")
 
 
 def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
@@ -59,6 +76,7 @@ def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
 )
 @click.option("--png", type=options.PATH, help="Also draw the screen to this file.")
 @click.option("--gif", type=options.PATH, help="Also film the run to this file.")
+@click.option("--wav", type=options.PATH, help="Also record the sound to this file.")
 @click.option("--coverage", is_flag=True, help="Also mark the statements that never ran.")
 @click.option("--coverage-branch", is_flag=True, help="Also name the ways an IF or ON never went.")
 @click.option("--coverage-lcov", type=options.PATH, help="Write the coverage to this LCOV file.")
@@ -81,6 +99,7 @@ def command(
     max_stack: int | None,
     png: Path | None,
     gif: Path | None,
+    wav: Path | None,
     coverage: bool,
     coverage_branch: bool,
     coverage_lcov: Path | None,
@@ -94,7 +113,7 @@ def command(
     """Run PROGRAM without a window, and print its last screen."""
     options.validate_keys(keys)
     loaded = common.load(program, form)
-    for output in (png, gif, coverage_lcov, coverage_html):
+    for output in (png, gif, wav, coverage_lcov, coverage_html):
         common.protect_inputs(output, program)
     outputs = Outputs(coverage_branch, coverage_lcov, coverage_html, coverage_fail_under)
     coverage = coverage or outputs != Outputs()
@@ -127,6 +146,8 @@ def command(
             click.echo(_as_json(atari, fault, setup))
         else:
             common.show_screen(atari.screen)
+        if wav:
+            _write_wav(atari, wav)
         if png:
             from atari.picture import png as encode
 

@@ -14,6 +14,8 @@ from harness.errors import EmulatorError
 
 BLANK_LINE = 248
 """The scan line on which the vertical blank begins, and with it a new frame."""
+_LINE_SIZE = 19
+"""A line of the log has nine registers in hexadecimal."""
 
 
 def scan_lines(pal: bool) -> int:
@@ -38,12 +40,21 @@ class FrameClock:
         ]
         self.ticks = 0
         """How often the beam had reached the last scan line, at the last `read`."""
+        self._log = bytearray()
 
     def read(self) -> None:
         """Bring `ticks` up to date."""
         with suppress(BlockingIOError):
             while log := os.read(self.descriptor, 1 << 16):
                 self.ticks += log.count(b"\n")
+                self._log += log
+
+    def take_lines(self, after: int) -> bytes:
+        """The log's lines since `ticks` was `after`. They can be taken only once."""
+        whole = self._log.rfind(b"\n") + 1
+        lines = bytes(self._log[max(whole - (self.ticks - after) * _LINE_SIZE, 0) : whole])
+        del self._log[:whole]
+        return lines
 
     def times_at(self, line: int, beam: int) -> int:
         """How often the beam has reached `line`, if it now stands on the line `beam`."""

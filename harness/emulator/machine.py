@@ -34,6 +34,7 @@ from harness.emulator.monitor import Registers
 from harness.emulator.process import PLAYBACK_FRAMES
 from harness.emulator.saved import Mark, SavedMachine, StopState
 from harness.emulator.setup import Setup
+from harness.emulator.sound_log import SoundLog
 from harness.emulator.surroundings import DISK, DiskAndChips
 from harness.errors import BasicError, Crash, EmulatorError, ProgramError
 
@@ -120,7 +121,7 @@ class Machine:
         if isinstance(start, SavedMachine):
             self._start_from(start)
             return
-        self._stop_state = StopState()
+        self._stop_state, self.sound = StopState(), SoundLog()
         self._start([DISK], {DISK: start})
         try:
             self.hooks = boot.hook_in(self.monitor, setup)
@@ -142,10 +143,12 @@ class Machine:
         self._kept_images: dict[tuple[bytes, Registers, int], str] = {}
         self._disk_and_chips = DiskAndChips(self.monitor, files[DISK])
         self._started_at, self._at_blank = self.frames, False
+        self._logged_ticks = 0
 
     def _start_from(self, image: SavedMachine) -> None:
         self.hooks, self._stop_state = image.hooks, image.stop_state
         self.frames, self._missed = image.frames, image.missed
+        self.sound = SoundLog(image.sound, image.frames)
         self._start(["-state", "state"], {"state": image.state, DISK: image.disk})
         self.pause_trace()
 
@@ -310,6 +313,7 @@ class Machine:
         passed = self._counter.run(frames, use_hook=use_brks)
         self.frames += passed
         self._missed += self._counter.missed - missed
+        self._log_sound()
         if passed:
             self._brks = 0
         if any(hooks.noted(self.monitor.memory, address) for address in self.logged_addresses):
@@ -353,6 +357,13 @@ class Machine:
         self.monitor.break_at_brk(use_brks)
         self.monitor.break_at(breakpoint_)
         return breakpoint_
+
+    def _log_sound(self) -> None:
+        clock = self.monitor.clock
+        if clock.ticks > self._logged_ticks:
+            last_frame = clock.ticks + self.frames - self._counter.counted
+            self.sound.add(clock.take_lines(self._logged_ticks), last_frame + 1)
+            self._logged_ticks = clock.ticks
 
     def _pass_on_trace(self) -> None:
         tracing = [observer for observer, _ in self._observers if observer.traces]
@@ -496,8 +507,9 @@ class Machine:
         line, stop_state = self._stop_line(), self._stop_state._replace(polled=None)
         state = self.monitor.save_state()  # which also brings the disk's file up to date
         disk = self.monitor.fetch(DISK)
+        time = self.frames, self._missed, line
         return SavedMachine(
-            self.setup, self.hooks, state, disk, self.frames, self._missed, line, stop_state
+            self.setup, self.hooks, state, disk, *time, stop_state, self.sound.saved()
         )
 
     def renew(self) -> None:
@@ -529,6 +541,7 @@ class Machine:
         self._started_at += image.frames - self.frames
         self.frames, self._missed, self._stop_state = image.frames, image.missed, image.stop_state
         self._disk_and_chips = DiskAndChips(self.monitor, image.disk)
+        self.sound = SoundLog(image.sound, image.frames)
         self.pause_trace()
         self._went_back()
 
@@ -613,6 +626,7 @@ class Machine:
         if any(mark.stop_state.chance for mark in marks):
             raise ValueError("keys cannot be pressed in bulk while RND is controlled")
         self._disk_and_chips.forget()
+        self._log_sound()  # or the clock's lines would pile up
         self._stop_state, self._at_blank = StopState(), False
         self._arm(frozenset(), None, None, use_brks=True)
         self._counter.may_overshoot = True

@@ -46,3 +46,5 @@ class SavedMachine:
     line: int | None
     """The scan line, if the clock hook had stopped the CPU."""
     stop_state: StopState
+    sound: bytes = field(default=b"", repr=False)
+    """What its `SoundLog` has saved."""

@@ -14,6 +14,7 @@ from atari import Screen, atascii, keys
 from atari.disk import Disk, boot_disk, dos_name
 from atari.errors import ArgumentError
 from atari.memory_map import CHIP_PAGES, PCOLR0
+from atari.sound.notes import Note, notes
 from harness import programs
 from harness.emulator import rom_folder
 from harness.emulator.hooks import PAGES, SIGNAL
@@ -479,6 +480,18 @@ class Atari:
         """What each of the four voices is playing."""
         chips = self._machine.chips()
         return tuple(Voice(chips[f"AUDF{n}"], *divmod(chips[f"AUDC{n}"], 16)) for n in "1234")
+
+    @property
+    def played(self) -> list[Note]:
+        """Every note since power-on, in order of its start. The voices are read once a frame.
+
+        ::
+
+            before = atari.frames
+            atari.press("FIRE")
+            assert [note.pitch for note in atari.played if note.start >= before] == [121, 60]
+        """
+        return notes(self._machine.sound.stretches(), self.pal)
 
     # Memory and the disk
 
