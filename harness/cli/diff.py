@@ -7,6 +7,7 @@ from typing import NamedTuple
 import click
 
 from atari.compare import side_by_side
+from atari.screen import COLUMNS
 from harness.cli import common, machine_options, options, searching
 from harness.cli.status import ENVIRONMENT, FINDING
 from harness.emulator.setup import Setup
@@ -46,6 +47,8 @@ def compare(one: Contender, other: Contender, budget: Budget, *, colour: bool) -
 
 def _describe(difference: Difference, one: Contender, other: Contender, *, colour: bool) -> str:
     parted, titles = difference.parted, (one.title, other.title)
+    if max(map(len, titles)) > COLUMNS:
+        titles = "the first", "the second"
     when = f"after {difference.keys}" if difference.keys else "before any input"
     lines = [f"{one.title} and {other.title} differ {when}"]
     first, second = parted.views

@@ -16,6 +16,7 @@ searches, and not one enormous one.
 | `guesses`  | what input to try next                                               |
 | `liveness` | which variables can still matter                                     |
 | `novelty`  | whether the variables are in a new state                             |
+| `rerolls`  | plays a lucky stretch again, with other values of RND                |
 | `search`   | the moments that are kept, and which to go on from                   |
 | `workers`  | one search on each core, which share what they find                  |
 | `shrink`   | the shortest input that ends in the same way                         |

@@ -18,14 +18,14 @@ from atari.memory_map import CH
 from harness.emulator import chance, controls
 from harness.errors import VariableError
 from harness.verify.explore.liveness import Liveness
-from harness.verify.explore.player import Player
+from harness.verify.explore.player import MOST_DRAWS, Player
 from harness.verify.explore.sites import Number, Site
 
 Move = list[keys.Step]
 
 _WORD = re.compile(rb"[A-Za-z0-9]+")
 _UNTYPABLE = re.compile(rb"[^ -_a-z]")
-_LONGEST_LINE, _MOST_DRAWS, _MOST_PROVEN = 32, 60, 40
+_LONGEST_LINE, _MOST_PROVEN = 32, 40
 _PASSES = (1,) * 12 + (2, 2, 2, 3, 3, 4, 4, 8, 8, 30)
 """For how many passes of a game's loop a control is held."""
 _SPACE = keys.named(" ")
@@ -332,7 +332,7 @@ class Guesser:
     def _draws(self, most: int, drawing: list[Site]) -> Move:
         """Values for the next draws: all at one end of the range, or with a few aimed."""
         random, roll = self._random, self._random.random()
-        count = min(most, _MOST_DRAWS)
+        count = min(most, MOST_DRAWS)
         if roll < 0.15:
             values = [random.choice((0, chance.LARGEST, self._aimed(drawing)))] * count
         else:

@@ -6,6 +6,7 @@
   of a room, at one statement.
 - A *detail* is one variable's value, or a finer mix that takes in coordinates and the like. No
   variable counts that has had very many values.
+- An *outcome* is a value of a number that has had only a few, even if it is dead: a hand's rank.
 """
 
 import zlib
@@ -45,6 +46,7 @@ class Novelty:
         self._histories: dict[int, dict[int, _History]] = {}
         """By the place of the program, since another one has other variables."""
         self._mixes: set[int] = set()
+        self._outcomes: dict[int, set[bytes]] = {}
 
     def look(self, memory: bytearray, statement: int, live: int) -> News:
         """`live` has a bit for each variable that matters. The others are passed over."""
@@ -70,6 +72,15 @@ class Novelty:
             if len(history.seen) <= _MANY:
                 fine_mix.append(value)
         return News(records, self._is_new(mix), self._is_new(fine_mix) or has_value)
+
+    def has_outcome(self, memory: bytearray) -> bool:
+        program, table, is_new = word(memory, STMTAB), word(memory, VVTP), False
+        for entry in range(table, min(program, table + 8 * 128), 8):
+            seen = self._outcomes.setdefault(entry, set())
+            if len(seen) < _FEW and (value := bytes(memory[entry : entry + 8])) not in seen:
+                seen.add(value)
+                is_new = True
+        return is_new
 
     def _is_new(self, mix: list[bytes]) -> bool:
         count = len(self._mixes)

@@ -33,6 +33,9 @@ PLAIN_KEYS: dict[keys.Step, int] = {
 }
 """The capitals, digits and signs, with their codes."""
 
+MOST_DRAWS = 60
+"""How many values of RND one move may choose."""
+
 _SAMPLE = 120
 """Frames between looks at a program that does not come to rest."""
 _RECENT_READS = 16
@@ -138,6 +141,11 @@ class Player:
     def draws(self) -> int:
         assert self.machine.chance
         return self.machine.chance.draws
+
+    def drawn(self, after: int) -> tuple[int, ...]:
+        """The values of RND since there were `after` draws, or none if they are very many."""
+        assert self.machine.chance
+        return tuple(self.machine.chance.drawn(after)) if self.draws - after <= MOST_DRAWS else ()
 
     def save(self) -> Moment:
         return Moment(self.driver.bookmark(), self.route, self._reads, self.tracer.outputs)

@@ -1,7 +1,7 @@
 """The search itself: it keeps the moments that brought news, and plays on from them.
 
-Moments are kept in four pools: for a new edge between statements, and for each kind of news in the
-variables (see `novelty`). Each pool gets a fixed share of the effort, and gives it to the moment
+Moments are kept in five pools: for a new edge between statements, for three kinds of news in the
+variables (see `novelty`), and for luck (see `rerolls`). Each pool gets a fixed share of the effort, and gives it to the moment
 that has had the least so far. So a new moment is tried at once, and a costly one is tried seldom.
 
 An *episode* is a few guessed moves from one moment. If one sets a record, the steps since the last
@@ -20,6 +20,8 @@ from harness.verify.explore.guesses import Guesser, Move
 from harness.verify.explore.liveness import Liveness
 from harness.verify.explore.novelty import Novelty, Record
 from harness.verify.explore.player import Player
+from harness.verify.explore.rerolls import Stretch
+from harness.verify.explore.sites import Site
 from harness.verify.explore.tracer import Edge
 
 _GOES_ON_WHEN_ASKED, _GOES_ON_WHEN_POLLED = 0.35, 0.8
@@ -96,6 +98,8 @@ class _Entry:
     spent: int = 0
     tried: set[int] = field(default_factory=set)
     """A hash of each move that has been made first from here."""
+    stretch: Stretch | None = None
+    """The way here from before the last values of RND."""
 
 
 @dataclass(eq=False)
@@ -121,10 +125,12 @@ class Search:
         self._lead, *others = subject.players
         self._novelty, self._live = Novelty(), Liveness(self._lead.tracer)
         self._guesser = Guesser(self._lead, others, self._live, self._random)
-        self._pools = _Pool(0.4), _Pool(0.2), _Pool(0.2), _Pool(0.2)
-        self._by_edge, self._by_record, self._by_mix, self._by_detail = self._pools
+        self._pools = [_Pool(share) for share in (4, 2, 2, 2, 3)]
+        self._by_edge, self._by_record, self._by_mix, self._by_detail, self._by_luck = self._pools
         self._records: dict[Record, _Entry] = {}
-        self._by_edge.entries.append(_Entry(subject.start))
+        self._origin, self._draws_at_origin = _Entry(subject.start), 0
+        """Where the present episode began."""
+        self._by_edge.entries.append(self._origin)
         self._has_choice = False
         self._harvest = Harvest()
         self._found: list[Any] = []
@@ -152,11 +158,12 @@ class Search:
             idle.spent = max(idle.spent, pool.spent)
         entry, effort = pool.least_tried(), subject.effort
         try:
-            if entry.moment is subject.start:
-                subject.restart(self._next_rnd())
+            if pool is self._by_luck and entry.stretch:
+                self._go_to(_Entry(entry.stretch.moment), entry.stretch.rnd)
+                self._make(entry.stretch.rerolled(self._random))
             else:
-                subject.go_to(entry.moment)
-            self._play_on(entry, effort)
+                self._go_to(entry, self._next_rnd())
+                self._play_on(entry, effort)
         except Over as over:
             self._note_ending(over)
         cost = subject.effort - effort
@@ -164,6 +171,21 @@ class Search:
         pool.spent += cost / pool.share / min(len(pool.entries) / _FEW_MOMENTS, 1)
         if pool in (self._by_mix, self._by_detail) and pool.is_full:
             pool.entries.remove(max(pool.entries, key=attrgetter("spent")))
+
+    def _go_to(self, entry: _Entry, rnd: int) -> None:
+        if entry.moment is self._subject.start:
+            self._subject.restart(rnd)
+        else:
+            self._subject.go_to(entry.moment)
+        self._origin, self._draws_at_origin = entry, self._lead.draws
+
+    def _stretch(self) -> Stretch | None:
+        """The way here from the start of this episode, or from earlier if it has drawn nothing."""
+        origin, route = self._origin, self._subject.route
+        stretch = origin.stretch
+        if drawn := self._lead.drawn(self._draws_at_origin):
+            stretch = Stretch(origin.moment, route.rnd, drawn, ())
+        return stretch.continued(route.steps[len(origin.moment.route.steps) :]) if stretch else None
 
     def _next_rnd(self) -> int:
         if self._rnd is not None:
@@ -209,25 +231,30 @@ class Search:
                 player.ran.clear()
                 player.tracer.new_edges.clear()
         self._has_choice = True
+        return self._keep_if_new(rest, move, has_edge=bool(edges))
+
+    def _keep_if_new(self, rest: Site | None, move: Move, *, has_edge: bool) -> Move | None:
+        lead, stretch = self._lead, self._stretch()
+        if stretch and (self._novelty.has_outcome(lead.machine.memory) or has_edge):
+            self._by_luck.entries.append(_Entry(None, stretch=stretch))
         site = lead.site
         news = self._novelty.look(lead.machine.memory, site.id if site else 0, self._live.at(site))
-        if edges or news.has_mix:
+        if has_edge or news.has_mix:
             self._guesser.note_success(rest, move)
         pools = (
-            (self._by_edge, bool(edges)),
+            (self._by_edge, has_edge),
             (self._by_mix, news.has_mix and not self._by_mix.is_full),
             (self._by_detail, news.has_detail and not self._by_detail.is_full),
         )
         pool = next((pool for pool, is_due in pools if is_due), None)
         if not (pool or news.records):
             return None
-        steps = self._subject.route.steps
-        if len(steps) > _LONGEST_ROUTE:
+        if len(self._subject.route.steps) > _LONGEST_ROUTE:
             raise Over
         moment = self._subject.save()
         if pool:
-            pool.entries.append(_Entry(moment))
-        if edges:
+            pool.entries.append(_Entry(moment, stretch=stretch))
+        if has_edge:
             self._found.append(moment)
         cycles = [self._keep_record(record, moment) or move for record in news.records]
         return self._random.choice(cycles) if cycles else None

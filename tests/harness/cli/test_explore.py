@@ -61,6 +61,12 @@ def test_the_report_has_the_place_the_variables_the_screen_and_what_never_ran(ex
     assert rest[-1].startswith("test.bas: 1 finding; reached 5 of 6 statements (83%) in ")
 
 
+def test_a_leak_is_blamed_on_its_gosub_and_not_on_the_loops_around_it(explore, listing):
+    source = "10 FOR I=1 TO 2:FOR J=1 TO 2\n20 GOSUB 10\n"
+    [finding] = json.loads(explore(listing(source), "--json").stdout)["findings"]
+    assert (finding["kind"], finding["statement"]) == ("stack", "GOSUB 10")
+
+
 def test_json_has_all_of_it(explore, listing):
     report = json.loads(explore(listing(ERROR).name, "--json", "--pictures", "shots").stdout)
     [finding] = report.pop("findings")
@@ -136,11 +142,11 @@ def test_the_written_tests_fail_until_the_faults_are_mended(explore, listing, py
     faulty = ASKS + "30 IF K=65 THEN A=1/0\n40 GOSUB 50:GOTO 20\n50 GOTO 20\n"
     game, tests = listing(faulty, "my game.bas"), pytester.path / "tests" / "test_found.py"
     assert explore(game, "--tests", tests, seconds=3).exit_code == 1
-    result = pytester.runpytest(tests, "--atari-failures=")
+    result = pytester.runpytest_subprocess(tests, "--atari-failures=")
     result.assert_outcomes(failed=2)
     result.stdout.fnmatch_lines(["*BASIC error 11 at line 30*", "*stack of GOSUBs*keeps growing*"])
     game.write_text(faulty.replace("1/0", "1").replace("50 GOTO 20", "50 RETURN"))
-    pytester.runpytest(tests).assert_outcomes(passed=2)
+    pytester.runpytest_subprocess(tests).assert_outcomes(passed=2)
 
 
 def test_the_written_tests_keep_the_machine_and_the_roms(explore, listing, monkeypatch):
