@@ -34,7 +34,18 @@ _TEXT_OPTIONS = {
     "basic_rom": ("FILE", "", "a BASIC ROM, in place of the built-in one"),
     "failures": ("DIR", "atari-failures", "where failing tests leave their screens and keys"),
 }
-_KEYWORDS = ("seed", "machine", "pal", "os_rom", "basic_rom", "limit", "roms", "strict", "rnd")
+_KEYWORDS = (
+    "seed",
+    "machine",
+    "pal",
+    "os_rom",
+    "basic_rom",
+    "limit",
+    "roms",
+    "strict",
+    "rnd",
+    "printer",
+)
 """The arguments of `Atari`, which the marker and `atari_settings` may set."""
 _PATH_KEYWORDS = ("roms", "os_rom", "basic_rom")
 _NUMBER_KEYWORDS = ("seed", "rnd")
@@ -103,6 +114,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     strict = "make the built-in ROMs act as Atari's do"
     parser.addini("atari_strict", strict, type="bool", default=False)
     add("--atari-strict", action="store_const", const=True, help=strict)
+    no_printer = "attach no printer, so that P: gives error 138"
+    parser.addini("atari_no_printer", no_printer, type="bool", default=False)
+    add("--atari-no-printer", action="store_const", const=True, help=no_printer)
     add("--atari-update", action="store_true", help="write golden screens that are new or differ")
     add("--atari-cov", action="store_true", help="show which BASIC statements the tests ran")
     add("--atari-cov-branch", action="store_true", help="and the ways an IF or ON never went")
@@ -208,6 +222,7 @@ class _RandomSeed(int):
 def _settings_of_run(config: pytest.Config) -> dict[str, Any]:
     settings = {name: _option(config, name) for name in ("seed", "machine", "pal", "strict")}
     settings["rnd"] = _option(config, "rnd") or None
+    settings["printer"] = not _option(config, "no_printer")
     settings |= {name: _path_option(config, name) for name in _PATH_KEYWORDS}
     if config.getoption("atari_roms") == "":
         settings["roms"] = ""  # the built-in ROMs, whatever PYATARI_ROMS says

@@ -56,13 +56,16 @@ PCOLR0 = 0x2C0  # shadows of the four players' colours
 COLOR0, COLOR1, COLOR2, COLOR3, COLOR4 = range(0x2C4, 0x2C9)  # and of those of SETCOLOR
 NOCLIK = 0x2DB  # on an XL, not zero for silent keys
 MEMTOP = 0x2E5  # word: the last byte below the display
+DVSTAT = 0x2EA  # four bytes: the status that a device last gave
 CRSINH = 0x2F0  # not zero while the cursor is hidden
 CHACT = 0x2F3  # shadow of CHACTL
 CHBAS = 0x2F4  # shadow of CHBASE: the font's page
 CH = 0x2FC  # the code of the last key, or 255 for none
 DCOMND = 0x302  # the last command on the serial bus
+DSTATS, DBYTLO = 0x303, 0x308  # how it went; (a word) the length of its data
 IOCBS = range(0x340, 0x3C0)  # the control blocks of the eight channels
 ICAX1 = 0x34A  # the open mode of channel 0; 13 makes the editor enter lines from the screen
+PRNBUF = 0x3C0  # the record that P: is filling
 
 PAGE_SIX = 0x600  # left free for programs
 
@@ -83,7 +86,8 @@ HSCROL, VSCROL, PMBASE, VCOUNT, NMIEN = 0xD404, 0xD405, 0xD407, 0xD40B, 0xD40E
 OS_ROM = range(0xD800, 0x10000)
 CHARSET = 0xE000  # the standard font
 KEYBDV = 0xE420  # the K: handler's table of entries, each less one
-CIOV = 0xE456
+PRINTV = 0xE430  # and that of P:
+CIOV, SIOV = 0xE456, 0xE459
 BLKBDV = 0xE471  # a JMP to where BYE leads
 NMI_VECTOR, IRQ_VECTOR = 0xFFFA, 0xFFFE
 

@@ -14,7 +14,7 @@ def setup(
     ataris = rom_folder.complete(Setup(machine), folder or "")
     os_rom = _image(system, ataris.os_rom, f"Atari's OS for the {machine}")
     basic_rom = _image(basic, ataris.basic_rom, "Atari BASIC")
-    return Setup(machine, os_rom=os_rom, basic_rom=basic_rom, strict=strict)
+    return Setup(machine, os_rom=os_rom, basic_rom=basic_rom, strict=strict, printer=False)
 
 
 def _image(choice: str, ataris: Path | None, title: str) -> Path | None:

@@ -81,11 +81,19 @@ class Loaded:
                         found[entry.name] = data
         return found
 
-    def disk_to_run(self) -> bytes:
-        """The image to boot, with the program's neighbours. Raises `FormatError` if none would."""
+    def disk_to_run(self, files: Mapping[str, bytes] | None = None) -> bytes:
+        """The image to boot, with the program's neighbours. Raises `FormatError` if none would.
+
+        Each of `files` is added, or takes the place of the disk's own file of that name.
+        """
         if self.image and _has_empty_boot_sector(self.image, self.name):
             raise FormatError(f"{self.name}: its boot sector is empty, so {self._advice()}")
-        return self.disk(self.neighbours() if self.origin else None)
+        if self.image and files:
+            disk = Disk.from_bytes(self.image, self.name)
+            for name, data in files.items():
+                disk.add(name, data, replace=True, unlock=True)
+            return disk.to_bytes()
+        return self.disk({**(self.neighbours() if self.origin else {}), **(files or {})})
 
 
 def _open(image: bytes, name: str) -> Disk:

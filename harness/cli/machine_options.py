@@ -34,6 +34,7 @@ def as_setup(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--basic-rom", type=options.PATH, help="Your own BASIC ROM, not Altirra BASIC.")
     @click.option("--strict", is_flag=True, help="Make the built-in ROMs act as Atari's do.")
     @click.option("--rnd", type=int, metavar="N", help="Make RND follow N alone, on any machine.")
+    @click.option("--no-printer", is_flag=True, help="Attach none, so that P: gives error 138.")
     @functools.wraps(command)
     def with_setup(
         machine: str,
@@ -43,9 +44,12 @@ def as_setup(command: Callable[..., None]) -> Callable[..., None]:
         basic_rom: Path | None,
         strict: bool,
         rnd: int | None,
+        no_printer: bool,
         **rest: Any,
     ) -> None:
-        chosen = Setup(machine, pal, os_rom, basic_rom, strict=strict, rnd=rnd)
+        chosen = Setup(
+            machine, pal, os_rom, basic_rom, strict=strict, rnd=rnd, printer=not no_printer
+        )
         setup = rom_folder.complete(chosen, roms)
         if note := rom_folder.stand_in(setup):
             click.echo(note, err=True)
@@ -59,6 +63,7 @@ def arguments(setup: Setup) -> list[str]:
     words = [] if setup.machine == "xl" else ["--machine", setup.machine]
     words += [flag for flag, on in (("--pal", setup.pal), ("--strict", setup.strict)) if on]
     words += [] if setup.rnd is None else ["--rnd", str(setup.rnd)]
+    words += [] if setup.printer else ["--no-printer"]
     folder, usual = str(setup.folder or ""), os.environ.get(rom_folder.VARIABLE)
     if folder != (str(Path(usual).expanduser()) if usual else ""):
         words += ["--roms", folder]

@@ -58,6 +58,8 @@ def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
         "atascii": [row.hex() for row in screen.rows],
         **roms.in_use(setup),
     }
+    if atari.printed:
+        report["printed"] = atari.printed
     if isinstance(fault, BasicError):
         report["error"] = {"code": fault.code, "line": fault.line, "meaning": fault.meaning}
     return json.dumps(report, ensure_ascii=False, indent=2)
@@ -77,6 +79,14 @@ def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
 @click.option("--png", type=options.PATH, help="Also draw the screen to this file.")
 @click.option("--gif", type=options.PATH, help="Also film the run to this file.")
 @click.option("--wav", type=options.PATH, help="Also record the sound to this file.")
+@click.option("--printer", type=options.PATH, help="Write what goes to P: to this file.")
+@click.option(
+    "--file",
+    "extras",
+    type=options.PATH,
+    multiple=True,
+    help="Put this file on the disk too. It can be repeated.",
+)
 @click.option("--coverage", is_flag=True, help="Also mark the statements that never ran.")
 @click.option("--coverage-branch", is_flag=True, help="Also name the ways an IF or ON never went.")
 @click.option("--coverage-lcov", type=options.PATH, help="Write the coverage to this LCOV file.")
@@ -100,6 +110,8 @@ def command(
     png: Path | None,
     gif: Path | None,
     wav: Path | None,
+    printer: Path | None,
+    extras: tuple[Path, ...],
     coverage: bool,
     coverage_branch: bool,
     coverage_lcov: Path | None,
@@ -113,8 +125,11 @@ def command(
     """Run PROGRAM without a window, and print its last screen."""
     options.validate_keys(keys)
     loaded = common.load(program, form)
-    for output in (png, gif, wav, coverage_lcov, coverage_html):
-        common.protect_inputs(output, program)
+    for output in (png, gif, wav, printer, coverage_lcov, coverage_html):
+        common.protect_inputs(output, program, *extras)
+    named = common.name_files(extras)
+    contents = {name: files.read(path) for name, path in named.items()}
+    common.report_renamed(named)
     outputs = Outputs(coverage_branch, coverage_lcov, coverage_html, coverage_fail_under)
     coverage = coverage or outputs != Outputs()
     with atari_with(setup, seed) as atari:
@@ -127,7 +142,7 @@ def command(
             measure.watch(atari)
         if stack_limit := None if max_stack is None else StackLimit(max_stack):
             atari.engine.observe(stack_limit)
-        atari.run(loaded, wait=False)
+        atari.run(loaded, wait=False, files=contents)
         fault = None
         try:
             _type_keys(atari, keys, frames)
@@ -146,6 +161,10 @@ def command(
             click.echo(_as_json(atari, fault, setup))
         else:
             common.show_screen(atari.screen)
+        if printer:
+            files.write(printer, atari.printed.encode())
+        elif atari.printed and not as_json:
+            common.notify(f"{loaded.name}: it has used the printer; --printer FILE keeps the text")
         if wav:
             _write_wav(atari, wav)
         if png:

@@ -11,6 +11,7 @@ all of its memory, timers and vectors.
 | polls | BASIC's PEEK, STICK and STRIG | before a watched address is read      |
 | exit  | where BYE and DOS lead        | when the program leaves BASIC         |
 | error | BASIC's report of an error    | while an observer has the breakpoint  |
+| print | P:'s calls of the serial bus  | for an answer (see `printer`)         |
 | RND   | BASIC's RND and PEEK          | for more values (see `chance`)        |
 | trace | BASIC's fetch of a statement  | when its log is full (see `trace`)    |
 
@@ -23,7 +24,7 @@ import functools
 from typing import NamedTuple
 
 from atari.memory_map import BASIC_ROM, FR0, STACK
-from harness.emulator import chance, firmware, trace
+from harness.emulator import chance, firmware, printer, trace
 from harness.emulator.firmware.polls import JMP, JSR, SPARE, TABLE, absolute
 from harness.emulator.monitor import Monitor, Registers
 
@@ -57,6 +58,7 @@ class Wanted(NamedTuple):
     key: bool = False
     error: bool = False
     exit: bool = False
+    printer: bool = False
     watched: frozenset[int] = frozenset()
     noting: bool = False
     """Instead of stopping at polls, note them all for `noted`."""
@@ -102,12 +104,17 @@ class Hooks:
         self._polls = []
         replaced = bytes(memory[system.key_entry : system.key_second])
         self._code = {_CLOCK: _CLOCK_CODE, KEY_RESUME: replaced + absolute(JMP, system.key_second)}
+        self._code[printer.ENTRY] = printer.CODE
+        self._printer = [
+            Patch.of(memory, call, absolute(memory[call], printer.ENTRY))
+            for call in system.printer_calls
+        ]
         for poll in basic.polls:
             routines = poll.stopping, poll.noting
             calls = (absolute(poll.opcode, routine.address) for routine in routines)
             self._polls.append(Patch.of(memory, poll.site, *calls))
             self._code.update(routines)
-        self._patches = [self._clock, self.key, self.exit, self.error, *self._polls]
+        self._patches = [self._clock, self.key, self.exit, self.error, *self._polls, *self._printer]
         self._basic_rom = memory[: BASIC_ROM.stop]
         self._trace: Patch | None = None
         self._rnd: Patch | None = None
@@ -130,6 +137,8 @@ class Hooks:
         self.key.switch(monitor, on=wanted.key)
         self.exit.switch(monitor, on=wanted.exit)
         self.error.switch(monitor, on=wanted.error)
+        for patch in self._printer:
+            patch.switch(monitor, on=wanted.printer)
         for patch in self._polls:
             if patch.is_on(monitor.memory) or not _may_resume_at(monitor, patch.address + 2):
                 patch.switch(monitor, on=True, form=wanted.noting)

@@ -8,6 +8,7 @@ and after each it works out why the CPU has stopped:
 - a poll's hook: BASIC is about to read a watched address, which sets `polled`;
 - the breakpoint: BASIC reports an error, which sets `unraised`, or an observer wants to look;
 - the RND hook or the trace hook: its table is used up, or its log is full;
+- the printer's hook: P: has a record to send, which goes to `printed`;
 - a BRK of the program's own, which we carry out as the 6502 would.
 
 The breakpoint is the best hook for errors: it takes no time, and no bank switch wipes it. While an
@@ -26,7 +27,7 @@ from atari import AtariError
 from atari.basic.error_codes import meaning
 from atari.basic.statements import MAX_LINE_NUMBER
 from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, STMCUR, word
-from harness.emulator import boot, chance, cursors, hooks, trace
+from harness.emulator import boot, chance, cursors, hooks, printer, trace
 from harness.emulator.chance import Chance
 from harness.emulator.clock import BLANK_LINE, scan_lines
 from harness.emulator.frames import LONGEST_RUN, FrameCounter
@@ -109,6 +110,8 @@ class Machine:
     """What RND gives, if that is ours to say."""
     statement: int | None
     """While observers trace, or stop at each statement: the last one that they were told of."""
+    printed: bytes
+    """All that the printer has been sent, without the padding after each line's end."""
 
     def __init__(self, setup: Setup, start: bytes | SavedMachine, seed: int | None) -> None:
         self.setup, self.seed = setup, seed
@@ -155,12 +158,13 @@ class Machine:
     @property
     def _stop_state(self) -> StopState:
         requests = self.asking, self.polled, self.error, self.reporting, self._has_left
-        return StopState(*requests, self.chance, self.statement)
+        return StopState(*requests, self.chance, self.statement, self.printed)
 
     @_stop_state.setter
     def _stop_state(self, stop_state: StopState) -> None:
         self.asking, self.polled, self.error, self.reporting, self._has_left = stop_state[:5]
         self.chance, self.statement = stop_state.chance, stop_state.statement
+        self.printed = stop_state.printed
         self.unraised: ProgramError | None = None
         """What the program has done wrong, until someone takes it and reports it."""
         self._owed_cycles = False
@@ -325,7 +329,9 @@ class Machine:
 
         self._at_blank, self.polled = False, None
         pc = self.monitor.registers.pc
-        if pc == breakpoint_:
+        if pc == printer.CALLED:
+            self.printed = printer.answer(self.monitor, self.printed)
+        elif pc == breakpoint_:
             self._at_breakpoint(pc)
         elif self._counter.line_stop or self.monitor.interrupted:
             self._at_scan_line(pc)
@@ -346,6 +352,7 @@ class Machine:
             key=not (self.asking or self._owed_cycles),
             error=taken is not None and not self.reporting,
             exit=not self._has_left,
+            printer=self.setup.printer,
             watched=watched,
             noting=bool(self.logged_addresses),
             chance=self.chance is not None,
@@ -478,7 +485,8 @@ class Machine:
         monitor.reset(boot.FIRST_BLANK_WITHIN)
         self._counter.skip()
         self._disk_and_chips.forget()
-        self._stop_state, self._at_blank = StopState(chance=self.chance), False
+        self._stop_state = StopState(chance=self.chance, printed=self.printed)
+        self._at_blank = False
 
     # Images
 

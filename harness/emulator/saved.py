@@ -21,6 +21,7 @@ class StopState(NamedTuple):
     has_left: bool = False
     chance: Chance | None = None
     statement: int | None = None
+    printed: bytes = b""
 
 
 class Mark(NamedTuple):

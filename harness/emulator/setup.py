@@ -43,6 +43,8 @@ class Setup:
     """Where the ROMs were looked for, if they were not all named one by one."""
     rnd: int | None = field(default=None, compare=False)
     """The number that alone decides what RND gives, if any."""
+    printer: bool = True
+    """Whether a printer answers."""
 
     def __post_init__(self) -> None:
         if self.machine not in MACHINES:

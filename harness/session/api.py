@@ -25,6 +25,7 @@ from harness.errors import BasicError, Hang
 from harness.session import direct, display, sprites, until
 from harness.session.driver import Driver, Locks
 from harness.session.engine import Engine
+from harness.session.further_files import Files, contents
 from harness.session.sprites import Sprite
 from harness.session.variables import Variables
 
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     import PIL.Image
 
 State = Literal["waiting", "ready", "error", "running"]
-Source = str | PathLike[str] | programs.Loaded
+Source = str | PathLike[str] | bytes | programs.Loaded
 
 FRAME_LIMIT = 18_000
 """Five minutes on an NTSC Atari: how long a program may take to ask for a key."""
@@ -84,6 +85,7 @@ class Atari:
         strict: makes the built-in ROMs act as Atari's do.
         rnd: makes RND and PEEK(53770) follow this number alone, whatever the machine, the ROMs
             and the program's speed.
+        printer: whether one is attached. Without it, P: fails with error 138.
 
     Any method that runs the machine can raise a `ProgramError`: a `BasicError`, a `Hang` or a
     `Crash`. Any that needs it raises `EmulatorError` if atari800 or a ROM is missing or fails. A
@@ -102,9 +104,12 @@ class Atari:
         roms: str | PathLike[str] | None = None,
         strict: bool = False,
         rnd: int | None = None,
+        printer: bool = True,
     ) -> None:
         os_path, basic_path = (Path(rom) if rom else None for rom in (os_rom, basic_rom))
-        setup = Setup(machine, pal, os_path, basic_path, strict=strict, rnd=_whole(rnd))
+        setup = Setup(
+            machine, pal, os_path, basic_path, strict=strict, rnd=_whole(rnd), printer=printer
+        )
         self.engine = Engine(rom_folder.complete(setup, roms), seed, limit)
         """The machine and its driver, for the rest of the harness. It may change in any release."""
         self._log: list[str] = []
@@ -149,23 +154,28 @@ class Atari:
 
     # Starting
 
-    def run(self, program: Source, *, wait: bool = True) -> None:
+    def run(self, program: Source, *, wait: bool = True, files: Files = ()) -> None:
         """Switch on with `program`, and with `wait`, run until it wants input or ends.
 
         It is the path of a listing, tokenized file or disk, the name of a bundled game, or source
         text. Raises `OSError` if it cannot be read, and `FormatError` if it is not valid.
+
+        `program` may also be the bytes of such a file, as `disk` gives them. `files` go on the disk
+        too: a list of paths, or a dict such as ``{"SCORES": b"100"}``.
         """
         loaded = _load(program)
-        self._switch_on(loaded.disk_to_run(), loaded)
+        self._switch_on(loaded.disk_to_run(contents(files)), loaded)
         if wait:
             self.wait()
 
-    def load(self, program: Source) -> None:
+    def load(self, program: Source, *, files: Files = ()) -> None:
         """Switch on and LOAD `program`, as `run` takes it, for `call` and direct commands."""
         loaded = _load(program)
         name = dos_name(loaded.stem, "BAS")
-        files = {**loaded.neighbours(), name: loaded.program.to_bytes()}
-        self._switch_on(boot_disk(None, files=files), loaded)
+        if name in (further := contents(files)):
+            raise ArgumentError(f"files: {name} is the name of the program itself")
+        on_disk = {**loaded.neighbours(), **further, name: loaded.program.to_bytes()}
+        self._switch_on(boot_disk(None, files=on_disk), loaded)
         self._driver.type_line(f'LOAD "D:{name}":GRAPHICS 0'.encode())
         self.wait()
 
@@ -493,6 +503,11 @@ class Atari:
         """
         return notes(self._machine.sound.stretches(), self.pal)
 
+    @property
+    def printed(self) -> str:
+        """What has gone to P: since power-on, in our notation, with a line feed for each EOL."""
+        return "\n".join(map(atascii.decode, self._machine.printed.split(bytes([atascii.EOL]))))
+
     # Memory and the disk
 
     def read(self, address: int, count: int) -> bytes:
@@ -552,6 +567,8 @@ def _load(program: Source) -> programs.Loaded:
 
     if isinstance(program, programs.Loaded):
         return program
+    if isinstance(program, bytes | bytearray):
+        return programs.from_bytes(bytes(program), "<bytes>", "program", notify)
     if isinstance(program, str) and programs.is_listing(program):
         return programs.from_text(program, notify)
     return programs.load(program, notify)

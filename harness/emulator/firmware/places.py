@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from atari.memory_map import BLKBDV, KEYBDV, NMI_VECTOR, word
+from atari.memory_map import BLKBDV, KEYBDV, NMI_VECTOR, PRINTV, SIOV, word
 from harness.emulator.firmware.polls import Poll
 
 Memory = bytes | bytearray
@@ -13,6 +13,10 @@ _LENGTHS = dict.fromkeys(b"\xa0\xa2\xa4\xa5\xa6\xa9", 2) | dict.fromkeys(b"\x20\
 """The instructions that we know how to move out of a BRK's way, and their lengths."""
 _WHILE_NO_KEY = bytes.fromhex("AD FC 02  C9 FF  F0")  # LDA CH; CMP #$FF; BEQ back
 _READ_OPEN_MODE = bytes.fromhex("A5 2A")  # LDA ICAX1Z
+_PRINTER_ENTRIES = (0, 2, 6, 8)
+"""Where PRINTV has those for open, close, put and status."""
+_LONGEST_ENTRY = 0x60
+_BUS_CALL = re.compile(rb"[\x20\x4c]" + re.escape(SIOV.to_bytes(2, "little")))
 
 
 class Swap(NamedTuple):
@@ -45,6 +49,8 @@ class System(NamedTuple):
     swap: Swap | None
     keyboard_forces_read: bool
     """Whether K: itself answers RETURN, without a key, to a channel in forced-read mode."""
+    printer_calls: tuple[int, ...]
+    """Each JSR or JMP with which the P: handler goes to the serial bus."""
 
 
 class Rnd(NamedTuple):
@@ -90,4 +96,10 @@ def describe_system(memory: Memory, swap: Swap | None) -> System:
     loop = range(entry, test + len(_WHILE_NO_KEY) if test >= 0 else entry)
     second, exit_ = entry + _LENGTHS[memory[entry]], word(memory, BLKBDV + 1)
     forces_read = memory.find(_READ_OPEN_MODE, entry, loop.stop) >= 0
-    return System(blank, entry, second, loop, exit_, swap, forces_read)
+    return System(blank, entry, second, loop, exit_, swap, forces_read, _printer_calls(memory))
+
+
+def _printer_calls(memory: Memory) -> tuple[int, ...]:
+    entries = [word(memory, PRINTV + offset) for offset in _PRINTER_ENTRIES]
+    calls = _BUS_CALL.finditer(bytes(memory), min(entries), max(entries) + _LONGEST_ENTRY)
+    return tuple(call.start() for call in calls)

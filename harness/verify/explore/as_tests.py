@@ -51,6 +51,7 @@ def _test(finding: Finding, roms: dict[str, str]) -> str:
     setup = finding.setup
     settings = [f"strict=True, machine={setup.machine!r}, pal={setup.pal}"]
     settings += [] if setup.rnd is None else [f"rnd={setup.rnd}"]
+    settings += [] if setup.printer else ["printer=False"]
     settings += [f"{keyword}={path!r}" for keyword, path in roms.items()]
     test = _TEST.format(
         settings=", ".join(settings), name=finding.name.replace("-", "_"),

@@ -49,6 +49,7 @@ class View(NamedTuple):
     """Its first half, if it is the program's own."""
     chips: list[int]
     """The sound, and where the players are."""
+    printed: bytes
 
 
 _ASPECTS = {
@@ -58,6 +59,7 @@ _ASPECTS = {
     "colours": "the colours",
     "font": "the font",
     "chips": "the sound or the players' places",
+    "printed": "what was printed",
 }
 
 
@@ -200,6 +202,7 @@ def _view(player: Player, ending: Over | None) -> View:
         colours=bytes(memory[PCOLR0 : PCOLR0 + 9]),
         font=bytes(memory[font : font + _FONT_SIZE]) if font >> 8 < memory[RAMTOP] else b"",
         chips=[chips[name] for name in _HEARD_OR_PLACED] if (chips := _chips(player)) else [],
+        printed=machine.printed,
     )
 
 
