@@ -6,6 +6,7 @@ chip's register at each vertical blank.
 
 # The OS in page zero
 BOOT = 0x09  # BOOT?: bit 0 is set once a disk has booted
+DOSINI = 0x0C  # word: what the OS calls after RESET
 POKMSK = 0x10  # the interrupts that are on; bit 7 is the BREAK key's
 BRKKEY = 0x11  # zero while BREAK waits to be noticed
 RTCLOK = range(0x12, 0x15)  # the count of frames, high byte first
@@ -38,6 +39,7 @@ STACK = 0x100
 
 # The OS in pages two and three
 INTERRUPT_VECTORS = range(0x200, 0x218)  # from VDSLST to VIMIRQ
+VKEYBD = 0x208  # word: the handler of the keyboard's interrupt
 COUNTDOWN_TIMERS = range(0x218, 0x222)  # five words, from CDTMV1
 CDTMV2 = 0x21A  # word: the second countdown timer
 VBLANK_VECTORS = range(0x222, 0x22A)  # VVBLKI, VVBLKD, and those of two timers
@@ -55,7 +57,9 @@ BOTSCR = 0x2BF  # the rows of text: 24, 4 in a window, or 0
 PCOLR0 = 0x2C0  # shadows of the four players' colours
 COLOR0, COLOR1, COLOR2, COLOR3, COLOR4 = range(0x2C4, 0x2C9)  # and of those of SETCOLOR
 NOCLIK = 0x2DB  # on an XL, not zero for silent keys
+RUNAD, INITAD = 0x2E0, 0x2E2  # words: what a loader calls last, and after a segment
 MEMTOP = 0x2E5  # word: the last byte below the display
+MEMLO = 0x2E7  # word: the first byte above the DOS
 DVSTAT = 0x2EA  # four bytes: the status that a device last gave
 CRSINH = 0x2F0  # not zero while the cursor is hidden
 CHACT = 0x2F3  # shadow of CHACTL
@@ -63,6 +67,7 @@ CHBAS = 0x2F4  # shadow of CHBASE: the font's page
 CH = 0x2FC  # the code of the last key, or 255 for none
 DCOMND = 0x302  # the last command on the serial bus
 DSTATS, DBYTLO = 0x303, 0x308  # how it went; (a word) the length of its data
+DAUX1 = 0x30A  # word: the sector of that command
 IOCBS = range(0x340, 0x3C0)  # the control blocks of the eight channels
 ICAX1 = 0x34A  # the open mode of channel 0; 13 makes the editor enter lines from the screen
 PRNBUF = 0x3C0  # the record that P: is filling
@@ -77,6 +82,7 @@ HPOSP0, HPOSM0, SIZEP0, SIZEM = 0xD000, 0xD004, 0xD008, 0xD00C
 TRIG0, VDELAY, GRACTL, CONSOL = 0xD010, 0xD01C, 0xD01D, 0xD01F
 # POKEY
 AUDF1, AUDC1, AUDCTL, RANDOM = 0xD200, 0xD201, 0xD208, 0xD20A
+KBCODE, SKSTAT = 0xD209, 0xD20F
 # PIA
 PORTA, PORTB = 0xD300, 0xD301
 # ANTIC

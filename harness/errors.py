@@ -1,7 +1,8 @@
 """What can go wrong with a running machine, sorted by who is at fault."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
+from typing import Any, Self
 
 from atari import AtariError, Screen
 from atari.compare import side_by_side
@@ -39,7 +40,23 @@ class Hang(ProgramError):
 
 
 class Crash(ProgramError):
-    """The 6502 met an instruction that stops it."""
+    """The 6502 met an instruction that stops it.
+
+    `registers` has ``PC``, ``A``, ``X``, ``Y``, ``S`` and ``P`` at that instruction, and `line` is
+    the line that BASIC was at. They are empty and None where that is not known.
+    """
+
+    registers: Mapping[str, int] = MappingProxyType({})
+    line: int | None = None
+
+    @classmethod
+    def at(cls, message: str, registers: dict[str, int], line: int | None) -> Self:
+        """A crash whose `message` goes on with its place."""
+        others = " ".join(f"{name}=${registers[name]:02X}" for name in "AXYSP")
+        caller = "" if line is None else f", in machine code called from line {line}"
+        crash = cls(f"{message} at ${registers['PC']:04X} ({others}){caller}")
+        crash.registers, crash.line = registers, line
+        return crash
 
 
 class VariableError(ProgramError, KeyError):

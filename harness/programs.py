@@ -1,4 +1,4 @@
-"""What a PROGRAM argument means: a listing, a tokenized file, a disk, or a bundled game."""
+"""What a PROGRAM argument means: a listing, a tokenized file, an XEX, a disk, or a game."""
 
 import contextlib
 import errno
@@ -10,11 +10,13 @@ from dataclasses import dataclass, replace
 from os import PathLike, fspath
 from pathlib import Path
 
-from atari import FormatError
+from atari import FormatError, executable
 from atari.basic import Program, Tokenized, is_tokenized, tokenize
 from atari.disk import Disk, autorun_name, boot_disk, containers, dos_name, is_disk
 from atari.disk.boot import SYSTEM_FILE
+from atari.disk.executable_disk import executable_disk, program_on, runs_executable
 from atari.disk.image import for_emulator
+from atari.executable import Executable
 from harness import files
 
 Notify = Callable[[str], None]
@@ -41,6 +43,8 @@ class Loaded:
     """Where each line stands in the file, if that was a listing."""
     origin: bytes | None = None
     """The disk that it was taken from, if the user gave ``DISK:NAME``."""
+    executable: Executable | None = None
+    """The program, if it is an XEX. Then nothing is `saved`."""
 
     @property
     def program(self) -> Program:
@@ -48,6 +52,8 @@ class Loaded:
         return Program.from_bytes(self._tokens(), self.name)
 
     def _tokens(self) -> bytes:
+        if self.executable:
+            raise FormatError(f"{self.name}: it is an executable (XEX), and this needs BASIC")
         if self.saved is None:
             raise FormatError(f"{self.name}: {self._advice()}")
         return self.saved
@@ -59,6 +65,8 @@ class Loaded:
 
     def disk(self, files: Mapping[str, bytes] | None = None) -> bytes:
         """An image that boots into the program, with `files` beside it."""
+        if self.image is None and self.executable:
+            return executable_disk(self.executable, dos_name(self.stem, "XEX"), files or {})
         if self.image is None:
             return boot_disk(self._tokens(), dos_name(self.stem, "BAS"), files or {})
         if not files:
@@ -73,9 +81,11 @@ class Loaded:
         found: dict[str, bytes] = {}
         if image := self.origin or self.image:
             disk = _open(image, self.name)
-            trial = Disk.from_bytes(boot_disk(self.saved))  # to see what fits beside the program
+            own = dos_name(self.stem, "XEX" if self.executable else "BAS")
+            # To see what fits beside the program.
+            trial = Disk.from_bytes(self.disk() if self.executable else boot_disk(self.saved))
             for entry in disk.files():
-                if entry.name not in (*_SYSTEM_FILES, dos_name(self.stem, "BAS")):
+                if entry.name not in (*_SYSTEM_FILES, own):
                     with contextlib.suppress(FormatError):  # damaged, or it does not fit
                         trial.add(entry.name, data := disk.read(entry))
                         found[entry.name] = data
@@ -152,7 +162,7 @@ def load(spec: str | PathLike[str], notify: Notify, form: str | None = None) -> 
 
 def is_path(text: str) -> bool:
     """Whether `text` names a file, be it there or not, rather than being a program."""
-    suffixed = text.lower().endswith((".bas", ".lst", ".txt", ".atr", ".xfd"))
+    suffixed = text.lower().endswith((".bas", ".lst", ".txt", ".atr", ".xfd", ".xex"))
     return "\n" not in text and (suffixed or os.path.exists(text.rpartition(":")[0] or text))  # noqa: PTH110
 
 
@@ -169,16 +179,28 @@ def from_text(text: str, notify: Notify) -> Loaded:
 def from_bytes(
     data: bytes, name: str, stem: str, notify: Notify, form: str | None = None
 ) -> Loaded:
-    """Load the content of a file: a disk, a tokenized program, or else a listing."""
+    """Load the content of a file: an XEX, a disk, a tokenized program, or else a listing."""
+    if executable.is_executable(data):
+        return _from_executable(data, name, stem, notify)
     if is_disk(data) or _is_unusual_xfd(data, name):
         return _from_disk(data, name, stem, notify)
     if is_tokenized(data):
         Program.from_bytes(data, name)  # raises if it is damaged
         return Loaded(name, stem, data)
+    if name.lower().endswith(".xex") and b"\0" in data:  # or it would be read as a listing
+        return _from_executable(data, name, stem, notify)
     tokenized = tokenize(data, name, form)
     for warning in tokenized.warnings:
         notify(str(warning))
     return Loaded(name, stem, tokenized.program.to_bytes(), listing=tokenized)
+
+
+def _from_executable(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:
+    program = executable.read(data, name)
+    if program.padding:
+        place = f"{name}: byte {len(data) - program.padding}"
+        notify(f"{place}: warning: the rest of the file is padding, and is left out")
+    return Loaded(name, stem, None, executable=program)
 
 
 def _is_unusual_xfd(data: bytes, name: str) -> bool:
@@ -196,6 +218,9 @@ def _from_disk(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:
     disk = _open(data if is_disk(data) else image, name)
     if cut_short := disk.image.cut_short:
         notify(f"{name}: warning: the {cut_short.place} {cut_short.cause}")
+    if runs_executable(image):
+        file, program = program_on(disk)
+        return Loaded(name, Path(file).stem, None, image, executable=program)
     if member := autorun_name(disk):
         return Loaded(name, Path(member).stem, disk.read(member), image)
     return Loaded(name, stem, None, image)

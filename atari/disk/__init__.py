@@ -5,7 +5,8 @@
 2. Files. `dos2.Disk` is DOS 2's file system, built from `names`, `vtoc` and `directory`.
    `filesystems` tells it from other file systems, and `faults` finds damage in it.
 3. Disks that start a program. `boot` makes one with our own boot code (``asm/``), and
-   `base_disk` makes one from a disk with the user's DOS (``autorun/``).
+   `executable_disk` one for an XEX. `base_disk` makes one from a disk with the user's DOS
+   (``autorun/``).
 """
 
 from atari.disk.boot import autorun_name, boot_disk

@@ -10,6 +10,7 @@ from atari.basic import Program, is_tokenized
 from atari.disk import Disk, dos_name
 from atari.disk.base_disk import on_base
 from atari.disk.boot import LARGEST_PROGRAM
+from atari.disk.executable_disk import WITH_HANDLER, has_handler
 from harness import files
 from harness.cli import options
 from harness.cli.common import (
@@ -18,6 +19,7 @@ from harness.cli.common import (
     notify,
     protect_inputs,
     report_renamed,
+    require_basic,
 )
 
 
@@ -42,6 +44,7 @@ def command(
     protect_inputs(output, program, base, *extras)
     named = name_files(extras)
     loaded = load(program, form)
+    require_basic(loaded, {"--base": base})
     contents = {name: files.read(path) for name, path in named.items()}
     replaced = []
     if base is None:
@@ -54,6 +57,8 @@ def command(
     xfd = output.suffix.lower() == ".xfd"
     files.write(output, disk.image.to_xfd() if xfd else disk.image.to_atr())
     report_renamed(named)
+    if contents and loaded.executable and not has_handler(loaded.executable):
+        notify(f"{program}: warning: it loads below ${WITH_HANDLER.stop:04X}, so it gets no D:")
     for name in replaced:
         notify(f"{output}: {name} replaces the file of that name from {base}")
     for name, data in contents.items():

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 import click
@@ -46,6 +46,15 @@ def load(spec: str, form: str | None) -> programs.Loaded:
         notify(f"{spec}: this is the published video poker's README; restored its ten lines")
         return programs.from_bytes(listing, spec, "poker", notify)
     return programs.load(spec, notify, form)
+
+
+def require_basic(program: programs.Loaded, options: Mapping[str, object]) -> None:
+    """Raise a usage error if `program` is an XEX, and one of these options is given."""
+    for option, value in options.items():
+        if program.executable and value is not None and value is not False:
+            raise click.UsageError(
+                f"{option} needs BASIC, and {program.name} is an executable (XEX)"
+            )
 
 
 def require_distinct(output: Path, *sources: Path) -> None:

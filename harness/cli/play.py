@@ -68,6 +68,7 @@ def command(
     if emulator and given:
         raise click.UsageError(f"{given[0]} does not go with --emulator, which gets only the disk")
     loaded, path = common.load(program, form), Path(program)
+    common.require_basic(loaded, {"--rnd": setup.rnd})
     disk = loaded.disk()
     original = files.read(path) if path.is_file() else b""
     on_disk = loaded.image is not None and is_disk(original)

@@ -132,6 +132,8 @@ def command(
     common.report_renamed(named)
     outputs = Outputs(coverage_branch, coverage_lcov, coverage_html, coverage_fail_under)
     coverage = coverage or outputs != Outputs()
+    needing_basic = {"coverage": coverage, "--profile": profile, "--max-stack": max_stack}
+    common.require_basic(loaded, needing_basic | {"--rnd": setup.rnd})
     with atari_with(setup, seed) as atari:
         measure = Coverage(profile=profile)
         if gif:
@@ -153,8 +155,9 @@ def command(
         except ValueError as error:
             raise click.BadParameter(str(error), param_hint="--keys") from None
         if frames is None and not fault and atari.state == "running":
+            ended = "the keys ended" if keys else "the run ended"
             common.notify(
-                f"{loaded.name}: the keys ended at frame {atari.frames:,} with the program still"
+                f"{loaded.name}: {ended} at frame {atari.frames:,} with the program still"
                 " running, so a later error would go unseen; give --frames to run on"
             )
         if as_json:

@@ -16,13 +16,18 @@ FIRST_BLANK_WITHIN = 600
 
 
 def start(
-    setup: Setup, arguments: Sequence[str], files: Mapping[str, bytes], seed: int | None
+    setup: Setup,
+    arguments: Sequence[str],
+    files: Mapping[str, bytes],
+    seed: int | None,
+    *,
+    with_basic: bool = True,
 ) -> Monitor:
     """A stopped atari800 with these further arguments, and these files in its folder."""
     system, basic = (rom.image for rom in roms.as_run(setup)) if setup.strict else (None, None)
     if _keeps_chance_in_rom(setup):
         basic = _with_chance_patches(roms.as_run(setup)[1].image)
-    options, contents = setup.prepare(system, basic)
+    options, contents = setup.prepare(system, basic, basic=with_basic)
     return Monitor([*options, *arguments], {**contents, **files}, seed)
 
 
@@ -44,7 +49,7 @@ def _with_chance_patches(image: bytes) -> bytes:
     return bytes(memory[BASIC_ROM.start : BASIC_ROM.stop])
 
 
-def hook_in(monitor: Monitor, setup: Setup) -> Hooks:
+def hook_in(monitor: Monitor, setup: Setup, *, with_basic: bool = True) -> Hooks:
     """Run from power-on to the first frame, and install the hooks.
 
     Raises `EmulatorError`, naming the ROM, if it does not start or is not one that we can drive.
@@ -67,7 +72,7 @@ def hook_in(monitor: Monitor, setup: Setup) -> Hooks:
         raise EmulatorError(f"{os_name}: {error}") from None
     try:
         is_absent = not (setup.basic_rom or any(monitor.memory[BASIC_ROM.start :][:0x1000]))
-        basic = firmware.NO_BASIC if is_absent else firmware.basic(monitor.memory)
+        basic = firmware.NO_BASIC if is_absent or not with_basic else firmware.basic(monitor.memory)
     except ValueError as error:
         raise EmulatorError(f"{setup.basic_rom or os_name}: {error}") from None
     hooks = Hooks(monitor.memory, system, basic)

@@ -26,8 +26,10 @@ from typing import TYPE_CHECKING
 from atari import AtariError
 from atari.basic.error_codes import meaning
 from atari.basic.statements import MAX_LINE_NUMBER
+from atari.disk.executable_disk import runs_executable
+from atari.errors import ArgumentError
 from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, STMCUR, word
-from harness.emulator import boot, chance, cursors, hooks, printer, trace
+from harness.emulator import boot, chance, cursors, hooks, jam, printer, trace
 from harness.emulator.chance import Chance
 from harness.emulator.clock import BLANK_LINE, scan_lines
 from harness.emulator.frames import LONGEST_RUN, FrameCounter
@@ -127,7 +129,7 @@ class Machine:
         self._stop_state, self.sound = StopState(), SoundLog()
         self._start([DISK], {DISK: start})
         try:
-            self.hooks = boot.hook_in(self.monitor, setup)
+            self.hooks = boot.hook_in(self.monitor, setup, with_basic=self.has_basic)
             if setup.rnd is not None:
                 self.control_chance(setup.rnd)
         except BaseException:
@@ -141,7 +143,9 @@ class Machine:
         # Each process gets the part of POKEY's noise that belongs to its first frame.
         offset = (self.frames - self._missed) * self._frame_cycles
         seed = None if self.seed is None else self.seed + offset
-        self.monitor = boot.start(self.setup, arguments, files, seed)
+        self.has_basic = not runs_executable(files[DISK])
+        """False if the disk runs an executable (an XEX)."""
+        self.monitor = boot.start(self.setup, arguments, files, seed, with_basic=self.has_basic)
         self._counter = FrameCounter(self.monitor)
         self._kept_images: dict[tuple[bytes, Registers, int], str] = {}
         self._disk_and_chips = DiskAndChips(self.monitor, files[DISK])
@@ -191,10 +195,16 @@ class Machine:
     def forget(self, observer: Observer) -> None:
         self._observers = [entry for entry in self._observers if entry[0] is not observer]
 
+    def require_basic(self, what: str) -> None:
+        """Raise `ArgumentError` if an executable is running, and so `what` cannot be done."""
+        if not self.has_basic:
+            raise ArgumentError(f"{what} needs BASIC, and this program is an executable (XEX)")
+
     # Chance
 
     def control_chance(self, seed: int) -> None:
         """From now on, RND follows `seed` alone. Raises `EmulatorError` if BASIC is unknown."""
+        self.require_basic("control of RND")
         if not self.hooks.can_control_chance:
             name = self.setup.basic_rom or "the built-in BASIC"
             raise EmulatorError(f"{name}: pyatari cannot find RND in this ROM, to control it")
@@ -257,7 +267,7 @@ class Machine:
     def line(self) -> int | None:
         """The number of the line that BASIC is at, or None if it runs no program."""
         pointer = self.word(STMCUR)
-        in_basic = self.hooks.error.is_in_view(self.monitor.memory)
+        in_basic = self.has_basic and self.hooks.error.is_in_view(self.monitor.memory)
         is_valid = in_basic and 0 < pointer < 0xFFFF and self.word(pointer) <= MAX_LINE_NUMBER
         return self.word(pointer) if is_valid else None
 
@@ -314,7 +324,10 @@ class Machine:
 
         self._disk_and_chips.forget()
         missed = self._counter.missed
-        passed = self._counter.run(frames, use_hook=use_brks)
+        try:
+            passed = self._counter.run(frames, use_hook=use_brks)
+        except Crash as crash:
+            raise self._located(crash) from None
         self.frames += passed
         self._missed += self._counter.missed - missed
         self._log_sound()
@@ -339,6 +352,12 @@ class Machine:
             self._after_brk(pc, watched)
         if passed:
             self._frame_ended()
+
+    def _located(self, crash: Crash) -> Crash:
+        """The same crash, with the registers and BASIC's line if they can be found."""
+        if (registers := jam.find(self.monitor)) is None:
+            return crash
+        return Crash.at(str(crash), registers.by_name, self.line())
 
     def _arm(
         self, watched: frozenset[int], observed: int | None, traced: int | None, *, use_brks: bool
@@ -456,6 +475,8 @@ class Machine:
         place = "" if (line := self.line()) is None else f" at line {line}"
         where = "self-test" if self.setup.machine == "xl" else "memo pad"
         self._has_left = True
+        if not self.has_basic:
+            self.unraised = self.unraised or ProgramError(f"the program left for the {where}")
         self.unraised = self.unraised or ProgramError(
             f"the program left BASIC{place}: BYE, and DOS on a disk without one,"
             f" lead to the Atari's {where}"

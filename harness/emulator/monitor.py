@@ -19,13 +19,14 @@ from atari.memory_map import IRQ_VECTOR, RANDOM, STACK
 from harness.emulator.journal import Changes, Entry, Journal
 from harness.emulator.pipes import DUMP, EXCERPTS, Buffer, Pipes
 from harness.emulator.process import Process, playback
-from harness.errors import EmulatorError
+from harness.errors import Crash, EmulatorError
 
 SIZE = 0x10000
 
 _CHIP_REGISTER = re.compile(rb"\b([A-Z][A-Z0-9]{3,})= ?([0-9A-F]{2})\b")
 _REGISTERS = re.compile(rb" A=(\w\w) X=(\w\w) Y=(\w\w) S=(\w\w) P=(\S{8}) PC=(\w{4})")
 _STOP_PC = re.compile(rb" PC=(\w{4})")
+_AT_JAM = re.compile(rb" PC=\w{4}: [0-79BDF]2 ")
 _SUM = re.compile(rb"SUM: (\w+)")
 _FRAMES_A_VALUE = 10
 _NO_ADDRESS, _NO_LINE = 0xD000, 999
@@ -48,6 +49,10 @@ class Registers(NamedTuple):
     def status(self) -> int:
         """The flags as the byte that the 6502 pushes."""
         return sum(0x80 >> bit for bit, flag in enumerate(self.flags) if flag != "-")
+
+    @property
+    def by_name(self) -> dict[str, int]:
+        return {"PC": self.pc, "A": self.a, "X": self.x, "Y": self.y, "S": self.s, "P": self.status}
 
 
 Start = tuple[str, int, bytes]
@@ -179,6 +184,21 @@ class Monitor:
     def resume(self, frames: int = _A_MINUTE) -> None:
         """Run to the next stop. Some time after `frames`, the run is `interrupted`."""
         self._exchange("CONT", frames)
+
+    def step(self, count: int) -> None:
+        """Run so many instructions. If that raises `Crash`, `registers` are those at the jam.
+
+        atari800 5.0.0 dies where a step should lead to its crash menu. That is a `Crash` too.
+        """
+        try:
+            self._exchange("\n".join(["G"] * count), count)
+        except (Crash, EmulatorError) as error:
+            text = self._pipes.unanswered
+            last = text[max(text.rfind(b" A=") - 7, 0) :]
+            if not _AT_JAM.search(last):
+                raise EmulatorError(str(error)) from None
+            self._note(_stops(last)[0])
+            raise Crash from None
 
     def resume_through(self, lines: Sequence[int]) -> bool:
         """Run to each of these scan lines in turn, in one exchange.

@@ -74,6 +74,11 @@ class Pipes:
         # Waking for each line that it prints would cost more than all the rest of a stop.
         self._poll.register(self._output, select.POLLHUP)
 
+    @property
+    def unanswered(self) -> bytes:
+        """What the monitor had printed in an exchange that failed."""
+        return self._text
+
     def store(self, name: str, pieces: Sequence[Buffer]) -> int:
         """Put bytes in a file for the monitor's READ command. Returns how many they are."""
         descriptor = self._files.get(name) or self._open(name, os.O_CREAT)
@@ -147,9 +152,9 @@ class Pipes:
             except BrokenPipeError:
                 raise self._died() from None
             self._receive(dumps, frames)
-            text, self._text = self._text, b""
-            if b"(CIM encountered)" in text:  # from a build without the menu
+            if b"(CIM encountered)" in self._text:  # from a build without the menu
                 raise Crash(_JAMMED)
+            text, self._text = self._text, b""
         except BaseException:
             self.close()
             raise

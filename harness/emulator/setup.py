@@ -51,14 +51,15 @@ class Setup:
             raise ArgumentError(f"machine must be 'xl' or '800', not {self.machine!r}")
 
     def prepare(
-        self, os_image: bytes | None = None, basic_image: bytes | None = None
+        self, os_image: bytes | None = None, basic_image: bytes | None = None, *, basic: bool = True
     ) -> tuple[list[str], dict[str, bytes]]:
         """The options that select this Atari, and the files that they name.
 
-        An image that is given takes the place of that ROM.
+        An image that is given takes the place of that ROM. Without `basic`, BASIC is switched off.
         """
         flag, revision, rom, size = MACHINES[self.machine]
-        options = ["-config", "settings", flag, "-basic", "-pal" if self.pal else "-ntsc"]
+        options = ["-config", "settings", flag, "-basic" if basic else "-nobasic"]
+        options.append("-pal" if self.pal else "-ntsc")
         contents = {"settings": _SETTINGS.encode()}
         if not self.draws:
             options += ["-refresh", "1000000"]

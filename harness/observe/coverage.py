@@ -135,6 +135,7 @@ class Coverage(Observer):
 
     def attach(self, machine: Machine, program: Loaded | None) -> int:
         """For the emulator: `machine` is on. Returns the address at which to call `stopped`."""
+        machine.require_basic("coverage")
         address = roms.statement_fetch(machine.setup)
         tracker = Tracker(machine, program, self._register, is_timed=self._is_timed)
         self._watched = {each: pair for each, pair in self._watched.items() if each.is_on}
@@ -176,6 +177,7 @@ class _LogReader(Observer):
         self._register = register
 
     def attach(self, machine: Machine, program: Loaded | None) -> int:
+        machine.require_basic("coverage")
         address = roms.statement_fetch(machine.setup)
         self._tracker = Tracker(machine, program, self._register, is_timed=False)
         return address

@@ -84,7 +84,7 @@ class KeyMap:
             return False
         machine = self._atari.engine.machine
         start, end = machine.word(STMTAB), machine.word(STARP)
-        return _CH_AS_TOKENS in machine.memory[start:end]
+        return not machine.has_basic or _CH_AS_TOKENS in machine.memory[start:end]
 
 
 def _is_atari_key(name: str) -> bool:

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from atari.disk.executable_disk import runs_executable
 from harness.emulator.process import Process
 from harness.emulator.setup import Setup
 from harness.errors import EmulatorError
@@ -35,7 +36,7 @@ def has_display() -> bool:
 
 def play(setup: Setup, disk: bytes) -> Outcome:
     """Show atari800's window until it is closed."""
-    options, contents = setup.prepare()
+    options, contents = setup.prepare(basic=not runs_executable(disk))
     contents["settings"] += _SETTINGS
     if sys.platform != "darwin":
         # If SDL may choose and the display does not answer, it runs without any window.

@@ -22,7 +22,7 @@ from harness.emulator.machine import Machine
 from harness.emulator.saved import SavedMachine
 from harness.emulator.setup import Setup
 from harness.errors import BasicError, Hang
-from harness.session import direct, display, sprites, until
+from harness.session import direct, display, own_display, sprites, until
 from harness.session.driver import Driver, Locks
 from harness.session.engine import Engine
 from harness.session.further_files import Files, contents
@@ -157,8 +157,8 @@ class Atari:
     def run(self, program: Source, *, wait: bool = True, files: Files = ()) -> None:
         """Switch on with `program`, and with `wait`, run until it wants input or ends.
 
-        It is the path of a listing, tokenized file or disk, the name of a bundled game, or source
-        text. Raises `OSError` if it cannot be read, and `FormatError` if it is not valid.
+        It is the path of a listing, tokenized file, XEX or disk, the name of a bundled game, or
+        source text. Raises `OSError` if it cannot be read, and `FormatError` if it is not valid.
 
         `program` may also be the bytes of such a file, as `disk` gives them. `files` go on the disk
         too: a list of paths, or a dict such as ``{"SCORES": b"100"}``.
@@ -377,6 +377,7 @@ class Atari:
         Without `rnd` they are known only from the first `next_rnd` on, and before that
         `ValueError` is raised.
         """
+        self._machine.require_basic("control of RND")
         if (chance := self._machine.chance) is None:
             raise ArgumentError("the values of RND are known only with Atari(rnd=N)")
         return [value / keys.MILLION for value in chance.drawn()]
@@ -399,6 +400,7 @@ class Atari:
 
         The program and its screen stay as they are. Raises `ValueError` if it is no expression.
         """
+        self._machine.require_basic("eval()")
         return direct.evaluate(self._driver, expression)
 
     def call(self, line: int, values: Mapping[str, Any] | None = None, **numbers: Any) -> Variables:
@@ -407,6 +409,7 @@ class Atari:
         `values` sets any variable, as in ``{"N$": "ANN"}``, and each keyword sets a number. Raises
         `VariableError` for a name that the program lacks.
         """
+        self._machine.require_basic("call()")
         direct.call(self._driver, line, {**(values or {}), **numbers})
         return self.vars
 
@@ -414,6 +417,7 @@ class Atari:
     def vars(self) -> Variables:
         """The program's variables by name, to read and to write."""
         machine = self._machine
+        machine.require_basic("reading variables")
         if self._vars is None or self._vars._machine is not machine:
             self._vars = Variables(machine)
         return self._vars
@@ -422,8 +426,8 @@ class Atari:
     def state(self) -> State:
         """What the machine is doing.
 
-        It is ``waiting`` for the program's input, ``ready`` at BASIC's prompt, stopped with an
-        ``error``, or ``running``.
+        It is ``waiting`` for the program's input, ``ready`` at BASIC's prompt or after the end of
+        an XEX, stopped with an ``error``, or ``running``.
         """
         driver = self._driver
         if self.error:
@@ -442,6 +446,8 @@ class Atari:
     @property
     def screen(self) -> Screen:
         """All the text in view: GRAPHICS 0, 1, 2, 12 or 13, with any text window below it."""
+        if not self._machine.has_basic:
+            return own_display.text(self._machine)
         return display.text(self._machine.display_memory())
 
     @property

@@ -7,6 +7,7 @@ from harness.emulator.saved import SavedMachine
 from harness.emulator.setup import Setup
 from harness.programs import Loaded
 from harness.session.driver import Driver
+from harness.session.executable_driver import ExecutableDriver
 
 
 class Engine:
@@ -31,7 +32,8 @@ class Engine:
         chosen, self._chosen = self.unused_choices, []
         require_working_roms(self.setup)
         machine = Machine(self.setup, start, self.seed)
-        self._driver, self.program = Driver(machine, self.limit), program
+        driver = Driver if machine.has_basic else ExecutableDriver
+        self._driver, self.program = driver(machine, self.limit), program
         if chosen and isinstance(start, bytes):
             machine.choose(chosen)
         for observer in self._observers:

@@ -4,6 +4,7 @@ Each distinct word is a vote for every BASIC that has it, and the most votes win
 """
 
 import re
+import shlex
 from collections import Counter
 from collections.abc import Iterable
 
@@ -25,7 +26,10 @@ _STATEMENTS = {
     _FAST: """DPOKE MOVE -MOVE REPEAT UNTIL WHILE WEND ELSE ELIF ENDIF BPUT BGET FILLTO DO LOOP EXIT
         PAUSE PROC EXEC ENDPROC FCOLOR CLS INC DEC MSET PMGRAPHICS PMHPOS DLI TIMER""",
 }
-_ABBREVIATIONS = {_TURBO: "DP. M. REP. U. W. WE. EL. END. PA. PAI. EX. ENDP."}
+_ABBREVIATIONS = {
+    _TURBO: "DP. M. REP. U. W. WE. EL. END. PA. PAI. EX. ENDP.",
+    _FAST: "M. U. W. WE. EL. ELI. PA. EX. EXE. ENDP. MS. PMG. PM. BG. BP. DL. DLIS.",
+}
 _OPERANDS = {
     _TURBO: r"(?<![A-Z])(?:MOD|DIV|EXOR|INKEY\$|TIME\$|(?:RAND|INSTR|FRAC|TRUNC|DPEEK)(?=\())"
     r"|\bRND(?! *\()|%[0-3]\b|[&!]|(?<![A-Z0-9])\$[0-9A-F]+|(?<=[A-Z])_|HEX\$",
@@ -65,7 +69,11 @@ def recognise(refused: Iterable[SourceLine], numbered: bool) -> tuple[SourceLine
     if not best:
         return None
     shown = {word: line for (dialect, word), line in signs.items() if dialect == best[0]}
-    return next(iter(shown.values())), (
+    first = next(iter(shown.values()))
+    compiling = (
+        f"; compile FastBasic with `fastbasic {shlex.quote(first.file)}`, and give pyatari the XEX"
+    )
+    return first, (
         f"this looks like {' or '.join(best)} ({', '.join(list(shown)[:4])}),"
-        " and only Atari BASIC is read"
+        f" and only Atari BASIC is read{compiling if _FAST in best else ''}"
     )

@@ -133,7 +133,8 @@ def _message(fault: Fault, error: ProgramError) -> str | None:
         case "error", BasicError() if (error.line, error.code) == (fault.line, fault.code):
             return str(error)
         case "crash", Crash():
-            return str(error) if fault.line is None else f"at line {fault.line}, {error}"
+            is_placed = error.line is not None or fault.line is None
+            return str(error) if is_placed else f"at line {fault.line}, {error}"
         case "loop", Hang():
             return f"an endless, silent loop from line {fault.line}"
         case "stack", StackTooDeep():

@@ -191,6 +191,12 @@ def test_another_dialect_is_named_once(source, dialect):
     assert sum(dialect in error.message for error in errors(source)) == 1
 
 
+def test_fastbasic_is_named_with_the_command_that_compiles_it():
+    with pytest.raises(ListingError, match=r"like FastBasic \(.*`fastbasic 'my game.bas'`"):
+        tokenize("n=1:x=2\nw.n<3:n=n+1:we.\nms.$600,8,0\n", "my game.bas")
+    assert "fastbasic" not in errors("10 REPEAT:A=A MOD 2:UNTIL A")[0].message
+
+
 def test_a_typing_error_is_no_dialect():
     assert "looks like" not in errors('10 MOVES=(1:?"WEND & MOD"')[0].message
 
