@@ -1,6 +1,6 @@
 """The categories of the BASIC 10 Liner contest, from second-hand copies of its rules."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 
@@ -29,3 +29,10 @@ CATEGORIES: Mapping[str, ContestCategory] = {
 
 LOADS_DATA = frozenset({"PLUS"})
 """The categories in which a program may load graphics and music."""
+
+
+def tightest(lines: Iterable[bytes]) -> ContestCategory:
+    """The first category that is wide enough for these lines, or else the first of the widest."""
+    longest = max(map(len, lines), default=0)
+    widest = max(CATEGORIES.values(), key=lambda category: category.width)
+    return next((each for each in CATEGORIES.values() if each.width >= longest), widest)

@@ -3,18 +3,22 @@
 import sys
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from atari import FormatError
 from atari.basic import checks
-from atari.basic.contest import CATEGORIES, ContestCategory
+from atari.basic.contest import CATEGORIES, ContestCategory, tightest
 from atari.basic.pack import DoesNotFit
 from harness import files, programs
 from harness.cli import common, machine_options, options
 from harness.emulator import roms
 from harness.emulator.setup import Setup
 from harness.errors import Hang, ProgramError
+
+if TYPE_CHECKING:
+    from harness.entry.compiled import Compiled
 
 _DOCUMENTS = (".html", ".md", ".pdf")
 """A description of one of these kinds keeps its extension."""
@@ -50,6 +54,30 @@ def _fitted(
         raise ProgramError(f"{error}\nno ZIP made") from None
     common.notify(
         f"{source.name}: packed into {common.counted(len(subject.typed), 'line')} for {rules.name}"
+    )
+    return subject, rules
+
+
+def _compiled(
+    loaded: programs.Loaded, listing: Path | None, form: str | None, category: ContestCategory | None
+) -> tuple["Compiled", ContestCategory]:
+    """An XEX with its listing, and the category that this fits."""
+    from harness.entry.compiled import Compiled, read_lines
+
+    if not loaded.executable:
+        raise click.UsageError(f"--listing is for an executable (XEX), and {loaded.name} is none")
+    if listing is None:
+        raise click.UsageError(f"{loaded.name} is an executable (XEX): give its --listing FILE too")
+    lines = read_lines(files.read(listing), str(listing), form)
+    subject = Compiled(loaded.name, loaded.executable, lines)
+    rules = category or tightest(subject.typed.values())
+    if breaches := list(subject.breaches(rules)):
+        for breach in breaches:
+            common.notify(str(breach))
+        raise ProgramError(f"{listing}: it breaks the rules of {rules.name}; no ZIP made")
+    common.notify(
+        f"{listing}: only its size is checked: not the other rules, whether {rules.name} allows"
+        f" its BASIC, or whether {loaded.name} was made from it"
     )
     return subject, rules
 
@@ -94,6 +122,7 @@ def _description(program: str, path: Path | None) -> dict[str, bytes]:
     default=None,
     help="By default, free-form source and more than ten lines are packed.",
 )
+@click.option("--listing", type=options.PATH, help="The source of PROGRAM, if that is an XEX.")
 @click.option("--title", callback=_one_line, help="The program's name, in place of its file's.")
 @click.option("--author", callback=_one_line, help="Your name.")
 @click.option(
@@ -103,7 +132,8 @@ def _description(program: str, path: Path | None) -> dict[str, bytes]:
     "--keys",
     "key_scripts",
     multiple=True,
-    help="Type this, as in '+{ENTER}', and take one more screenshot. May be repeated.",
+    help="Type this, as in '+{ENTER}', and take one more screenshot. May be repeated."
+    " Without it, pyatari plays by itself.",
 )
 @click.option("--seed", default=1, show_default=True, help="Decides what RND gives.")
 @click.option(
@@ -120,6 +150,7 @@ def command(
     output: Path,
     category: str | None,
     pack: bool | None,
+    listing: Path | None,
     title: str | None,
     author: str | None,
     description: Path | None,
@@ -138,12 +169,18 @@ def command(
 
     for script in key_scripts:
         options.validate_keys(script)
-    common.protect_inputs(output, program, description, setup.os_rom, setup.basic_rom)
+    common.protect_inputs(output, program, description, listing, setup.os_rom, setup.basic_rom)
 
     loaded = common.load(program, form)
     described = _description(program, description)
-    source = checks.Subject(loaded.program, loaded.name, loaded.listing)
-    subject, rules = _fitted(source, CATEGORIES[category] if category else None, pack)
+    common.require_basic(loaded, {"--pack": pack, "--rnd": setup.rnd})
+    wanted = CATEGORIES[category] if category else None
+    subject: checks.Subject | Compiled
+    if loaded.executable or listing:
+        subject, rules = _compiled(loaded, listing, form, wanted)
+    else:
+        source = checks.Subject(loaded.program, loaded.name, loaded.listing)
+        subject, rules = _fitted(source, wanted, pack)
     entry = ContestEntry(subject, loaded.stem, rules, _strict_if_possible(setup), title, author)
     try:
         contents = entry.files(key_scripts, frames, seed)

@@ -4,15 +4,17 @@ import io
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from atari import Screen, atascii, keys
 from atari.basic.checks import Subject
 from atari.basic.contest import ContestCategory
-from atari.disk import boot_disk, dos_name
+from atari.disk import dos_name
 from atari.memory_map import CHARSET
 from atari.picture import FONT_SIZE, Colours, draw_text, gif, png
 from harness.emulator.setup import Setup
+from harness.entry import autoplay
+from harness.entry.compiled import Compiled
 from harness.errors import Hang
 from harness.observe.pictures import Recorder
 from harness.programs import Loaded
@@ -24,13 +26,13 @@ _NO_DATE = (1980, 1, 1, 0, 0, 0)
 _HOW_TO_START = """\
 How to start {title}
 
-Machine: Atari {machine}, {video}, with BASIC switched on.
+Machine: Atari {machine}, {video}, with BASIC switched {basic}.
 Put {disk} in drive 1 and switch on. The program starts by itself, and needs no DOS.
 
-atari800:  atari800 -{model} -{video_flag} -basic {disk}
-Altirra:   enable the internal BASIC in the system's settings, then boot {disk}
+atari800:  atari800 -{model} -{video_flag} -{basic_flag} {disk}
+Altirra:   {enable} the internal BASIC in the system's settings, then boot {disk}
 
-From BASIC's prompt, RUN "D:{saved}" starts it again.
+{again} starts it again.
 The listing is on the disk too, as it was typed: {listed}, in ATASCII.
 """
 
@@ -39,7 +41,7 @@ The listing is on the disk too, as it was typed: {listed}, in ATASCII.
 class ContestEntry:
     """A program that fits `category`, and the machine that it is meant for."""
 
-    subject: Subject
+    subject: Subject | Compiled
     stem: str
     category: ContestCategory
     setup: Setup
@@ -53,7 +55,11 @@ class ContestEntry:
 
     @property
     def saved_name(self) -> str:
-        return dos_name(self.stem, "BAS")
+        return dos_name(self.stem, "XEX" if self.is_compiled else "BAS")
+
+    @property
+    def is_compiled(self) -> bool:
+        return isinstance(self.subject, Compiled)
 
     @property
     def listed_name(self) -> str:
@@ -67,20 +73,24 @@ class ContestEntry:
         """The ZIP's files by name, all but the description.
 
         The pictures come from a run of the disk that is handed in, with this `seed`. Each script
-        is typed and gives one more screenshot. Raises `ProgramError` if the program fails, or asks
-        for no key within `frames` while there are keys to type.
+        is typed and gives one more screenshot; with none, `autoplay` finds some. Raises
+        `ProgramError` if the program fails, or asks for no key within `frames` while there are keys
+        to type.
         """
-        saved = self.subject.program.to_bytes()
-        listing = b"".join(text + bytes([atascii.EOL]) for text in self.subject.typed.values())
-        disk = boot_disk(saved, self.saved_name, {self.listed_name: listing})
+        program = self._on_its_disk()
         with atari_with(self.setup, seed) as atari:
+            found = [] if key_scripts else autoplay.scripts(atari, program, frames)
             atari.engine.observe(recorder := Recorder())
-            atari.run(Loaded(self.subject.name, self.stem, saved, disk), wait=False)
+            atari.run(program, wait=False)
             font = atari.read(CHARSET, FONT_SIZE)
             shots = list(_screenshots(atari, key_scripts, frames))
+            for script in found:
+                for step in script:
+                    autoplay.perform(atari, step)
+                shots.append(png(atari.screenshot()))
             play = recorder.gif()
         return {
-            self.disk_name: disk,
+            self.disk_name: program.disk(),
             "how-to-start.txt": self.how_to_start().encode(errors="replace"),
             "proof.txt": self.proof_text().encode(errors="replace"),
             "proof.png": png(draw_text(self.proof_screen(), font, Colours())),
@@ -92,12 +102,22 @@ class ContestEntry:
             **{f"screenshot-{number}.png": shot for number, shot in enumerate(shots, 1)},
         }
 
+    def _on_its_disk(self) -> Loaded:
+        subject = self.subject
+        if isinstance(subject, Compiled):
+            program = Loaded(subject.name, self.stem, None, executable=subject.executable)
+        else:
+            program = Loaded(subject.name, self.stem, subject.program.to_bytes())
+        listing = b"".join(text + bytes([atascii.EOL]) for text in subject.typed.values())
+        return replace(program, image=program.disk({self.listed_name: listing}))
+
     def bare_description(self) -> str:
         """What stands in for the author's description, if there is none."""
+        kind, basic = ("A compiled", "off") if self.is_compiled else ("An Atari", "on")
         return (
             f"{self.heading}\n\n"
-            f"An Atari BASIC program for the {self.category.name} category of the BASIC 10 Liner"
-            f" contest.\nBoot {self.disk_name} with BASIC switched on: see how-to-start.txt.\n"
+            f"{kind} BASIC program for the {self.category.name} category of the BASIC 10 Liner"
+            f" contest.\nBoot {self.disk_name} with BASIC switched {basic}: see how-to-start.txt.\n"
         )
 
     def how_to_start(self) -> str:
@@ -109,7 +129,10 @@ class ContestEntry:
             video=video,
             video_flag=video.lower(),
             disk=self.disk_name,
-            saved=self.saved_name,
+            basic="off" if self.is_compiled else "on",
+            basic_flag="nobasic" if self.is_compiled else "basic",
+            enable="disable" if self.is_compiled else "enable",
+            again="RESET" if self.is_compiled else f'From BASIC\'s prompt, RUN "D:{self.saved_name}"',
             listed=self.listed_name,
         )
 
@@ -156,7 +179,7 @@ def _screenshots(atari: Atari, key_scripts: Sequence[str], frames: int) -> Itera
     yield png(atari.screenshot())
     for script in scripts:
         for step in script:
-            if isinstance(step, keys.Key):
+            if isinstance(step, keys.Key) and atari.engine.machine.has_basic:
                 atari.wait()  # a key that nobody asks for is a mistake
             with suppress(Hang):
                 atari.type(str(step))

@@ -9,6 +9,7 @@ module for its kind, and list it in `_CHECKS`.
 
 from collections.abc import Iterable
 
+from atari.basic import contest
 from atari.basic.checks import contest_rules, dryrun, faults, portability, reach, spelling
 from atari.basic.checks.subject import Site, Subject, Word
 from atari.basic.contest import CATEGORIES, ContestCategory
@@ -62,9 +63,7 @@ def breaches(subject: Subject, category: ContestCategory) -> list[Diagnostic]:
 
 def tightest(subject: Subject) -> ContestCategory:
     """The first category that is wide enough for `subject`, or else the first of the widest."""
-    longest = max(map(len, subject.typed.values()), default=0)
-    widest = max(CATEGORIES.values(), key=lambda category: category.width)
-    return next((each for each in CATEGORIES.values() if each.width >= longest), widest)
+    return contest.tightest(subject.typed.values())
 
 
 def _in_order(findings: Iterable[Diagnostic]) -> list[Diagnostic]:

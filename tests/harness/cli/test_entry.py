@@ -13,6 +13,7 @@ from atari.disk import Disk
 from harness import programs
 from harness.emulator.setup import Setup
 from harness.entry import ContestEntry as Entry
+from tests.support import xex
 
 
 def unzipped(path):
@@ -197,3 +198,65 @@ def test_a_title_and_an_author_are_one_line_of_text(cli, option, text):
     result = cli("entry", "a.bas", "-o", "x.zip", option, text)
     assert result.exit_code == 2
     assert option in result.stderr
+
+
+GAME = """\
+1 GRAPHICS 19:COLOR 1:PLOT 0,0
+2 IF STRIG(0) THEN 2
+3 POKE 712,52:FOR I=1 TO 150:COLOR I:PLOT RND(0)*39,RND(0)*23:S=STICK(0):NEXT I
+4 POKE 559,0:FOR I=1 TO 300:COLOR I:PLOT RND(0)*39,RND(0)*23:NEXT I
+5 POKE 712,132:POKE 559,34:S=STICK(0):GOTO 5
+"""
+
+
+def test_without_keys_the_screenshots_show_play(cli):
+    Path("a.bas").write_text(GAME)
+    for name in ("x.zip", "y.zip"):
+        assert cli("entry", "a.bas", "-o", name).exit_code == 0
+    assert Path("x.zip").read_bytes() == Path("y.zip").read_bytes()
+    files = unzipped("x.zip")
+    shots = [Image.open(io.BytesIO(files[f"screenshot-{n}.png"])) for n in (1, 2, 3)]
+    assert [shot.getpixel((2, 2)) for shot in shots] == [0, 52, 52]  # not the fuller last screen
+    assert last_picture(files["play.gif"]) == last_picture(files["screenshot-3.png"])
+
+
+def test_an_error_that_random_keys_cause_is_in_no_screenshot(cli):
+    Path("a.bas").write_text('1OPEN#1,4,0,"K":GET#1,K:?1/0')
+    assert cli("entry", "a.bas", "-o", "x.zip").exit_code == 0
+    assert "screenshot-2.png" not in unzipped("x.zip")
+
+
+def test_an_executable_is_entered_with_its_listing(cli):
+    Path("a.xex").write_bytes(xex("wait: lda 644 | bne wait | lda #52 | sta 710 | idle: jmp idle"))
+    Path("a.fb").write_text("w.strig(0):we.\n\np.710,52:do:l." + ":" * 80 + "\n")
+    result = cli("entry", "a.xex", "--listing", "a.fb", "-o", "x.zip")
+    assert "an entry for PUR-120" in result.stdout
+    assert "only its size is checked" in result.stderr
+    files = unzipped("x.zip")
+    disk = Disk.from_bytes(files["a.atr"])
+    assert disk.read("A.XEX") == Path("a.xex").read_bytes()
+    assert disk.read("A.LST").startswith(b"w.strig(0):we.\x9bp.710")
+    assert b"Line 2: 94 of 120" in files["proof.txt"]
+    assert b"-nobasic a.atr" in files["how-to-start.txt"]
+    assert Image.open(io.BytesIO(files["screenshot-2.png"])).getpixel((300, 300)) == 52
+
+
+@pytest.mark.parametrize(
+    ("arguments", "text", "status", "words"),
+    [
+        (["a.xex"], "", 2, "--listing"),
+        (["poker", "--listing", "a.fb"], "?1", 2, "--listing is for an executable"),
+        (["a.xex", "--listing", "a.fb", "--pack"], "?1", 2, "--pack needs BASIC"),
+        (["a.xex", "--listing", "a.fb"], "\n", 1, "empty"),
+        (["a.xex", "--listing", "a.fb"], "?1\n" * 11, 1, "a.fb:11:1"),
+        (["a.xex", "--listing", "a.fb"], "?" * 257, 1, "a.fb:1:257"),
+        (["a.xex", "--listing", "a.fb"], '?"漢"', 1, "a.fb:1:3"),
+    ],
+)
+def test_an_executable_that_cannot_be_entered(cli, arguments, text, status, words):
+    Path("a.xex").write_bytes(xex("rts"))
+    Path("a.fb").write_text(text, encoding="utf-8")
+    result = cli("entry", *arguments, "-o", "x.zip")
+    assert result.exit_code == status
+    assert words in result.stderr
+    assert not Path("x.zip").exists()
