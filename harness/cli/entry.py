@@ -59,7 +59,10 @@ def _fitted(
 
 
 def _compiled(
-    loaded: programs.Loaded, listing: Path | None, form: str | None, category: ContestCategory | None
+    loaded: programs.Loaded,
+    listing: Path | None,
+    form: str | None,
+    category: ContestCategory | None,
 ) -> tuple["Compiled", ContestCategory]:
     """An XEX with its listing, and the category that this fits."""
     from harness.entry.compiled import Compiled, read_lines
@@ -183,7 +186,7 @@ def command(
         subject, rules = _fitted(source, wanted, pack)
     entry = ContestEntry(subject, loaded.stem, rules, _strict_if_possible(setup), title, author)
     try:
-        contents = entry.files(key_scripts, frames, seed)
+        contents = entry.files(key_scripts, frames, seed, common.notify)
     except ProgramError as error:
         advice = " (raise --frames, or leave out --keys)" if isinstance(error, Hang) else ""
         raise ProgramError(f"{subject.name}: {error}{advice}; no ZIP made") from None

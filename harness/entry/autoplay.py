@@ -18,7 +18,7 @@ from PIL import Image
 from atari import keys
 from atari.memory_map import CH
 from harness.errors import Hang, ProgramError
-from harness.programs import Loaded
+from harness.programs import Loaded, Notify
 from harness.session import Atari
 from harness.verify import guessed_keys
 
@@ -43,6 +43,9 @@ class _Moment(NamedTuple):
     def merit(self) -> tuple[bool, int]:
         return self.is_moving, len(zlib.compress(self.picture.tobytes(), 1))
 
+    def is_nearly_as_good_as(self, best: "_Moment") -> bool:
+        return self.merit >= (best.is_moving, best.merit[1] // 2)
+
 
 class _Run(NamedTuple):
     steps: list[keys.Step]
@@ -59,9 +62,12 @@ def perform(atari: Atari, step: keys.Step) -> None:
         atari.engine.driver.perform_now(step)
 
 
-def scripts(atari: Atari, program: Loaded, frames: int) -> list[list[keys.Step]]:
-    """The steps from the first screen to each further screenshot. There may be none."""
-    runs = []
+def scripts(atari: Atari, program: Loaded, frames: int, notify: Notify) -> list[list[keys.Step]]:
+    """The steps from the first screen to each further screenshot. There may be none.
+
+    An error only ends a run, as it may be due to senseless input. `notify` is told of the first.
+    """
+    runs, errors = [], []
     for opener in _OPENERS:
         atari.run(program, wait=False)
         atari.limit = frames
@@ -70,35 +76,39 @@ def scripts(atari: Atari, program: Loaded, frames: int) -> list[list[keys.Step]]
         if atari.state != "waiting" and not (program.executable and atari.state == "running"):
             return []
         first = atari.screenshot()
-        runs.append(_play(atari, program, opener))
+        runs.append(_Run([], []))
+        try:
+            _play(atari, program, opener, runs[-1])
+        except ProgramError as error:
+            errors.append(error)
+    if errors:
+        notify(f"{program.name}: warning: random input led to this: {errors[0]}; try `explore`")
     steps, moments = max(runs, key=lambda run: sum(1 + each.is_moving for each in run.moments))
     chosen = [_Moment(0, first, is_moving=False)]
     for moment in sorted(moments, key=lambda each: each.merit, reverse=True):
         is_new = all(_difference(moment, other) >= _ANOTHER_PICTURE for other in chosen)
-        if len(chosen) == 1 or (is_new and moment.is_moving == chosen[1].is_moving):
+        if len(chosen) == 1 or (is_new and moment.is_nearly_as_good_as(chosen[1])):
             chosen.append(moment)
     ends = sorted(moment.steps for moment in chosen[: 1 + _SHOTS])
     return [steps[start:end] for start, end in pairwise(ends)]
 
 
-def _play(atari: Atari, program: Loaded, opener: str) -> _Run:
-    """A run ends with the program, and at an error: that may be due to our senseless input."""
-    run, before, still = _Run([], []), atari.screenshot(), 0
-    with suppress(ProgramError):
-        for move in _moves(atari, program, opener):
-            pictures = []
-            for step in move:
-                perform(atari, step)
-                pictures.append(atari.screenshot())
-            if atari.state == "ready" or still == _PATIENCE:
-                break
-            if pictures[0] != before:
-                is_moving = pictures[0] != pictures[-1]
-                run.moments.append(_Moment(len(run.steps) + 1, pictures[0], is_moving))
-            run.steps.extend(move)
-            still = still + 1 if pictures[-1] == before else 0
-            before = pictures[-1]
-    return run
+def _play(atari: Atari, program: Loaded, opener: str, run: _Run) -> None:
+    """Add to `run` until the moves are over, or the program ends or takes no notice."""
+    before, still = atari.screenshot(), 0
+    for move in _moves(atari, program, opener):
+        pictures = []
+        for step in move:
+            perform(atari, step)
+            pictures.append(atari.screenshot())
+        if atari.state == "ready" or still == _PATIENCE:
+            return
+        if pictures[0] != before:
+            is_moving = pictures[0] != pictures[-1]
+            run.moments.append(_Moment(len(run.steps) + 1, pictures[0], is_moving))
+        run.steps.extend(move)
+        still = still + 1 if pictures[-1] == before else 0
+        before = pictures[-1]
 
 
 def _moves(atari: Atari, program: Loaded, opener: str) -> Iterator[list[keys.Step]]:

@@ -17,7 +17,7 @@ from harness.entry import autoplay
 from harness.entry.compiled import Compiled
 from harness.errors import Hang
 from harness.observe.pictures import Recorder
-from harness.programs import Loaded
+from harness.programs import Loaded, Notify
 from harness.session import Atari, atari_with
 
 _NO_DATE = (1980, 1, 1, 0, 0, 0)
@@ -69,7 +69,9 @@ class ContestEntry:
     def disk_name(self) -> str:
         return dos_name(self.stem, "ATR").lower()
 
-    def files(self, key_scripts: Sequence[str], frames: int, seed: int) -> dict[str, bytes]:
+    def files(
+        self, key_scripts: Sequence[str], frames: int, seed: int, notify: Notify
+    ) -> dict[str, bytes]:
         """The ZIP's files by name, all but the description.
 
         The pictures come from a run of the disk that is handed in, with this `seed`. Each script
@@ -79,7 +81,7 @@ class ContestEntry:
         """
         program = self._on_its_disk()
         with atari_with(self.setup, seed) as atari:
-            found = [] if key_scripts else autoplay.scripts(atari, program, frames)
+            found = [] if key_scripts else autoplay.scripts(atari, program, frames, notify)
             atari.engine.observe(recorder := Recorder())
             atari.run(program, wait=False)
             font = atari.read(CHARSET, FONT_SIZE)
@@ -132,7 +134,9 @@ class ContestEntry:
             basic="off" if self.is_compiled else "on",
             basic_flag="nobasic" if self.is_compiled else "basic",
             enable="disable" if self.is_compiled else "enable",
-            again="RESET" if self.is_compiled else f'From BASIC\'s prompt, RUN "D:{self.saved_name}"',
+            again="RESET"
+            if self.is_compiled
+            else f'From BASIC\'s prompt, RUN "D:{self.saved_name}"',
             listed=self.listed_name,
         )
 

@@ -220,9 +220,11 @@ def test_without_keys_the_screenshots_show_play(cli):
     assert last_picture(files["play.gif"]) == last_picture(files["screenshot-3.png"])
 
 
-def test_an_error_that_random_keys_cause_is_in_no_screenshot(cli):
+def test_an_error_that_random_keys_cause_is_a_warning(cli):
     Path("a.bas").write_text('1OPEN#1,4,0,"K":GET#1,K:?1/0')
-    assert cli("entry", "a.bas", "-o", "x.zip").exit_code == 0
+    result = cli("entry", "a.bas", "-o", "x.zip")
+    assert result.exit_code == 0
+    assert "random input led to this: BASIC error 11" in result.stderr
     assert "screenshot-2.png" not in unzipped("x.zip")
 
 
