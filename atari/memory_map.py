@@ -13,6 +13,7 @@ RTCLOK = range(0x12, 0x15)  # the count of frames, high byte first
 ICAX1Z = 0x2A  # the open mode of the channel that CIO is serving
 ICIDNO = 0x2E  # that channel's number, times 16
 CRITIC = 0x42  # not zero while the vertical blank must skip the shadows
+ATRACT, DRKMSK = 0x4D, 0x4E  # attract mode: its timer, and the mask that darkens colours
 LMARGN, RMARGN = 0x52, 0x53  # the text margins
 ROWCRS = 0x54  # the cursor's row, and the first of 12 bytes that describe the screen
 DINDEX = 0x57  # the GRAPHICS mode
@@ -82,10 +83,11 @@ HPOSP0, HPOSM0, SIZEP0, SIZEM = 0xD000, 0xD004, 0xD008, 0xD00C
 TRIG0, VDELAY, GRACTL, CONSOL = 0xD010, 0xD01C, 0xD01D, 0xD01F
 # POKEY
 AUDF1, AUDC1, AUDCTL, RANDOM = 0xD200, 0xD201, 0xD208, 0xD20A
-KBCODE, SKSTAT = 0xD209, 0xD20F
+KBCODE, IRQEN, SKSTAT = 0xD209, 0xD20E, 0xD20F
 # PIA
 PORTA, PORTB = 0xD300, 0xD301
 # ANTIC
+DLISTL = 0xD402  # word
 HSCROL, VSCROL, PMBASE, VCOUNT, NMIEN = 0xD404, 0xD405, 0xD407, 0xD40B, 0xD40E
 
 # The OS ROM. An XL's also fills $C000 to $CFFF.

@@ -7,22 +7,17 @@ missiles, and looks up the colours.
 
 `playfield` works in three steps. `_rows` runs the display list and fetches each row's bytes,
 `_pixels` unpacks them, through the font in a text mode, and `_signals` gives each pixel its signal.
-Each step handles a whole row at once, as a numpy array.
+Each step handles a whole row at once, as a numpy array. A row during which an interrupt changes the
+font or the scrolling is drawn once for each setting, and pieced together.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-Bytes = NDArray[np.uint8]
-Registers = Mapping[str, int]
-
-TOP, HEIGHT = 8, 240
-"""The scan lines that ANTIC draws."""
-CLOCKS = 256
-"""The width of our arrays in colour clocks, the unit of a player's position. One is two pixels."""
+from atari.picture.timeline import CLOCKS, HEIGHT, MEMORY, Bytes, Registers, Span, Timeline, within
 
 PF0, PF1, PF2, PF3 = 1, 2, 4, 8
 """The playfield's four colours, as signals to GTIA. No signal is the background."""
@@ -60,6 +55,12 @@ _EDGES = {1: (64, 192), 2: (48, 208), 3: (32, 224)}
 
 _LIST_BLOCK, _SCREEN_BLOCK = 1024, 4096
 
+_LAYOUT = ("DMACTL", "VSCROL", MEMORY)
+_LOOKS = ("DMACTL", "HSCROL", "CHBASE", "CHACTL", MEMORY)
+"""What decides where the rows are and what they hold, and what decides how they look."""
+_ROW_END_CHECK = 2 * 111
+"""The place in each line at which ANTIC compares VSCROL, to end the last row of a region."""
+
 _JUMP = 1
 _SCROLL_ACROSS, _SCROLL_DOWN, _LOAD_SCAN = 0x10, 0x20, 0x40  # bits of an instruction
 _WAIT_FOR_BLANK = 0x40  # of a jump
@@ -84,30 +85,48 @@ class _Row(NamedTuple):
     lines: Bytes
     """Which of the mode's scan lines are shown. Fine scrolling cuts some off."""
     left: int
+    is_scrolled: bool
+    """Whether HSCROL moves it to the right."""
     data: Bytes
 
 
-def playfield(memory: Bytes, registers: Registers) -> Playfield:
+def playfield(timeline: Timeline) -> Playfield:
     """What ANTIC sends to GTIA during one frame."""
-    signals = np.zeros((HEIGHT, CLOCKS), np.uint8)
-    lit = np.zeros((HEIGHT, 2 * CLOCKS), np.uint8)
-    fine = np.zeros((HEIGHT, 1), np.bool_)
-    width = registers["DMACTL"] & 3
-    if not width or not registers["DMACTL"] & _FETCH_LIST:
-        return Playfield(signals, lit, fine)
-    for row in _rows(memory, registers):
-        pixels = _pixels(row, memory, registers)
-        lines, clocks = slice(row.top, row.top + len(row.lines)), MODES[row.mode].clocks
-        right = row.left + clocks * len(row.data)
-        if row.mode in _HIGH_RESOLUTION:
-            signals[lines, row.left : right], fine[lines] = PF2, True
-            lit[lines, 2 * row.left : 2 * right] = pixels.reshape(len(pixels), -1)
-        else:
-            inked = _signals(row, pixels).reshape(len(pixels), -1)
-            signals[lines, row.left : right] = inked.repeat(clocks // pixels.shape[2], axis=1)
+    field, spans = _blank(HEIGHT), timeline.spans(_LOOKS)
+    for row in _rows(timeline):
+        lines, start = slice(row.top, row.top + len(row.lines)), row.top * CLOCKS
+        strip = Playfield(field.signals[lines], field.lit[lines], field.fine[lines])
+        first, *others = within(spans, start, lines.stop * CLOCKS)
+        _paint(strip, row, timeline.memory(first.registers), first.registers)
+        for span in others:
+            later, at = _blank(len(row.lines)), span.start - start
+            _paint(later, row, timeline.memory(span.registers), span.registers)
+            strip.signals.reshape(-1)[at:] = later.signals.reshape(-1)[at:]
+            strip.lit.reshape(-1)[2 * at :] = later.lit.reshape(-1)[2 * at :]
+    return field
+
+
+def _blank(height: int) -> Playfield:
+    signals, lit = np.zeros((height, CLOCKS), np.uint8), np.zeros((height, 2 * CLOCKS), np.uint8)
+    return Playfield(signals, lit, np.zeros((height, 1), np.bool_))
+
+
+def _paint(strip: Playfield, row: _Row, memory: Bytes, registers: Registers) -> None:
+    """Draw a row on a blank `strip` of its own height."""
+    if not (width := registers["DMACTL"] & 3):
+        return
+    pixels, clocks = _pixels(row, memory, registers), MODES[row.mode].clocks
+    start = row.left + (registers["HSCROL"] & 15 if row.is_scrolled else 0)
     left, right = _EDGES[width]
-    signals[:, :left] = signals[:, right:] = lit[:, : 2 * left] = lit[:, 2 * right :] = 0
-    return Playfield(signals, lit, fine)
+    left, right = max(left, start), min(right, start + clocks * len(row.data))
+    if row.mode in _HIGH_RESOLUTION:
+        strip.signals[:, left:right], strip.fine[:] = PF2, True
+        lit = pixels.reshape(len(pixels), -1)
+        strip.lit[:, 2 * left : 2 * right] = lit[:, 2 * (left - start) : 2 * (right - start)]
+    else:
+        inked = _signals(row, pixels).reshape(len(pixels), -1)
+        wide = inked.repeat(clocks // pixels.shape[2], axis=1)
+        strip.signals[:, left:right] = wide[:, left - start : right - start]
 
 
 def _advance(address: int, count: int, block: int) -> int:
@@ -115,40 +134,58 @@ def _advance(address: int, count: int, block: int) -> int:
     return address - address % block + (address + count) % block
 
 
-def _rows(memory: Bytes, registers: Registers) -> Iterator[_Row]:
+def _rows(timeline: Timeline) -> Iterator[_Row]:
     """Run the display list, and give each row that is not blank, from the top."""
-    counter, scan = registers["DLISTH"] << 8 | registers["DLISTL"], 0
-    top, was_scrolling = 0, False
+    spans = timeline.spans(_LAYOUT)
+    if not any(span.registers["DMACTL"] & _FETCH_LIST for span in spans):
+        return
+    counter, scan = spans[0].registers["DLISTH"] << 8 | spans[0].registers["DLISTL"], 0
+    top, instruction, was_scrolling = 0, 0, False
     while top < HEIGHT:
-        instruction, low, high = (int(memory[_advance(counter, n, _LIST_BLOCK)]) for n in range(3))
+        registers = _at(spans, top * CLOCKS)
+        memory = timeline.memory(registers)
+        if registers["DMACTL"] & _FETCH_LIST:  # or else ANTIC repeats the last instruction
+            instruction, low, high = (
+                memory.item(_advance(counter, n, _LIST_BLOCK)) for n in range(3)
+            )
+            if instruction & 15 == _JUMP:
+                if instruction & _WAIT_FOR_BLANK:
+                    return
+                counter = high << 8 | low
+            elif instruction & 15 and instruction & _LOAD_SCAN:
+                counter, scan = _advance(counter, 3, _LIST_BLOCK), high << 8 | low
+            else:
+                counter = _advance(counter, 1, _LIST_BLOCK)
         mode = instruction & 15
-        if mode == _JUMP:
-            if instruction & _WAIT_FOR_BLANK:
-                return
-            counter, height = high << 8 | low, 1
-        elif mode and instruction & _LOAD_SCAN:
-            counter = _advance(counter, 3, _LIST_BLOCK)
-            scan, height = high << 8 | low, MODES[mode].lines
-        else:
-            counter = _advance(counter, 1, _LIST_BLOCK)
-            height = MODES[mode].lines if mode else (instruction >> 4 & 7) + 1
+        height = MODES[mode].lines if mode in MODES else 1 if mode else (instruction >> 4 & 7) + 1
 
         # A scrolling region begins late in its first row, and ends early in the row after it.
         scrolling = mode in MODES and bool(instruction & _SCROLL_DOWN)
         first = registers["VSCROL"] if scrolling and not was_scrolling else 0
-        last = registers["VSCROL"] if was_scrolling and not scrolling else height - 1
+        last = _last_line(spans, top) if was_scrolling and not scrolling else height - 1
         height, was_scrolling = min((last - first) % 16 + 1, HEIGHT - top), scrolling
 
-        if mode in MODES:
-            width, across = registers["DMACTL"] & 3, instruction & _SCROLL_ACROSS
+        if mode in MODES and (width := registers["DMACTL"] & 3):
+            across = bool(instruction & _SCROLL_ACROSS)
             left, right = _EDGES[min(width + 1, 3) if across else width]  # room to scroll into
             count = (right - left) // MODES[mode].clocks
             data = memory[scan & 0xF000 | (scan + np.arange(count)) & 0xFFF]
             lines = (np.arange(first, first + height) % 16).astype(np.uint8)
-            shift = registers["HSCROL"] & 15 if across else 0
-            yield _Row(mode, top, lines, left + shift, data)
+            yield _Row(mode, top, lines, left, across, data)
             scan = _advance(scan, count, _SCREEN_BLOCK)
         top += height
+
+
+def _at(spans: list[Span], place: int) -> Registers:
+    return within(spans, place, place + 1)[0].registers
+
+
+def _last_line(spans: list[Span], top: int) -> int:
+    """Which line of the row after a scrolling region is its last: the first that VSCROL names."""
+    for line in range(15):
+        if _at(spans, (top + line) * CLOCKS + _ROW_END_CHECK)["VSCROL"] & 15 == line:
+            return line
+    return 15
 
 
 def _pixels(row: _Row, memory: Bytes, registers: Registers) -> Bytes:

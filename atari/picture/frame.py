@@ -6,12 +6,11 @@ from PIL import Image
 from atari.errors import ArgumentError
 from atari.picture import antic, gtia
 from atari.picture.palette import palette
-
-_VISIBLE = slice(2 * 44, 2 * 212)
-"""The 336 pixels that atari800 shows of each scan line."""
+from atari.picture.timeline import VISIBLE, Registers, Timeline
 
 
-def draw_frame(memory: bytes, registers: antic.Registers, *, pal: bool = False) -> Image.Image:
+
+def draw_frame(memory: bytes, registers: Registers, *, pal: bool = False) -> Image.Image:
     """The frame that the video chips would draw, in any graphics mode: 336 by 240 pixels.
 
     `memory` is all 64 KiB, or else this raises `ValueError`. `registers` has ANTIC's and GTIA's by
@@ -20,14 +19,18 @@ def draw_frame(memory: bytes, registers: antic.Registers, *, pal: bool = False) 
     """
     if len(memory) != 0x10000:
         raise ArgumentError(f"the Atari's memory has 65536 bytes, not {len(memory)}")
-    cells = np.frombuffer(memory, np.uint8)
-    pixels = gtia.colours(antic.playfield(cells, registers), cells, registers)
-    image = Image.fromarray(pixels[:, _VISIBLE])
+    return draw_timeline(Timeline([memory], registers), pal=pal)
+
+
+def draw_timeline(timeline: Timeline, *, pal: bool) -> Image.Image:
+    """As `draw_frame`, for a frame during which the registers or the memory change."""
+    pixels = gtia.colours(antic.playfield(timeline), timeline)
+    image = Image.fromarray(pixels[:, 2 * VISIBLE.start : 2 * VISIBLE.stop])
     image.putpalette(palette(pal))
     return image
 
 
-def overlaps(memory: bytes, registers: antic.Registers) -> dict[str, frozenset[str]]:
+def overlaps(memory: bytes, registers: Registers) -> dict[str, frozenset[str]]:
     """What each player and missile touches in the frame that `draw_frame` draws."""
-    cells = np.frombuffer(memory, np.uint8)
-    return gtia.touches(antic.playfield(cells, registers), cells, registers)
+    field = antic.playfield(Timeline([memory], registers))
+    return gtia.touches(field, np.frombuffer(memory, np.uint8), registers)

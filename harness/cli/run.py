@@ -172,10 +172,14 @@ def command(
             _write_wav(atari, wav)
         if png:
             from atari.picture import png as encode
+            from harness.session.picture import draw
 
-            files.write(png, encode(atari.screenshot()))
+            image = draw(atari.engine.machine, lambda flaw: common.notify(f"{png}: {flaw}"))
+            files.write(png, encode(image))
         if gif:
             files.write(gif, recorder.gif())
+            for flaw in recorder.flaws:
+                common.notify(f"{gif}: {flaw}")
             if recorder.cut:
                 common.notify(f"{gif}: the film is at its limit, and jumps to the last screen")
     # Beside --json, which is one object and nothing else, the reports go to standard error.

@@ -39,6 +39,7 @@ from harness.emulator.saved import Mark, SavedMachine, StopState
 from harness.emulator.setup import Setup
 from harness.emulator.sound_log import SoundLog
 from harness.emulator.surroundings import DISK, DiskAndChips
+from harness.emulator.twin import Twin
 from harness.errors import BasicError, Crash, EmulatorError, ProgramError
 
 if TYPE_CHECKING:
@@ -122,6 +123,8 @@ class Machine:
         self.logged_addresses: frozenset[int] = frozenset()
         self.was_read = False
         """Becomes true when BASIC reads one of `logged_addresses`."""
+        self.twin = Twin(setup, seed)
+        """A second process, for pictures of display list interrupts."""
         self._observers: list[tuple[Observer, int | None]] = []
         if isinstance(start, SavedMachine):
             self._start_from(start)
@@ -225,6 +228,7 @@ class Machine:
 
     def close(self) -> None:
         """Switch off. The memory can still be read."""
+        self.twin.close()
         self.monitor.close()
 
     @property

@@ -16,6 +16,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from atari.memory_map import IRQ_VECTOR, RANDOM, STACK
+from harness.emulator.history import Look
 from harness.emulator.journal import Changes, Entry, Journal
 from harness.emulator.pipes import DUMP, EXCERPTS, Buffer, Pipes
 from harness.emulator.process import Process, playback
@@ -27,6 +28,8 @@ _CHIP_REGISTER = re.compile(rb"\b([A-Z][A-Z0-9]{3,})= ?([0-9A-F]{2})\b")
 _REGISTERS = re.compile(rb" A=(\w\w) X=(\w\w) Y=(\w\w) S=(\w\w) P=(\S{8}) PC=(\w{4})")
 _STOP_PC = re.compile(rb" PC=(\w{4})")
 _AT_JAM = re.compile(rb" PC=\w{4}: [0-79BDF]2 ")
+_LOOK = "HISTORY\nANTIC\nGTIA"
+_VIDEO_REGISTER = re.compile(r"(\w+)= ?([0-9A-F]{2})\b")
 _SUM = re.compile(rb"SUM: (\w+)")
 _FRAMES_A_VALUE = 10
 _NO_ADDRESS, _NO_LINE = 0xD000, 999
@@ -212,6 +215,30 @@ class Monitor:
         breakpoint_ = self._settings.get("BPC", "").encode()
         return [int(line) for line, *_, pc in stops if pc != breakpoint_] == list(lines)
 
+    def look_at_lines(self, lines: Sequence[int]) -> list[Look]:
+        """Run to each of these scan lines in turn, unless something else stops the CPU first."""
+        self._settings.pop("BLINE", None)
+        return self._looks("\n".join(f"BLINE {line}\nCONT\n{_LOOK}" for line in lines))
+
+    def look_after_step(self) -> Look:
+        """Run one instruction."""
+        self.break_at_line(None)
+        return self._looks(f"G\n{_LOOK}")[0]
+
+    def _looks(self, commands: str) -> list[Look]:
+        looks = []
+        text, end = self._exchange(commands, 3), 0
+        while (chips := text.find(b"DMACTL=", end)) >= 0:  # a stop's row, its history, its chips
+            stop = text.index(b" A=", end) - 7
+            history, end = text.index(b"\n", stop) + 1, text.index(b"GRACTL=", chips) + 9
+            line, cycle, *_, pc = _stops(text[stop:history])[0]
+            found = _VIDEO_REGISTER.findall(text[chips:end].decode())
+            values = {name: int(value, 16) for name, value in found}
+            beam = int(line), int(cycle)
+            looks.append(Look(beam, int(pc, 16), values, text[history:chips], None))
+        looks[-1] = looks[-1]._replace(memory=bytes(self.memory))
+        return looks
+
     def resume_with_each(self, address: int, values: Sequence[int], entry: int) -> list[int]:
         """For each value in turn, store it and run from `entry`. Returns the PC of each stop."""
         runs = (f"C 0{address:X} 0{value:X}\nCONT 0{entry:X}" for value in values)
@@ -330,6 +357,15 @@ class Monitor:
         """Loading it again at once makes atari800 write out the sector that it has buffered."""
         self._exchange_state("SAVESTATE state\nLOADSTATE state")
         return self.fetch("state")
+
+    def copy_state(self) -> bytes:
+        """A state for another process. It is safe at any stop, and changes nothing in this one."""
+        if any(self._changes):
+            self.sync()
+        # It is left out of the journal, whose repeat it would only slow.
+        if b"Failed" in self._converse(["SAVESTATE copy", "SHOW"], None):
+            raise EmulatorError(f"{self.process.folder}: cannot keep a state; is the disk full?")
+        return self.fetch("copy")
 
     def load_state(self, state: bytes, contents: Mapping[str, bytes]) -> None:
         """Load what `save_state` gave, after putting these files in the emulator's folder."""

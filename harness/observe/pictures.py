@@ -17,7 +17,7 @@ from atari.picture import gif
 from harness.emulator.machine import Machine, Observer
 from harness.errors import EmulatorError
 from harness.programs import Loaded
-from harness.session.picture import draw
+from harness.session.picture import can_draw, draw
 
 LONGEST, MOST_BYTES = 120, 8 << 20
 """A recording stops at this many seconds, or when its compressed pictures take this much room."""
@@ -43,6 +43,8 @@ class Recorder(Observer):
     def __init__(self) -> None:
         self.cut = False
         """Whether play went on past the limits, so that the film jumps to the last screen."""
+        self.flaws: list[str] = []
+        """What the film could not show, each thing once."""
         self._shots: list[_Shot] = []
         self._seconds, self._bytes = 0.0, 0
         self._machine: Machine | None = None
@@ -54,15 +56,21 @@ class Recorder(Observer):
 
     def frame(self, machine: Machine) -> None:
         if self._has_room():
-            self._add(draw(machine), self.every / (50 if machine.setup.pal else 60))
+            self._add(self._draw(machine), self.every / (50 if machine.setup.pal else 60))
 
     def asked(self, machine: Machine) -> None:
         """The program wants a key: pause the film, so that a viewer can read the screen."""
         if self._has_room():
-            image, before = draw(machine), self._paused_at
+            image, before = self._draw(machine), self._paused_at
             typing = before and np.sum(np.asarray(image) != np.asarray(before)) <= _FEW_PIXELS
             self._add(image, _TYPING if typing else _READING)
             self._paused_at = image
+
+    def _draw(self, machine: Machine) -> Image.Image:
+        found: list[str] = []
+        image = draw(machine, found.append)
+        self.flaws += [flaw for flaw in found if flaw not in self.flaws]
+        return image
 
     def _has_room(self) -> bool:
         self.cut = self._seconds >= LONGEST or self._bytes >= MOST_BYTES
@@ -82,9 +90,9 @@ class Recorder(Observer):
         Raises `ArgumentError` if there is no picture at all.
         """
         last = self._latest
-        if self._machine:
+        if self._machine and (last is None or can_draw(self._machine)):
             with suppress(EmulatorError):
-                last = draw(self._machine)
+                last = self._draw(self._machine)
         if last is None:
             raise ArgumentError("nothing has been recorded")
         return gif(self._film(last))

@@ -471,10 +471,17 @@ class Atari:
         return int(pixels[y, x])
 
     def screenshot(self) -> PIL.Image.Image:
-        """The next frame, as a Pillow image whose pixels are Atari colours with their palette."""
+        """The next frame, as a Pillow image whose pixels are Atari colours with their palette.
+
+        It gives a `UserWarning` for whatever it cannot draw.
+        """
         from harness.session.picture import draw
 
-        return draw(self._machine)
+        flaws: list[str] = []
+        image = draw(self._machine, flaws.append)
+        for flaw in flaws:
+            warnings.warn(flaw, stacklevel=2)
+        return image
 
     @property
     def players(self) -> tuple[Sprite, ...]:

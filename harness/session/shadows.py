@@ -1,9 +1,10 @@
 """The video chips' registers as the next frame will find them."""
 
-from atari import memory_map
-from harness.emulator.machine import Machine
+from collections.abc import Mapping
 
-_SHADOWS = {
+from atari import memory_map
+
+SHADOWS = {
     "DMACTL": memory_map.SDMCTL,
     "DLISTL": memory_map.SDLSTL,
     "DLISTH": memory_map.SDLSTL + 1,
@@ -18,10 +19,13 @@ _SHADOWS = {
 _BLANK_ENABLED = 0x40
 
 
-def next_registers(machine: Machine) -> dict[str, int]:
-    """By name, once the vertical blank has copied the shadows."""
-    registers, memory = machine.chips(), machine.memory
-    shadowed = registers["NMIEN"] & _BLANK_ENABLED and not memory[memory_map.CRITIC]
+def are_copied(chips: Mapping[str, int], memory: bytearray) -> bool:
+    """Whether the next vertical blank will copy the shadows."""
+    return bool(chips["NMIEN"] & _BLANK_ENABLED) and not memory[memory_map.CRITIC]
+
+
+def next_registers(chips: Mapping[str, int], memory: bytearray) -> dict[str, int]:
+    """`chips` once the vertical blank has copied the shadows."""
     # The chip's own list counter has moved on by now, so the list's start always comes from here.
-    names = _SHADOWS if shadowed else ("DLISTL", "DLISTH")
-    return registers | {name: memory[_SHADOWS[name]] for name in names}
+    names = SHADOWS if are_copied(chips, memory) else ("DLISTL", "DLISTH")
+    return {**chips, **{name: memory[SHADOWS[name]] for name in names}}

@@ -34,7 +34,8 @@ class Sprite:
 
 def read(machine: Machine, kind: str) -> tuple[Sprite, ...]:
     """The four players if `kind` is "P", or the four missiles if it is "M"."""
-    registers, memory = next_registers(machine), machine.hooks.hide(machine.memory)
+    registers = next_registers(machine.chips(), machine.memory)
+    memory = machine.hooks.hide(machine.memory)
 
     @cache
     def overlaps() -> Mapping[str, frozenset[str]]:

@@ -12,6 +12,7 @@ from harness.emulator.process import Process
 from harness.emulator.setup import Setup
 from harness.observe import pictures
 from harness.observe.pictures import Recorder
+from tests.checksums import frame_checksums
 from tests.support import observe, screenshot
 
 WAIT = '90 OPEN #1,4,0,"K:":GET #1,K'
@@ -74,25 +75,6 @@ SCENES = {
 }
 
 
-def last_frames_checksum(disk, pal):
-    """Run a bare atari800 for some seconds, while it records the Adler-32 of each frame."""
-    setup = rom_folder.complete(Setup(pal=pal), None)
-    options, contents = setup.prepare()
-    frames = 900 if setup.folder else 300  # Atari's ROMs are slower
-    idle = (
-        b"Atari800 event recording, version: 1\n1\n" + b"-1 0 7\n255\n255\n1\n1\n1\n1\n0\n" * frames
-    )
-    process = Process(
-        [*options, "-playback", "idle", "-record", "record", "disk.atr"],
-        contents | {"idle": gzip.compress(idle), "disk.atr": disk},
-    )
-    try:
-        process.child.communicate(timeout=60)
-        return int(gzip.decompress((process.folder / "record").read_bytes()).split()[-1], 16)
-    finally:
-        process.close()
-
-
 def numbered(lines):
     return "".join(f"{number} {line}\n" for number, line in enumerate(lines, 1)) + WAIT + "\n"
 
@@ -105,7 +87,7 @@ def test_a_screenshot_is_the_emulators_frame_to_the_pixel(tmp_path, scene):
         atari.run(listing)  # it stops before a vertical blank has passed the last POKEs on
         image = screenshot(atari)
     disk = programs.load(listing, pytest.fail).disk()
-    assert zlib.adler32(image.tobytes()) == last_frames_checksum(disk, pal)
+    assert zlib.adler32(image.tobytes()) == frame_checksums(disk, pal=pal)[-1]
     assert bytes(image.getpalette()) == palette(pal)
 
 
