@@ -26,8 +26,10 @@ def strip(name: str, registers: Mapping[str, int]) -> tuple[int | None, int]:
         number, is_fetched = 4 + int(name[1]), dma & _FETCH_PLAYERS and taken & _TAKE_PLAYERS
     else:
         number, is_fetched = 3, dma & (_FETCH_PLAYERS | _FETCH_MISSILES) and taken & _TAKE_MISSILES
+    if not is_fetched:
+        return None, length
     base = registers["PMBASE"] * 256 // (8 * length) * (8 * length)  # aligned to its own size
-    return base + number * length if is_fetched else None, length
+    return base + number * length, length
 
 
 def shape_register(name: str) -> str:

@@ -22,7 +22,9 @@ def main() -> None:
         assert len(set(split.screenshot().crop((0, 0, 1, 240)).tobytes())) == 13
         times = medians({"plain": plain.screenshot, "split": split.screenshot}, _ROUNDS)
     detail = f"{times['split'] * 1000:.1f} ms, {times['plain'] * 1000:.1f} ms"
-    report("a picture with 12 interrupts / with none", times["split"] / times["plain"], "<= 8", detail)
+    report(
+        "a picture with 12 interrupts / with none", times["split"] / times["plain"], "<= 8", detail
+    )
 
 
 if __name__ == "__main__":

@@ -9,7 +9,6 @@ from atari.picture.palette import palette
 from atari.picture.timeline import VISIBLE, Registers, Timeline
 
 
-
 def draw_frame(memory: bytes, registers: Registers, *, pal: bool = False) -> Image.Image:
     """The frame that the video chips would draw, in any graphics mode: 336 by 240 pixels.
 

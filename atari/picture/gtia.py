@@ -122,7 +122,9 @@ def _sprites(timeline: Timeline) -> Bytes:
     return np.concatenate(parts)
 
 
-def _placed(memory: Bytes, registers: Registers, lines: slice = slice(None)) -> Iterator[tuple[str, int, Bytes]]:
+def _placed(
+    memory: Bytes, registers: Registers, lines: slice = slice(None)
+) -> Iterator[tuple[str, int, Bytes]]:
     """Each sprite that is not blank: its name, its left edge, and its bits by line and clock."""
     for name in sprites.NAMES:
         start, length = sprites.strip(name, registers)

@@ -57,7 +57,8 @@ class Timeline:
         self, memories: Sequence[bytes], registers: Registers, writes: Iterable[Write] = ()
     ) -> None:
         self._memories = [np.frombuffer(memory, np.uint8) for memory in memories]
-        self._first = {**registers, MEMORY: 0}
+        # `|` keeps a defaultdict one.
+        self._first = (registers if isinstance(registers, dict) else dict(registers)) | {MEMORY: 0}
         self._changes = sorted(((_place(write), write) for write in writes), key=lambda x: x[0])
 
     def memory(self, registers: Registers) -> Bytes:
@@ -72,7 +73,7 @@ class Timeline:
                 if place > start:
                     spans.append(Span(start, place, registers))
                     start = place
-                registers = {**registers, name: value}
+                registers = registers | {name: value}
         return [*spans, Span(start, HEIGHT * CLOCKS, registers)]
 
 

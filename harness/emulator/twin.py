@@ -120,7 +120,9 @@ def _go_to_top(monitor: Monitor, state: bytes, original: Monitor, chips: Mapping
         monitor.write_register(memory_map.DLISTL, chips["DLISTL"])
         monitor.write_register(memory_map.DLISTL + 1, chips["DLISTH"])
     monitor.write_register(memory_map.NMIEN, chips["NMIEN"])
-    if is_masked:  # we may have cut short a handler that lasts into the next frame: let it run again
+    if (
+        is_masked
+    ):  # we may have cut short a handler that lasts into the next frame: let it run again
         _run_through(monitor, [_LAST_LINE, BLANK_LINE - 1])
     return _at_lines(monitor, [_FIRST_LINE - 1])[0]
 

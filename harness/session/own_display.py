@@ -23,7 +23,8 @@ _NORMAL, _WIDE = 2, 3
 
 def text(machine: Machine) -> Screen:
     """The rows of characters in view, or the OS's screen if that is what is shown."""
-    memory, registers = machine.display_memory(), next_registers(machine)
+    memory = machine.display_memory()
+    registers = next_registers(machine.chips(), machine.memory)
     start = registers["DLISTH"] << 8 | registers["DLISTL"]
     rows = list(_rows(memory, start, registers["DMACTL"] & 3 or _NORMAL))
     if not rows or rows[0][1] == machine.word(SAVMSC):

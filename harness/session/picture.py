@@ -76,7 +76,8 @@ def _written_directly(
     in_own_code = Cpu.of_program(machine.monitor).pc < memory_map.BASIC_ROM.start
     counts_code = in_own_code and not chips["NMIEN"] & _INTERRUPTS_ENABLED
     for name in shadows.SHADOWS:
-        if chips[name] != registers[name] and not name.startswith("DLIST"):
+        kept = 0xFE if name.startswith("COL") else 0xFF  # a colour register has no lowest bit
+        if (chips[name] ^ registers[name]) & kept and not name.startswith("DLIST"):
             address = stores.ADDRESSES[name]
             poke = bytes([_POKE, _CONSTANT]) + numbers.to_bcd(address)
             code = [bytes([opcode]) + address.to_bytes(2, "little") for opcode in _STORES]

@@ -24,8 +24,8 @@ def are_copied(chips: Mapping[str, int], memory: bytearray) -> bool:
     return bool(chips["NMIEN"] & _BLANK_ENABLED) and not memory[memory_map.CRITIC]
 
 
-def next_registers(chips: Mapping[str, int], memory: bytearray) -> dict[str, int]:
+def next_registers(chips: dict[str, int], memory: bytearray) -> dict[str, int]:
     """`chips` once the vertical blank has copied the shadows."""
     # The chip's own list counter has moved on by now, so the list's start always comes from here.
     names = SHADOWS if are_copied(chips, memory) else ("DLISTL", "DLISTH")
-    return {**chips, **{name: memory[SHADOWS[name]] for name in names}}
+    return chips | {name: memory[SHADOWS[name]] for name in names}

@@ -74,7 +74,7 @@ def rows(mode, count=20, at=(9,), flags=0):
 
 
 def source(code, instructions, *setup, last=WAIT):
-    """A program that sets this up. It starts the interrupts in the blank, so that turns are even."""
+    """A program that sets this up. It starts the interrupts in the blank, to keep their turns."""
     start, code = HANDLER + len(code), [*code, *START]
     data = [*code, *instructions, 65, LIST % 256, LIST // 256]
     lines = [
@@ -198,8 +198,11 @@ def test_a_picture_with_interrupts_is_the_emulators_frame_to_the_pixel(scene):
         atari.run_frames(3)
         at_the_blank = picture(atari)
         atari.poke(54286, 64)
+        atari.run_frames(2)
         assert picture(atari) != at_the_blank
-    assert {checksum(at_the_key), checksum(at_the_blank)} == {frame_checksums(disk_of(text), **settings)[-1]}
+    assert {checksum(at_the_key), checksum(at_the_blank)} == {
+        frame_checksums(disk_of(text), **settings)[-1]
+    }
 
 
 def test_without_wsync_the_colour_changes_in_mid_line_as_in_one_of_the_emulators_frames(atari):
@@ -211,7 +214,9 @@ def test_without_wsync_the_colour_changes_in_mid_line_as_in_one_of_the_emulators
 
 
 def test_handlers_stay_in_turn_wherever_in_the_frame_the_program_stands(atari):
-    atari.run(source(*SCENES["handlers in turn"], last="A=STICK(0):GOTO PEEK(PEEK(138)+256*PEEK(139))"))
+    atari.run(
+        source(*SCENES["handlers in turn"], last="A=STICK(0):GOTO PEEK(PEEK(138)+256*PEEK(139))")
+    )
     machine, lines, seen = atari.engine.machine, set(), set()
     for _ in range(40):
         machine.polled = None
@@ -243,7 +248,9 @@ def test_a_film_shows_the_interrupts_even_after_the_machine_is_off(atari):
     atari.run(source(SPLIT, rows(2)))
     expected = picture(atari).convert("RGB")
     atari.close()
-    *_, last = (f.convert("RGB") for f in ImageSequence.Iterator(Image.open(io.BytesIO(recorder.gif()))))
+    *_, last = (
+        f.convert("RGB") for f in ImageSequence.Iterator(Image.open(io.BytesIO(recorder.gif())))
+    )
     assert last.resize(expected.size, Image.Resampling.NEAREST).tobytes() == expected.tobytes()
     assert not recorder.flaws
 

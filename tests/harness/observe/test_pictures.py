@@ -1,4 +1,3 @@
-import gzip
 import io
 import zlib
 
@@ -7,9 +6,6 @@ from PIL import Image, ImageSequence
 
 from atari.picture.palette import palette
 from harness import Atari, programs
-from harness.emulator import rom_folder
-from harness.emulator.process import Process
-from harness.emulator.setup import Setup
 from harness.observe import pictures
 from harness.observe.pictures import Recorder
 from tests.checksums import frame_checksums
