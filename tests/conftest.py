@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import numpy  # noqa: F401 (pytester forgets what is first imported under it, and numpy loads once)
 import pytest
 from click.testing import CliRunner
 from hypothesis import settings

@@ -2,7 +2,9 @@
 
 from typing import NamedTuple
 
-from atari.memory_map import BASIC_MEMTOP, RUNSTK, word
+from atari.basic.statements import MAX_LINE_NUMBER
+from atari.memory_map import BASIC_MEMTOP, RUNSTK, STMTAB, word
+from harness.session import resident
 
 GOSUB_SIZE, _FOR_SIZE = 4, 16
 
@@ -21,11 +23,24 @@ def size(memory: bytearray) -> int:
 def entries(memory: bytearray) -> list[Entry]:
     """From the newest to the oldest. Each ends in a variable's token or 0, a line and an offset."""
     bottom, top, found = word(memory, RUNSTK), word(memory, BASIC_MEMTOP), []
+    # In the middle of a FOR or a GOSUB, BASIC has made room for an entry that is not yet whole.
+    lines, lowest = _lines(memory), max(top - _FOR_SIZE, bottom)
+    while top > lowest and not (word(memory, top - 3) in lines and memory[top - 1] > 2):
+        top -= GOSUB_SIZE
     while top - GOSUB_SIZE >= bottom:
         is_gosub = memory[top - 4] == 0
         found.append(Entry(is_gosub, word(memory, top - 3)))
         top -= GOSUB_SIZE if is_gosub else _FOR_SIZE
     return found
+
+
+def _lines(memory: bytearray) -> set[int]:
+    """The number and the address of each line, the direct command's included."""
+    found, address = {MAX_LINE_NUMBER + 1}, word(memory, STMTAB)
+    for line in resident.program(memory).lines:
+        found |= {line.number, address}
+        address += len(line.tokens)
+    return found | {address}
 
 
 def is_deeper_than(memory: bytearray, most: int) -> bool:

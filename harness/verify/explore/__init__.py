@@ -13,7 +13,7 @@ searches, and not one enormous one.
 | `player`   | plays steps on one machine as ``run`` would, and says how a run ends |
 | `loops`    | judges a run that never asks for input                               |
 | `pair`     | two players that get the same steps, for ``diff``                    |
-| `guesses`  | what input to try next                                               |
+| `guesses`  | what input to try next, in the words and numbers of `vocabulary`     |
 | `liveness` | which variables can still matter                                     |
 | `novelty`  | whether the variables are in a new state                             |
 | `rerolls`  | plays a lucky stretch again, with other values of RND                |

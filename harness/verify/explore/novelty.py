@@ -77,7 +77,8 @@ class Novelty:
         program, table, is_new = word(memory, STMTAB), word(memory, VVTP), False
         for entry in range(table, min(program, table + 8 * 128), 8):
             seen = self._outcomes.setdefault(entry, set())
-            if len(seen) < _FEW and (value := bytes(memory[entry : entry + 8])) not in seen:
+            value = bytes(memory[entry : entry + 8])
+            if not value[0] & (_ARRAY | _STRING) and len(seen) < _FEW and value not in seen:
                 seen.add(value)
                 is_new = True
         return is_new

@@ -1,8 +1,9 @@
 """The search itself: it keeps the moments that brought news, and plays on from them.
 
 Moments are kept in five pools: for a new edge between statements, for three kinds of news in the
-variables (see `novelty`), and for luck (see `rerolls`). Each pool gets a fixed share of the effort, and gives it to the moment
-that has had the least so far. So a new moment is tried at once, and a costly one is tried seldom.
+variables (see `novelty`), and for luck (see `rerolls`). Each pool gets a share of the effort, and
+gives it to the moment that has had the least so far. So a new moment is tried at once, and a costly
+one is tried seldom.
 
 An *episode* is a few guessed moves from one moment. If one sets a record, the steps since the last
 such record are played again for as long as that sets another. That drives a counter to the end of
@@ -15,6 +16,7 @@ from operator import attrgetter
 from random import Random
 from typing import Any, NamedTuple, Protocol
 
+from atari import keys
 from harness.verify.explore.endings import Fault, Over, Route
 from harness.verify.explore.guesses import Guesser, Move
 from harness.verify.explore.liveness import Liveness
@@ -26,11 +28,12 @@ from harness.verify.explore.tracer import Edge
 
 _GOES_ON_WHEN_ASKED, _GOES_ON_WHEN_POLLED = 0.35, 0.8
 """The odds of one more move. A game that polls takes several to get anywhere."""
+_MOMENTUM = 0.85
 _LONG_EPISODES = 0.02
 """The share of episodes that go on until their effort is spent."""
 _EFFORT_AN_EPISODE, _EFFORT_FOR_RECORDS = 1500, 6000
 _FEW_MOMENTS, _MOST_IN_A_POOL = 16, 700
-"""A pool with fewer moments than the first gets only a part of its share."""
+_WELL_TRIED = 2500
 _LONGEST_CYCLE = 16
 _LONGEST_ROUTE = 4000
 _ROUTES_KEPT = 3
@@ -113,6 +116,12 @@ class _Pool:
     def is_full(self) -> bool:
         return len(self.entries) >= _MOST_IN_A_POOL
 
+    def charge(self, entry: _Entry, cost: int) -> None:
+        """A few moments must not use up a whole share for ever, but a fresh one is tried hard."""
+        entry.spent += cost
+        weight = 2 if entry.spent < _WELL_TRIED else min(len(self.entries) / _FEW_MOMENTS, 1)
+        self.spent += cost / self.share / weight
+
     def least_tried(self) -> _Entry:
         return min(reversed(self.entries), key=attrgetter("spent"))
 
@@ -166,9 +175,7 @@ class Search:
                 self._play_on(entry, effort)
         except Over as over:
             self._note_ending(over)
-        cost = subject.effort - effort
-        entry.spent += cost
-        pool.spent += cost / pool.share / min(len(pool.entries) / _FEW_MOMENTS, 1)
+        pool.charge(entry, subject.effort - effort)
         if pool in (self._by_mix, self._by_detail) and pool.is_full:
             pool.entries.remove(max(pool.entries, key=attrgetter("spent")))
 
@@ -207,20 +214,20 @@ class Search:
             move = self._guesser.move()
 
     def _untried_move(self, entry: _Entry) -> Move:
-        for _ in range(_GUESSES):
-            move = self._guesser.move()
+        for attempt in range(_GUESSES):
+            move = self._guesser.any_key() if attempt % 2 else self._guesser.move()
             if (digest := hash(tuple(move))) not in entry.tried:
                 entry.tried.add(digest)
                 break
         return move
 
     def _make(self, move: Move) -> Move | None:
-        """Make a move, and keep the moment if it is new. After a record, returns what to repeat."""
+        """Make a move, and keep the moment if it is new. Returns what to repeat, if anything."""
         lead, players = self._lead, self._subject.players
         rest, draws = lead.site, lead.draws
         self._harvest.moves += 1
         try:
-            self._subject.play(move)
+            self._play_to_an_edge(move)
         finally:
             ran = set().union(*(player.ran for player in players))
             self._guesser.note(rest, move, ran, lead.draws - draws)
@@ -233,13 +240,25 @@ class Search:
         self._has_choice = True
         return self._keep_if_new(rest, move, has_edge=bool(edges))
 
+    def _play_to_an_edge(self, move: Move) -> None:
+        """A move of several holds ends early at a new edge, so that the moment is not passed."""
+        if not all(isinstance(step, keys.HoldForReads) for step in move):
+            self._subject.play(move)
+            return
+        for step in move:
+            self._subject.play([step])
+            if self._lead.tracer.new_edges:
+                return
+
     def _keep_if_new(self, rest: Site | None, move: Move, *, has_edge: bool) -> Move | None:
         lead, stretch = self._lead, self._stretch()
-        if stretch and (self._novelty.has_outcome(lead.machine.memory) or has_edge):
+        looks = stretch or move[-1] == keys.ENTER
+        has_outcome = bool(looks) and self._novelty.has_outcome(lead.machine.memory)
+        if stretch and (has_outcome or has_edge):
             self._by_luck.entries.append(_Entry(None, stretch=stretch))
         site = lead.site
         news = self._novelty.look(lead.machine.memory, site.id if site else 0, self._live.at(site))
-        if has_edge or news.has_mix:
+        if has_edge or has_outcome or news.has_mix:
             self._guesser.note_success(rest, move)
         pools = (
             (self._by_edge, has_edge),
@@ -247,8 +266,11 @@ class Search:
             (self._by_detail, news.has_detail and not self._by_detail.is_full),
         )
         pool = next((pool for pool, is_due in pools if is_due), None)
+        # A control that has led somewhere new is often held on, to cross the whole screen.
+        goes_on = news.has_detail and lead.machine.polled and self._random.random() < _MOMENTUM
+        again = move if goes_on else None
         if not (pool or news.records):
-            return None
+            return again
         if len(self._subject.route.steps) > _LONGEST_ROUTE:
             raise Over
         moment = self._subject.save()
@@ -257,7 +279,7 @@ class Search:
         if has_edge:
             self._found.append(moment)
         cycles = [self._keep_record(record, moment) or move for record in news.records]
-        return self._random.choice(cycles) if cycles else None
+        return self._random.choice(cycles) if cycles else again
 
     def _keep_record(self, record: Record, moment: Any) -> Move | None:
         """Returns the steps since the last such record, if that was on the way here."""
