@@ -99,7 +99,8 @@ class HoldForReads(NamedTuple):
 
 def _name_of(controls: frozenset[str]) -> str:
     words = " ".join(sorted(controls, reverse=True)).split() or ["WAIT"]
-    return " ".join(dict.fromkeys(words))  # a stick is named once for both its directions
+    # A stick is named once for both its directions.
+    return " ".join(w for n, w in enumerate(words) if w in DIRECTIONS or w not in words[:n])
 
 
 class NextRnd(NamedTuple):

@@ -43,7 +43,10 @@ class Verification:
         """
         from harness.verify.sequences import Search  # Hypothesis is slow to import
 
-        if not self.model.keys:
+        if not self.model.keys and _model_has(self.model, "reads_per_tick"):
+            self.model.keys = guessed_keys.CONTROLS
+            common.notify(f"{self.game} names no `keys`, so joystick 0 and console keys are held")
+        elif not self.model.keys:
             self.model.keys = guessed_keys.for_program(self.program)
             common.notify(
                 f"{self.game} names no `keys`, so capitals, digits, signs and RETURN are pressed"
@@ -125,5 +128,17 @@ class Verification:
         click.echo(f"Replay it with: {shlex.join(again)}")
 
     def _passed(self, what: str, screens: int) -> None:
-        extent = f"{what}, on every cell of {screens:,} screens"
-        show_verdict(self.program.name, extent, "", vouched=True)
+        show_verdict(
+            self.program.name, describe_extent(self.model, what, screens), "", vouched=True
+        )
+
+
+def describe_extent(model: games.Binding[Any], what: str, screens: int) -> str:
+    """For the verdict: `what` was played, and how much was compared."""
+    values = " and every expected value" if _model_has(model, "expected_values") else ""
+    return f"{what}, on every cell{values} of {screens:,} screens"
+
+
+def _model_has(model: games.Binding[Any], method: str) -> bool:
+    """Whether it is a user's model, with its own version of this method of `Game`."""
+    return isinstance(model, UserModel) and model.has_own(method)

@@ -17,7 +17,7 @@ from atari import Screen
 from harness import games, programs
 from harness.cli import common, game_argument, machine_options, options
 from harness.cli.verdicts import show_tally, show_verdict
-from harness.cli.verification import Verification
+from harness.cli.verification import Verification, describe_extent
 from harness.emulator.setup import Setup
 from harness.errors import ProgramError
 from harness.stored import printable
@@ -222,7 +222,7 @@ def command(
         common.show_screen(last)
     show_tally(record)
     cases, seconds = sum(record.tally.values()), time.monotonic() - started
-    extent = f"{cases:,} {chosen.unit}, on every cell of {record.screens:,} screens"
+    extent = describe_extent(model, f"{cases:,} {chosen.unit}", record.screens)
     if cases == already_played:
         remark = f", as recorded in {path}. Nothing was played now."
     elif already_played:

@@ -10,6 +10,12 @@ from harness.programs import Loaded
 _KEYBOARD = (*range(ord(" "), ord("_") + 1), atascii.EOL)
 """Capitals, digits, signs and RETURN. Editing keys and ESC, which often leaves, are not tried."""
 
+_WAYS = ("UP", "DOWN", "LEFT", "RIGHT", "UP LEFT", "UP RIGHT", "DOWN LEFT", "DOWN RIGHT")
+CONTROLS = "{WAIT 1}{FIRE}{START}{SELECT}{OPTION}" + "".join(
+    f"{{STICK0 {way}}}{{STICK0 {way} FIRE}}" for way in _WAYS
+)
+"""For a model that goes by ticks: the first joystick, and the console keys."""
+
 
 def for_program(loaded: Loaded) -> str:
     """All of those keys, as `Binding.keys` has them.

@@ -128,7 +128,7 @@ class Search:
 
             def act(self, action: Action) -> None:
                 actions.append(action)
-                before = self.play.shown
+                before = self.play.shown, self.play.agreed_values
                 try:
                     _act(game, self.play, action)
                 except ModelError as error:
@@ -136,7 +136,7 @@ class Search:
                     raise _Stop(ModelError(f"{error}\nKeys so far: {pressed}")) from None
                 except Exception as error:
                     raise _Stop(error) from None
-                result.screen_changed |= self.play.shown != before
+                result.screen_changed |= (self.play.shown, self.play.agreed_values) != before
 
             def teardown(self) -> None:
                 result.sequences += 1

@@ -23,7 +23,7 @@ from harness.errors import Divergence, EmulatorError, ModelError, ProgramError
 from harness.session import Atari
 from harness.verify import model_files, refusals
 from harness.verify.binding import Binding
-from harness.verify.lockstep import Lockstep
+from harness.verify.lockstep import Game, Lockstep
 from harness.verify.sweep import LastKey, Sweep
 
 _REQUIRED = ("start", "step", "view")
@@ -115,6 +115,22 @@ class UserModel(Binding[Any]):
         screen: Screen = self._call("view", None, state)
         self._require(screen, Screen, "the result of view", "an atari.Screen")
         return screen
+
+    def expected_values(self, state: Any) -> Mapping[str, Any]:
+        expected: Mapping[str, Any] = self._call("expected_values", {}, state)
+        self._require(expected, Mapping, "the result of expected_values", "a dict")
+        return expected
+
+    def reads_per_tick(self, state: Any, key: str) -> int:
+        reads = self._call("reads_per_tick", 0, state, key)
+        if not isinstance(reads, int) or reads < 0:
+            raise ModelError(f"{self.spec}: reads_per_tick gave {reads!r:.40}, not 0 or more")
+        return int(reads)
+
+    def has_own(self, method: str) -> bool:
+        """Whether the user's class has this method of `Game`, other than as its default."""
+        default = getattr(Game, method)
+        return getattr(type(self.game), method, default) is not default
 
     def chance(self, atari: Atari, state: Any, key: str) -> Any:
         with self._blamed(f"in chance, given the key {key!r}", lambda _: True):
