@@ -63,6 +63,7 @@ lint: dev-env ## Check style, types and the import contracts
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy examples/honey/model.py
 	$(BIN)/lint-imports
 
 mutants: tools ## Change the poker one token at a time, and check that verify notices; SAMPLE=n tries only n

@@ -18,7 +18,7 @@ PAGES = {
     page: MARKDOWN.parse(page.read_text(encoding="utf-8"))
     for page in [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(DOCS.rglob("*.md"))]
 }
-SOURCE_FOLDERS = "atari|basic_src|benchmarks|conformance|docs|harness|pyatari|tests|\\.ci"
+SOURCE_FOLDERS = "atari|basic_src|benchmarks|conformance|docs|examples|harness|pyatari|tests|\\.ci"
 SOURCE_PATH = re.compile(rf"(?:{SOURCE_FOLDERS})/[\w./-]*")
 
 GAME = '10 OPEN #1,4,0,"K:":GET #1,K\n20 IF K=65 THEN PRINT "A":END\n30 PRINT "B":END:REM DONE\n'
@@ -64,9 +64,9 @@ def command_lines():
 
 
 def python_examples():
-    """All but the tutorial's, which test_tutorial.py follows in order."""
+    """All but the tutorials', which have tests of their own."""
     for page in PAGES:
-        if page.name != "tutorial.md":
+        if not page.name.endswith("tutorial.md"):
             for number, block in enumerate(blocks(page, "python"), 1):
                 yield f"{page.stem}_{number}", block
 

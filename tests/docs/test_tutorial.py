@@ -1,44 +1,12 @@
 """docs/guide/tutorial.md, followed as it is written, but for the installation."""
 
-import os
 import re
-import shlex
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from harness.cli import main
-from tests.support import pace_searches
+from tests.docs.tutorials import BLOCK, GUIDE, console_steps, follow, shell
 
-PAGE = Path(__file__).resolve().parents[2] / "docs" / "guide" / "tutorial.md"
-BLOCK = re.compile(r"(?:as\s`([^`]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
-
-
-def shell(command, folder):
-    inherited = {name: value for name, value in os.environ.items() if "PYTEST" not in name}
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    done = subprocess.run(
-        command,
-        shell=True,
-        cwd=folder,
-        env=inherited | {"PATH": path},
-        capture_output=True,
-        encoding="utf-8",
-    )
-    return done.returncode, done.stdout + done.stderr
-
-
-def explore(command, folder):
-    """In this process and on one core, where the search's seconds can be counted in episodes."""
-    with pytest.MonkeyPatch.context() as monkeypatch:
-        pace_searches(monkeypatch)
-        monkeypatch.chdir(folder)
-        arguments = [*shlex.split(command)[1:], "--jobs", "1"]
-        result = CliRunner().invoke(main, arguments, catch_exceptions=False)
-    return result.exit_code, result.output
+PAGE = GUIDE / "tutorial.md"
 
 
 @pytest.fixture(scope="module")
@@ -52,10 +20,8 @@ def followed(tmp_path_factory):
         else:
             assert language == "console" or "pip install" in text, f"nothing tests:\n{text}"
         if language == "console":
-            for step in re.split(r"^\$ ", text, flags=re.MULTILINE)[1:]:
-                command, *shown = step.splitlines()
-                run = explore if command.startswith("pyatari explore") else shell
-                steps.append((command, shown, *run(command, folder)))
+            for command, shown in console_steps(text):
+                steps.append((command, shown, *follow(command, folder)))
         for command in re.findall(r"- run: (.*)", text):
             if "install" not in command:
                 steps.append((command, [], *shell(command, folder)))
