@@ -93,11 +93,11 @@ def atari(request: pytest.FixtureRequest, atari_settings: dict[str, Any]) -> Ite
 
 @pytest.fixture
 def golden_screen(request: pytest.FixtureRequest) -> GoldenScreens:
-    """Call it with a screen to compare that with a file, which --atari-update writes."""
+    """Call it with a screen or a picture, to compare with a file that --atari-update writes."""
     _require_our_packages("the golden_screen fixture")
     from harness.plugin.golden import GoldenScreens
 
-    return GoldenScreens(request.node)
+    return GoldenScreens(request.node, _path_option(request.config, "failures"))
 
 
 # Hooks

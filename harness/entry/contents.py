@@ -1,6 +1,7 @@
 """The files of an entry, and the ZIP that holds them."""
 
 import io
+import warnings
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -80,7 +81,8 @@ class ContestEntry:
         to type.
         """
         program = self._on_its_disk()
-        with atari_with(self.setup, seed) as atari:
+        with atari_with(self.setup, seed) as atari, warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", UserWarning)
             found = [] if key_scripts else autoplay.scripts(atari, program, frames, notify)
             atari.engine.observe(recorder := Recorder())
             atari.run(program, wait=False)
@@ -91,6 +93,8 @@ class ContestEntry:
                     autoplay.perform(atari, step)
                 shots.append(png(atari.screenshot()))
             play = recorder.gif()
+        for flaw in dict.fromkeys([*(str(each.message) for each in caught), *recorder.flaws]):
+            notify(f"{program.name}: warning: {flaw}")
         return {
             self.disk_name: program.disk(),
             "how-to-start.txt": self.how_to_start().encode(errors="replace"),

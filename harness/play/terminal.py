@@ -8,6 +8,7 @@ from atari import AtariError
 from harness.emulator.setup import Setup
 from harness.errors import BasicError
 from harness.play import drawing, signals, view
+from harness.play.choice import ViewChoice
 from harness.play.keyboard import Keyboard
 from harness.play.keymap import KeyMap
 from harness.play.outcome import Outcome
@@ -58,7 +59,7 @@ def _loop(atari: Atari, terminal: Terminal, ending: list[int], stops: list[int])
             if name == _QUIT:
                 return
             if name == _PICTURE:
-                display.as_picture = not display.as_picture
+                display.choice.switch()
             else:
                 with suppress(BasicError):
                     keymap.press(name)
@@ -78,7 +79,7 @@ class _Display:
 
     def __init__(self, atari: Atari, terminal: Terminal) -> None:
         self._atari, self._terminal = atari, terminal
-        self.as_picture, self.fits = False, True
+        self.choice, self.fits = ViewChoice(atari), True
         self._shown: list[view.Row] = []
         self._frames_since_drawn = 0
         self.invalidate()
@@ -95,7 +96,8 @@ class _Display:
             self._size, self._shown, self.fits = size, [], not complaint
             self._layout = drawing.LegendLayout(*size)
             terminal.write(CLEAR)
-        as_text = view.is_text(atari) and not self.as_picture
+        self.choice.follow()
+        as_text = view.is_text(atari) and not self.choice.as_picture
         self._frames_since_drawn += 1
         interval = 1 if as_text else _FRAMES_PER_PICTURE
         if late:

@@ -11,6 +11,7 @@ from atari.memory_map import CHACT, CHBAS, COLOR0, COLOR1, SDLSTL, SDMCTL
 from atari.picture.palette import palette
 from atari.screen import COLUMNS, ROWS
 from harness.session import Atari
+from harness.session.picture import draw
 
 _WINDOW_ROWS = 4
 _WIDTH, _HEIGHT = 320, 192
@@ -58,7 +59,8 @@ def text(atari: Atari) -> list[Row]:
 
 def picture(atari: Atari, columns: int, rows: int) -> list[Row]:
     """Any screen in half blocks, two pixels a cell, with the text window as text below it."""
-    image, below = atari.screenshot().convert("RGB"), _text_window(atari)
+    # Not `screenshot`, whose warnings would land amid the game.
+    image, below = draw(atari.engine.machine).convert("RGB"), _text_window(atari)
     zoom = max(image.width // _WIDTH, 1)
     left, top = (image.width - zoom * _WIDTH) // 2, (image.height - zoom * _HEIGHT) // 2
     lines = _HEIGHT - 8 * len(below)

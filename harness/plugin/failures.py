@@ -41,11 +41,15 @@ def hide_our_frames(caught: pytest.ExceptionInfo[BaseException]) -> None:
         caught.traceback = type(caught.traceback)(caught.tb)
 
 
+def folder_of(item: pytest.Item, folder: Path) -> Path:
+    """Where under `folder` the failures of this test's module go."""
+    module = os.path.relpath(item.path.with_suffix(""), item.config.rootpath)
+    return folder.joinpath(*map(file_names.safe, Path(module).parts))
+
+
 def _paths(item: pytest.Item, folder: Path) -> tuple[Path, Path]:
     """Where this test's picture and log go."""
-    module = os.path.relpath(item.path.with_suffix(""), item.config.rootpath)
-    folder = folder.joinpath(*map(file_names.safe, Path(module).parts))
-    stem = file_names.file_stem(item)
+    folder, stem = folder_of(item, folder), file_names.file_stem(item)
     return folder / f"{stem}.png", folder / f"{stem}.txt"
 
 
@@ -85,11 +89,13 @@ def record(item: pytest.Item, atari: Atari, report: pytest.TestReport, folder: P
 
 def _save(item: pytest.Item, atari: Atari, facts: list[str], folder: Path) -> list[str]:
     """Write the picture and the log. Gives a line for each: where it is, or why it is missing."""
-    paths = _paths(item, folder)
+    paths, flaws = _paths(item, folder), list[str]()
 
     def picture() -> bytes:
+        from harness.session.picture import draw
+
         data = io.BytesIO()
-        atari.screenshot().save(data, "PNG")
+        draw(atari.engine.machine, flaws.append).save(data, "PNG")
         return data.getvalue()
 
     def log() -> bytes:
@@ -105,4 +111,4 @@ def _save(item: pytest.Item, atari: Atari, facts: list[str], folder: Path) -> li
             lines.append(f"{label:9}{os.path.relpath(path, item.config.invocation_params.dir)}")
         except Exception as error:  # whatever state the machine is in, the test's failure matters
             lines.append(f"{label:9}not saved: {error}")
-    return lines
+    return lines + flaws

@@ -136,6 +136,13 @@ def test_text_has_its_colours_inverse_video_and_glyphs(play):
     assert player.leaves() == (0, "")
 
 
+def test_a_game_with_a_player_comes_up_as_a_picture_and_f8_gives_its_text(play):
+    player = play('10 POKE 53261,255:POKE 53248,100:PRINT "SCORE"\n20 GOTO 20\n')
+    player.sees("▀▀▀▀")
+    player.types(F8)
+    player.sees("SCORE")
+
+
 def test_large_text_and_pixels_have_the_text_window_below(play):
     player = play(
         '10 GRAPHICS 2:PRINT #6;"BIG":PRINT "small":OPEN #1,4,0,"K:":GET #1,K\n'

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+import zipfile
 import zlib
 
 import numpy as np
@@ -334,3 +335,20 @@ def test_machine_code_that_races_the_beam_without_interrupts_gets_a_warning(atar
     atari.run_frames(3)
     with pytest.warns(UserWarning, match="straight to COLBK"):
         atari.screenshot()
+
+
+def test_an_entry_shows_the_interrupts_and_warns_once_of_what_it_cannot_draw(
+    cli, listing, tmp_path
+):
+    path = listing(
+        "10 FOR I=0 TO 10:READ B:POKE 1536+I,B:NEXT I:POKE PEEK(560)+256*PEEK(561)+16,130\n"
+        f"20 POKE 512,0:POKE 513,6:POKE 54286,192:DATA {','.join(map(str, SPLIT))}\n"
+        "30 POKE 53266,14:A=STICK(0):GOTO 30\n"
+    )
+    result = cli("entry", path, "-o", tmp_path / "e.zip", "--keys", "{WAIT 30}")
+    assert result.exit_code == 0
+    assert result.stderr.count("straight to COLPM0") == 1
+    with zipfile.ZipFile(tmp_path / "e.zip") as entry:
+        name = next(name for name in entry.namelist() if name.endswith("screenshot-2.png"))
+        image = Image.open(io.BytesIO(entry.read(name)))
+    assert (image.getpixel((300, 100)), image.getpixel((300, 400))) == (148, 52)

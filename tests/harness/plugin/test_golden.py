@@ -1,10 +1,14 @@
+import io
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from atari import FormatError, Screen
+from atari.picture.palette import palette
 from harness.plugin import file_names as names
-from harness.plugin import golden
+from harness.plugin import golden, golden_pictures
 
 EVERY = Screen(bytes(range(256)), 32)
 
@@ -47,3 +51,51 @@ def test_names_are_short_plain_and_distinct():
     made = [names.safe(name) for name in given]
     assert len({name.lower() for name in made}) == len(given)
     assert all(name.replace("-", "").isalnum() and len(name) < 100 for name in made)
+
+
+def every_colour(pal=False):
+    picture = Image.frombytes("P", (16, 16), bytes(range(256)))
+    picture.putpalette(palette(pal))
+    return picture
+
+
+def test_a_picture_is_compared_by_its_atari_colours_and_any_other_by_rgb():
+    kept = golden_pictures.loads(golden_pictures.dumps(every_colour()), "f")
+    assert golden_pictures.describe(every_colour(pal=True), kept) is None
+    assert golden_pictures.describe(every_colour().convert("RGB"), kept) is None
+    assert "differ" in golden_pictures.describe(every_colour(pal=True).convert("RGB"), kept)
+    (spotted := every_colour()).putpixel((3, 5), 0)
+    assert golden_pictures.describe(spotted, kept).startswith(
+        "1 pixel differs, within x 3 to 3, y 5"
+    )
+
+
+def test_a_picture_whose_palette_a_tool_has_reordered_still_matches():
+    file = io.BytesIO()
+    every_colour().remap_palette(range(255, -1, -1)).save(file, "PNG")
+    kept = golden_pictures.loads(file.getvalue(), "f")
+    assert golden_pictures.describe(every_colour(), kept) is None
+
+
+def test_pictures_of_two_sizes_differ():
+    part = every_colour().crop((0, 0, 8, 20))
+    assert golden_pictures.describe(part, every_colour()) == "it is 8x20, not 16x16"
+    assert golden_pictures.difference(part, every_colour()).size == (16, 20)
+
+
+def test_a_damaged_or_newer_picture_is_refused(monkeypatch):
+    for data in (b"", b"text", golden_pictures.dumps(every_colour())[:900]):
+        with pytest.raises(FormatError, match="f: is not a PNG"):
+            golden_pictures.loads(data, "f")
+    with monkeypatch.context() as patch:
+        patch.setattr(golden_pictures, "VERSION", 2)
+        newer = golden_pictures.dumps(every_colour())
+    with pytest.raises(FormatError, match="f: is of version '2'"):
+        golden_pictures.loads(newer, "f")
+
+
+def test_what_is_no_screen_and_no_picture_is_refused(golden_screen):
+    with pytest.raises(TypeError, match="or a picture such as"):
+        golden_screen(b"PNG")
+    with pytest.raises(ValueError, match="without any pixels"):
+        golden_screen(every_colour().crop((0, 0, 0, 0)))

@@ -171,6 +171,38 @@ def test_golden_screens_are_missing_then_written_then_held(run, pytester):
     changed.stdout.fnmatch_lines(['E*row 0, column 0: shown "HORSE", golden "CAT  "'])
 
 
+PICTURE = """
+def test_it(atari, golden_screen):
+    atari.run("10 POKE 53261,128:POKE 53248,%d:POKE 704,52")
+    golden_screen(atari.screenshot(), "ship")
+"""
+
+
+def test_a_golden_picture_that_differs_leaves_the_expected_the_actual_and_the_difference(
+    run, pytester
+):
+    def left():
+        paths = pytester.path.glob("atari-failures/test_it/test_it.ship.*.png")
+        return {path.suffixes[-2]: Image.open(path).copy() for path in paths}
+
+    run(PICTURE % 100).stdout.fnmatch_lines(["E*no golden picture screens/*/test_it.ship.png"])
+    assert set(left()) == {".actual"}
+    run(PICTURE % 100, "--atari-update").assert_outcomes(passed=1)
+
+    moved = run(PICTURE % 101)
+    moved.assert_outcomes(failed=1)
+    moved.stdout.fnmatch_lines(
+        ["E*960 pixels differ, within x 112 to 115, y 0 to 239", "E*difference: atari-failures/*"]
+    )
+    found = left()
+    assert [found[".expected"].getpixel((x, 0)) for x in (112, 114)] == [52, 0]
+    assert [found[".actual"].getpixel((x, 0)) for x in (112, 114)] == [0, 52]
+    assert [found[".difference"].getpixel((x, 0)) == (255, 0, 255) for x in (111, 112)] == [0, 1]
+
+    run(PICTURE % 100).assert_outcomes(passed=1)
+    assert not left()
+
+
 def test_an_update_does_not_hide_two_screens_under_one_name(run):
     source = """
 from atari import Screen
