@@ -40,7 +40,8 @@ class _Report:
 
     def _repeat(self, finding: Finding) -> str:
         limit = ["--max-stack", str(SHOWN_STACK)] if finding.fault.kind == "stack" else []
-        return searching.run_command(self._spec, self._form, finding.setup, finding.keys, *limit)
+        more = limit if finding.seed is None else ["--seed", str(finding.seed)]
+        return searching.run_command(self._spec, self._form, finding.setup, finding.keys, *more)
 
     def _save_picture(self, finding: Finding) -> str | None:
         path = self._folder / f"{self._program.stem}-{finding.name}.png"
@@ -59,6 +60,7 @@ class _Report:
             "message": finding.message,
             "keys": finding.keys,
             "rnd": finding.setup.rnd,
+            **({} if finding.seed is None else {"seed": finding.seed}),
             "statement": finding.site.text if finding.site else None,
             "file_line": located.row if located else None,
             "column": located.column if located else None,
@@ -126,6 +128,7 @@ def _as_json(result: Exploration, report: _Report) -> str:
                 {"line": site.line, "position": site.position, "statement": site.text}
                 for site in extent.missed
             ],
+            **({"screens": len(extent.harvest.screens)} if extent.harvest.screens else {}),
             "apart": dict(extent.harvest.excuses),
             "unconfirmed": [fault._asdict() for fault in result.unconfirmed],
             "moves": extent.harvest.moves,
@@ -199,8 +202,14 @@ def command(
     loaded = common.load(program, form)
     if tests:
         _require_fit_for_tests(tests, program, loaded)
+    common.require_basic(loaded, {"--rnd": setup.rnd})
+    explore = commands.explore
+    if loaded.executable:
+        from harness.verify.explore.executable import commands as executable  # numpy is slow
+
+        explore = executable.explore
     with searching.progress(budget.seconds) as show:
-        result = commands.explore(loaded, replace(setup, strict=True), budget, show)
+        result = explore(loaded, replace(setup, strict=True), budget, show)
     report = _Report(loaded, program, form, pictures)
     click.echo(_as_json(result, report) if as_json else _as_text(result, report, loaded.name))
     if tests and result.findings:

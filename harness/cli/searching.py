@@ -55,7 +55,10 @@ def progress(seconds: float) -> Iterator[Callable[[Progress], None]]:
 
     def show(now: Progress) -> None:
         nonlocal noted
-        text = f"{now.seconds:.0f} s: {now.covered} of {now.statements} statements reached"
+        reached = f"{now.covered} of {now.statements} statements"
+        if now.screens:
+            reached = common.counted(now.screens, "screen")
+        text = f"{now.seconds:.0f} s: {reached} reached"
         text += f", {common.counted(now.faults, 'fault')} seen" if now.faults else ""
         bar.update(task, completed=now.seconds, description=text)
         if not on_terminal and noted + _SECONDS_A_NOTE <= now.seconds < seconds:
@@ -79,6 +82,9 @@ def run_command(program: str, form: str | None, setup: Setup, keys: str, *more: 
 
 def reach(extent: Extent) -> str:
     """Such as ``45 of 50 statements (90%) in 30 s``."""
+    if screens := len(extent.harvest.screens):
+        moves = common.counted(extent.harvest.moves, "move")
+        return f"{common.counted(screens, 'screen')} of text in {moves} and {extent.seconds:.0f} s"
     total = len(extent.statements)
     share = f" ({100 * extent.covered // total}%)" if total else ""
     return f"{extent.covered} of {total} statements{share} in {extent.seconds:.0f} s"

@@ -287,6 +287,11 @@ class Machine:
 
     # Running
 
+    @property
+    def has_missed_frames(self) -> bool:
+        """Whether the program has silenced the clock hook. Then a hurried run would overshoot."""
+        return self._missed > 0
+
     def hurry(self) -> None:
         """Keep no journal of this process, so that a run may overshoot its frames."""
         self.monitor.abandon_journal()

@@ -23,4 +23,6 @@ searches, and not one enormous one.
 | `findings` | repeats each fault on a fresh machine, and describes it              |
 | `as_tests` | writes findings as pytest tests                                      |
 | `commands` | all of that put together: `explore` and `diff`                       |
+
+An XEX has a search of its own, in `executable`.
 """

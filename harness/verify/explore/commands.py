@@ -29,6 +29,7 @@ class Progress(NamedTuple):
     covered: int
     statements: int
     faults: int
+    screens: int = 0
 
 
 class Budget(NamedTuple):
@@ -90,7 +91,7 @@ def explore(program: Loaded, setup: Setup, budget: Budget, show: Show) -> Explor
         extent = Extent(_statements(player))
         job = workers.Job(partial(Player, program, setup), budget.seed, setup.rnd)
         try:
-            for _ in _search(job, budget, extent, show):
+            for _ in search(job, budget, extent, show):
                 pass
         except KeyboardInterrupt:
             extent.was_interrupted = True
@@ -108,7 +109,7 @@ def diff(first: Side, second: Side, budget: Budget, show: Show) -> tuple[Extent,
     with closing(Pair(first, second)) as pair:
         extent = Extent(_statements(pair.players[0]))
         job = workers.Job(partial(Pair, first, second), budget.seed, first[1].rnd)
-        with closing(_search(job, budget, extent, show)) as rounds:
+        with closing(search(job, budget, extent, show)) as rounds:
             for _ in rounds:
                 for sighting in extent.harvest.faults.pop(DIFFERENCE, []):
                     if difference := _confirm_difference(pair, sighting.route):
@@ -124,7 +125,7 @@ def _statements(player: Player) -> list[Site]:
     return [site for site in player.tracer.sites.values() if not site.is_passive]
 
 
-def _search(
+def search(
     job: workers.Job, budget: Budget, extent: Extent, show: Show
 ) -> Generator[None, None, None]:
     """Adds to `extent`, and yields after each addition."""
@@ -134,7 +135,7 @@ def _search(
             extent.harvest.add(harvest)
             extent.seconds = time.monotonic() - start
             counts = extent.covered, len(extent.statements), len(extent.harvest.faults)
-            show(Progress(extent.seconds, *counts))
+            show(Progress(extent.seconds, *counts, len(extent.harvest.screens)))
             yield
             if extent.seconds >= budget.seconds or harvest.is_complete:
                 return

@@ -66,6 +66,8 @@ class Finding:
     setup: Setup
     """The machine on which those keys repeat it."""
     scene: Scene
+    seed: int | None = None
+    """For ``run --seed``."""
 
     @property
     def name(self) -> str:

@@ -75,6 +75,8 @@ class Harvest:
     excuses: Counter[str] = field(default_factory=Counter)
     """How many runs ended in each way that is no finding."""
     moves: int = 0
+    screens: set[int] = field(default_factory=set)
+    """For an executable: a checksum of each text that it has shown."""
     is_complete: bool = False
     """Whether the program takes no input and draws no value, so that one run shows all."""
 
@@ -89,6 +91,7 @@ class Harvest:
         self.edges |= other.edges
         self.excuses += other.excuses
         self.moves += other.moves
+        self.screens |= other.screens
         self.is_complete |= other.is_complete
         for fault, sightings in other.faults.items():
             for sighting in sightings:

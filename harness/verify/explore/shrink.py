@@ -7,19 +7,30 @@ the values of RND. No single step of the result can be dropped, unless the effor
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain
+from typing import Protocol
 
 from atari import keys
 from harness.verify.explore.endings import Over, Route
-from harness.verify.explore.search import Subject
 
 Steps = tuple[keys.Step, ...]
+
+
+class Replayer(Protocol):
+    """As much of a player as it takes to play a route."""
+
+    @property
+    def effort(self) -> int: ...
+    @property
+    def route(self) -> Route: ...
+    def restart(self, rnd: int) -> None: ...
+    def play(self, steps: list[keys.Step]) -> None: ...
 
 
 class _Tired(Exception):
     """The effort is spent."""
 
 
-def replay(subject: Subject, route: Route) -> Over | None:
+def replay(subject: Replayer, route: Route) -> Over | None:
     """Play `route` from the start. Returns how the run ends, or None if it goes on."""
     subject.restart(route.rnd)
     try:
@@ -29,7 +40,7 @@ def replay(subject: Subject, route: Route) -> Over | None:
     return None
 
 
-def shrink(subject: Subject, route: Route, is_same: Callable[[Over], bool], effort: int) -> Route:
+def shrink(subject: Replayer, route: Route, is_same: Callable[[Over], bool], effort: int) -> Route:
     shrinker = _Shrinker(subject, route, is_same, subject.effort + effort)
     with suppress(_Tired):
         shrinker.run()
@@ -38,7 +49,7 @@ def shrink(subject: Subject, route: Route, is_same: Callable[[Over], bool], effo
 
 class _Shrinker:
     def __init__(
-        self, subject: Subject, route: Route, is_same: Callable[[Over], bool], limit: int
+        self, subject: Replayer, route: Route, is_same: Callable[[Over], bool], limit: int
     ) -> None:
         self._subject, self._is_same, self._limit = subject, is_same, limit
         self.best = route
@@ -97,6 +108,9 @@ def _plainer(step: keys.Step) -> Iterator[keys.Step]:
         for cut in dict.fromkeys((step.reads - 1, step.reads // 2, step.reads // 8, 1)):
             if 0 < cut < step.reads:
                 yield step._replace(reads=step.reads - cut)
+        for control in sorted(step.controls):
+            yield step._replace(controls=step.controls - {control})
+    elif isinstance(step, keys.Hold) and step.controls:
         for control in sorted(step.controls):
             yield step._replace(controls=step.controls - {control})
     elif isinstance(step, keys.NextRnd):

@@ -11,22 +11,33 @@ import time
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
 from multiprocessing.connection import Connection, wait
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from atari import AtariError
 from harness.errors import EmulatorError
-from harness.verify.explore.search import Harvest, Search, Subject
+from harness.verify.explore.search import Harvest, Search
 from harness.verify.explore.tracer import Edge
 
 _ROUND = 0.5
 """Seconds between reports."""
 
 
+class Searcher(Protocol):
+    """What searches a subject: see `Search`."""
+
+    @property
+    def is_complete(self) -> bool: ...
+    def episode(self) -> None: ...
+    def collect(self) -> tuple[Harvest, list[Any]]: ...
+    def learn(self, edges: set[Edge], moments: list[Any]) -> None: ...
+
+
 class Job(NamedTuple):
-    subject: Callable[[], Subject]
+    subject: Callable[[], Any]
     """Makes what is to be searched. It must be fit to pickle."""
     seed: int
     rnd: int | None
+    searcher: Callable[[Any, str, int | None], Searcher] = Search
 
 
 def search(job: Job, jobs: int) -> Generator[Harvest, None, None]:
@@ -35,12 +46,12 @@ def search(job: Job, jobs: int) -> Generator[Harvest, None, None]:
         yield from _search_in_workers(job, jobs)
         return
     with closing(job.subject()) as subject:
-        alone = Search(subject, f"{job.seed}/0", job.rnd)
+        alone = job.searcher(subject, f"{job.seed}/0", job.rnd)
         while True:
             yield _round(alone)[0]
 
 
-def _round(search: Search) -> tuple[Harvest, list[Any]]:
+def _round(search: Searcher) -> tuple[Harvest, list[Any]]:
     end = time.monotonic() + _ROUND
     search.episode()
     while time.monotonic() < end and not search.is_complete:
@@ -94,7 +105,7 @@ def _work(job: Job, number: int, parent: Connection) -> None:
     with suppress(EOFError, OSError):
         try:
             with closing(job.subject()) as subject:
-                mine = Search(subject, f"{job.seed}/{number}", job.rnd)
+                mine = job.searcher(subject, f"{job.seed}/{number}", job.rnd)
                 while True:
                     parent.send(_round(mine))
                     mine.learn(*parent.recv())
