@@ -2,7 +2,7 @@
 
 In that text, a character stands for the key that types it, and anything else is a name in braces:
 ``HELLO{ENTER}{WAIT 60}{STICK0 LEFT 30}``. `parse` turns it into steps, each a `Key`, an
-`Interrupt`, a `Hold`, a `HoldForReads` or a `NextRnd`.
+`Interrupt`, a `Hold`, a `HoldForReads`, a `Paddle` or a `NextRnd`.
 
 The tables below go from a key's position to its code, and from there to characters and names. A
 further name for a key goes in `_ALIASES` or `_NAMES`.
@@ -22,6 +22,10 @@ SHIFT, CONTROL = 0x40, 0x80
 """The bits that these two keys add to another key's code."""
 MILLION = 1_000_000
 """A chosen value of RND has six digits."""
+HELD = "HOLD "
+"""Before a key's name, this makes it a control that stays down."""
+PADDLE_LEFT = 228
+"""A paddle's greatest value: turned fully to the left, or not plugged in."""
 
 
 class KeysError(ArgumentError):
@@ -63,10 +67,10 @@ class Interrupt(NamedTuple):
 
 
 class Hold(NamedTuple):
-    """Joystick directions, triggers or console keys, held together. With none, it is a pause."""
+    """Joystick directions, triggers or keys, held together. With none, it is a pause."""
 
     controls: frozenset[str]
-    """Names such as ``START``, ``FIRE0`` and ``STICK0 UP``."""
+    """Names such as ``START``, ``FIRE0``, ``STICK0 UP``, ``PTRIG0`` and ``HOLD A``."""
     frames: int | None
     """How long they are held. None is a brief tap."""
 
@@ -103,6 +107,32 @@ def _name_of(controls: frozenset[str]) -> str:
     return " ".join(w for n, w in enumerate(words) if w in DIRECTIONS or w not in words[:n])
 
 
+class Paddle(NamedTuple):
+    """A paddle is turned, and stays there."""
+
+    number: int
+    position: int
+
+    @classmethod
+    def of(cls, number: object, position: object) -> "Paddle":
+        """From whole numbers or their texts. Raises `KeysError` if either is out of range."""
+        if not re.fullmatch("[0-7]", str(number)):
+            raise KeysError(f"the paddles are numbered from 0 to 7, not {number!r}")
+        if not (re.fullmatch("[0-9]{1,3}", str(position)) and int(str(position)) <= PADDLE_LEFT):
+            raise KeysError(
+                f"a paddle's position is a whole number from 0 to {PADDLE_LEFT},"
+                f" as in {{PADDLE0 114}}, not {position!r}"
+            )
+        return cls(int(str(number)), int(str(position)))
+
+    @property
+    def name(self) -> str:
+        return f"PADDLE{self.number} {self.position}"
+
+    def __str__(self) -> str:
+        return "{" + self.name + "}"
+
+
 class NextRnd(NamedTuple):
     """A value for RND to give, after any that have been chosen before."""
 
@@ -131,13 +161,15 @@ class NextRnd(NamedTuple):
         return "{" + self.name + "}"
 
 
-Step = Key | Interrupt | Hold | HoldForReads | NextRnd
+Step = Key | Interrupt | Hold | HoldForReads | Paddle | NextRnd
 
 CONSOLE = ("START", "SELECT", "OPTION")
 DIRECTIONS = ("UP", "DOWN", "LEFT", "RIGHT")
 _HOLD = re.compile(
-    r"(?P<what>(WAIT|STICK|FIRE|START|SELECT|OPTION).*?)( +(?P<count>\d{1,9})(?P<reads> +READS?)?)?"
+    r"(?P<what>(WAIT|STICK|FIRE|PTRIG|START|SELECT|OPTION).*?)"
+    r"( +(?P<count>\d{1,9})(?P<reads> +READS?)?)?"
 )
+_HOLD_KEY = re.compile(r"HOLD +(?P<key>\S+) +(?P<frames>[0-9]{1,9})", re.IGNORECASE)
 _RND_VALUE = re.compile(r"\d{0,9}\.?\d{1,60}(E-?\d{1,3})?|\d{1,20}/\d{1,20}", re.IGNORECASE)
 
 
@@ -252,11 +284,34 @@ def controls(text: str) -> frozenset[str]:
             port = stick[1] or "0"
         elif fire := re.fullmatch("FIRE([0-3]?)", word):
             found.add(f"FIRE{fire[1] or port or 0}")
+        elif trigger := re.fullmatch("PTRIG([0-7]?)", word):
+            found.add(f"PTRIG{trigger[1] or 0}")
         elif word in CONSOLE or (port and word in DIRECTIONS):
             found.add(word if word in CONSOLE else f"STICK{port} {word}")
         elif not (port and word in ("CENTER", "CENTRE")):
             raise KeysError(f"{text!r} is no joystick direction, trigger or console key")
     return frozenset(found)
+
+
+def held_controls(name: str) -> frozenset[str]:
+    """As `controls`, but `name` may also be that of a key, or ``SHIFT``. Raises `KeysError`."""
+    if _HOLD.match(name.upper().strip()):
+        return controls(name)
+    if name.upper() == "SHIFT":
+        return frozenset({f"{HELD}SHIFT"})
+    return frozenset({HELD + named(name).name.replace("\n", "ENTER").replace(" ", "SPACE")})
+
+
+def held_key(control: str) -> Key | None:
+    """The key of a control such as ``HOLD A``. None for any other, and for SHIFT alone."""
+    name = control.removeprefix(HELD)
+    return None if name in (control, "SHIFT") else named(name)
+
+
+def _key_hold(name: str) -> Hold:
+    if not (hold := _HOLD_KEY.fullmatch(name.strip())):
+        raise KeysError(f"{name!r} needs a key and a number of frames, as in {{HOLD A 30}}")
+    return Hold(held_controls(hold["key"]), int(hold["frames"]))
 
 
 @functools.lru_cache(1024)
@@ -267,6 +322,11 @@ def step(name: str) -> Step:
         return Interrupt(upper)
     if upper.partition(" ")[0] == "RND":
         return NextRnd.of(upper.removeprefix("RND").strip())
+    if upper.partition(" ")[0] == "HOLD":
+        return _key_hold(name)
+    if upper.startswith("PADDLE"):
+        number, _, position = upper.removeprefix("PADDLE").partition(" ")
+        return Paddle.of(number or 0, position.strip())
     if not (hold := _HOLD.fullmatch(upper)):
         return named(name)
     count = int(hold["count"]) if hold["count"] else None

@@ -45,9 +45,11 @@ COUNTDOWN_TIMERS = range(0x218, 0x222)  # five words, from CDTMV1
 CDTMV2 = 0x21A  # word: the second countdown timer
 VBLANK_VECTORS = range(0x222, 0x22A)  # VVBLKI, VVBLKD, and those of two timers
 CDTMA2 = 0x228  # word: what runs when it reaches zero
+SRTIMR = 0x22B  # the frames until a key that is down repeats
 SDMCTL = 0x22F  # shadow of DMACTL; 0 switches the display off
 SDLSTL = 0x230  # word, shadow of DLISTL: the display list
 GPRIOR = 0x26F  # shadow of PRIOR
+PADDL0, PTRIG0 = 0x270, 0x27C  # shadows of the eight paddles, and of their triggers
 STICK0 = 0x278  # shadows of the four joysticks
 STRIG0 = 0x284  # and of their triggers
 TXTROW = 0x290  # as ROWCRS, for the text window
@@ -57,12 +59,14 @@ SHFLOK = 0x2BE  # the lock: 0 lower case, $40 capitals, $80 CONTROL
 BOTSCR = 0x2BF  # the rows of text: 24, 4 in a window, or 0
 PCOLR0 = 0x2C0  # shadows of the four players' colours
 COLOR0, COLOR1, COLOR2, COLOR3, COLOR4 = range(0x2C4, 0x2C9)  # and of those of SETCOLOR
+KRPDEL, KEYREP = 0x2D9, 0x2DA  # on an XL, the frames to a key's first repeat and to the next
 NOCLIK = 0x2DB  # on an XL, not zero for silent keys
 RUNAD, INITAD = 0x2E0, 0x2E2  # words: what a loader calls last, and after a segment
 MEMTOP = 0x2E5  # word: the last byte below the display
 MEMLO = 0x2E7  # word: the first byte above the DOS
 DVSTAT = 0x2EA  # four bytes: the status that a device last gave
 CRSINH = 0x2F0  # not zero while the cursor is hidden
+CH1 = 0x2F2  # the code of the last key, which stays when CH is cleared
 CHACT = 0x2F3  # shadow of CHACTL
 CHBAS = 0x2F4  # shadow of CHBASE: the font's page
 CH = 0x2FC  # the code of the last key, or 255 for none
@@ -83,7 +87,7 @@ HPOSP0, HPOSM0, SIZEP0, SIZEM = 0xD000, 0xD004, 0xD008, 0xD00C
 TRIG0, VDELAY, GRACTL, CONSOL = 0xD010, 0xD01C, 0xD01D, 0xD01F
 # POKEY
 AUDF1, AUDC1, AUDCTL, RANDOM = 0xD200, 0xD201, 0xD208, 0xD20A
-KBCODE, IRQEN, SKSTAT = 0xD209, 0xD20E, 0xD20F
+POT0, KBCODE, IRQEN, SKSTAT = 0xD200, 0xD209, 0xD20E, 0xD20F
 # PIA
 PORTA, PORTB = 0xD300, 0xD301
 # ANTIC

@@ -196,7 +196,7 @@ def command(
 ) -> None:
     """Search for input that breaks PROGRAM, and print the command that repeats each finding.
 
-    It tries keys, typed lines, joysticks, console keys and values of RND, always with --strict.
+    It tries keys, typed lines, joysticks, paddles, console keys and RND, always with --strict.
     The exit status is 1 if it finds an error, a crash, an endless loop or a growing stack.
     """
     loaded = common.load(program, form)

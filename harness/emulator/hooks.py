@@ -202,6 +202,10 @@ class Hooks:
                 return poll.base + registers.x
         return None
 
+    def redirect_peek(self, monitor: Monitor, address: int) -> None:
+        """The CPU has stopped at PEEK's BRK. Have it read this address instead."""
+        monitor.write(FR0, (address - monitor.registers.y).to_bytes(2, "little"))
+
 
 def chance_patches(basic: firmware.Basic) -> dict[int, bytes]:
     """What leads BASIC's RND and PEEK to our code, by address."""
@@ -226,7 +230,8 @@ def noted(memory: bytearray, address: int) -> bool:
 
 @functools.cache
 def _table(watched: frozenset[int]) -> bytes:
-    pages = {address & 0xFF: address >> 8 for address in watched}
+    """Of two addresses with the same low byte, such as POT0 and PORTA, it has the lower."""
+    pages = {address & 0xFF: address >> 8 for address in sorted(watched, reverse=True)}
     return bytes(pages.get(low, TABLE >> 8) for low in range(256))
 
 

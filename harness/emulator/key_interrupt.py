@@ -1,4 +1,4 @@
-"""A key as the hardware shows it, for machine code that does not leave the keyboard to the OS."""
+"""A key as the hardware shows it, for programs that do not leave the keyboard to the OS."""
 
 from atari.memory_map import BASIC_ROM, KBCODE, POKMSK, SKSTAT, STACK, VKEYBD
 from harness.emulator.machine import Machine
@@ -13,6 +13,12 @@ def key_down(machine: Machine, code: int) -> None:
     for address, value in ((KBCODE, code), (SKSTAT, status)):
         machine.monitor.map(address, address, "ROM")
         machine.write(address, bytes([value]))
+
+
+def shift_down(machine: Machine) -> None:
+    """Show SHIFT alone, which has no code."""
+    machine.monitor.map(SKSTAT, SKSTAT, "ROM")
+    machine.write(SKSTAT, bytes([0xFF & ~_SHIFT_IS_DOWN]))
 
 
 def key_up(machine: Machine) -> None:

@@ -28,7 +28,7 @@ from atari.basic.error_codes import meaning
 from atari.basic.statements import MAX_LINE_NUMBER
 from atari.disk.executable_disk import runs_executable
 from atari.errors import ArgumentError
-from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, STMCUR, word
+from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, PADDL0, POT0, STMCUR, word
 from harness.emulator import boot, chance, cursors, hooks, jam, printer, trace
 from harness.emulator.chance import Chance
 from harness.emulator.clock import BLANK_LINE, scan_lines
@@ -48,6 +48,7 @@ if TYPE_CHECKING:
 NO_KEY = 0xFF
 """What CH holds when no key waits to be read."""
 
+_POTS = frozenset(range(POT0, POT0 + 8))
 _LINE_CYCLES = 114
 _BLANK_STARTS = BLANK_LINE * _LINE_CYCLES + 24
 _MANY_BRKS, _BRK_PAUSE = 8, 30
@@ -115,6 +116,11 @@ class Machine:
     """While observers trace, or stop at each statement: the last one that they were told of."""
     printed: bytes
     """All that the printer has been sent, without the padding after each line's end."""
+    further_inputs: frozenset[int]
+    """The addresses of paddles and of the keyboard's registers that have come to count as input.
+
+    A PEEK of a paddle's register among them always stops the CPU, and is led to the shadow.
+    """
 
     def __init__(self, setup: Setup, start: bytes | SavedMachine, seed: int | None) -> None:
         self.setup, self.seed = setup, seed
@@ -165,13 +171,13 @@ class Machine:
     @property
     def _stop_state(self) -> StopState:
         requests = self.asking, self.polled, self.error, self.reporting, self._has_left
-        return StopState(*requests, self.chance, self.statement, self.printed)
+        return StopState(*requests, self.chance, self.statement, self.printed, self.further_inputs)
 
     @_stop_state.setter
     def _stop_state(self, stop_state: StopState) -> None:
         self.asking, self.polled, self.error, self.reporting, self._has_left = stop_state[:5]
         self.chance, self.statement = stop_state.chance, stop_state.statement
-        self.printed = stop_state.printed
+        self.printed, self.further_inputs = stop_state.printed, stop_state.further_inputs
         self.unraised: ProgramError | None = None
         """What the program has done wrong, until someone takes it and reports it."""
         self._owed_cycles = False
@@ -342,7 +348,8 @@ class Machine:
         self._log_sound()
         if passed:
             self._brks = 0
-        if any(hooks.noted(self.monitor.memory, address) for address in self.logged_addresses):
+        noted = self.logged_addresses if self._notes_polls else ()
+        if any(hooks.noted(self.monitor.memory, address) for address in noted):
             self.was_read = True
         if self.chance:
             self.chance = chance.after_run(self.monitor, self.chance)
@@ -368,6 +375,11 @@ class Machine:
             return crash
         return Crash.at(str(crash), registers.by_name, self.line())
 
+    @property
+    def _notes_polls(self) -> bool:
+        """Whether `logged_addresses` are noted without a stop. That rules out all stops at PEEK."""
+        return bool(self.logged_addresses) and not self.further_inputs & _POTS
+
     def _arm(
         self, watched: frozenset[int], observed: int | None, traced: int | None, *, use_brks: bool
     ) -> int | None:
@@ -376,13 +388,15 @@ class Machine:
         breakpoint_ = taken or (None if self.reporting else self.hooks.basic.error)
         if self._owed_cycles:
             breakpoint_ = self.hooks.system.key_entry
+        if pots := self.further_inputs & _POTS:
+            watched |= pots | self.logged_addresses
         wanted = hooks.Wanted(
             key=not (self.asking or self._owed_cycles),
             error=taken is not None and not self.reporting,
             exit=not self._has_left,
             printer=self.setup.printer,
             watched=watched,
-            noting=bool(self.logged_addresses),
+            noting=self._notes_polls,
             chance=self.chance is not None,
             trace=traced,
         )
@@ -457,6 +471,9 @@ class Machine:
         elif (address := self.hooks.polled(monitor)) is not None:
             # The hook also stops at any address in the page of its own table.
             self.polled = address if address in watched else None
+            self.was_read |= address in self.logged_addresses
+            if address in _POTS:
+                self.hooks.redirect_peek(monitor, PADDL0 + address - POT0)
         else:
             self._at_own_brk()
 
@@ -515,7 +532,9 @@ class Machine:
         monitor.reset(boot.FIRST_BLANK_WITHIN)
         self._counter.skip()
         self._disk_and_chips.forget()
-        self._stop_state = StopState(chance=self.chance, printed=self.printed)
+        self._stop_state = StopState(
+            chance=self.chance, printed=self.printed, further_inputs=self.further_inputs
+        )
         self._at_blank = False
 
     # Images

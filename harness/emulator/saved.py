@@ -22,6 +22,7 @@ class StopState(NamedTuple):
     chance: Chance | None = None
     statement: int | None = None
     printed: bytes = b""
+    further_inputs: frozenset[int] = frozenset()
 
 
 class Mark(NamedTuple):

@@ -315,6 +315,8 @@ class Atari:
                 self._remember(str(step))
                 driver.perform(step)
                 last = step
+        if wait and isinstance(last, keys.Paddle):
+            driver.show_paddle(last)
         if wait and not _ends_by_time(last):
             driver.wait()
 
@@ -341,16 +343,27 @@ class Atari:
         else:
             self._perform([keys.Hold(pushed, frames)], wait=False)
 
-    def hold(self, control: str) -> None:
-        """Hold down ``FIRE``, ``FIRE1``, ``START``, ``SELECT`` or ``OPTION`` until `release`.
+    def paddle(self, number: int, position: int) -> None:
+        """Turn a paddle, so that PADDLE(`number`) gives `position` from now on. No time passes.
 
-        Raises `ValueError` for any other name.
+        228 is fully to the left, and 0 to the right. Raises `ValueError` for any other position,
+        or a paddle that the machine lacks.
         """
-        self._driver.set_held(self._driver.held | keys.controls(control))
+        step = keys.Paddle.of(number, position)
+        self._driver.perform_now(step)
+        self._remember(str(step))
+        self._machine.polled = None
+
+    def hold(self, control: str) -> None:
+        """Hold down a trigger or a key until `release`: ``FIRE1``, ``PTRIG0``, ``START``, ``A``.
+
+        Raises `ValueError` for an unknown name, or for a second key of the keyboard.
+        """
+        self._driver.set_held(self._driver.held | keys.held_controls(control))
 
     def release(self, control: str) -> None:
         """Let go of a control, named as for `hold`."""
-        self._driver.set_held(self._driver.held - keys.controls(control))
+        self._driver.set_held(self._driver.held - keys.held_controls(control))
 
     # Chance
 

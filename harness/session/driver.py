@@ -4,15 +4,20 @@ A program asks for input in one of two ways. GET and INPUT wait in the OS, which
 as `asking`. Or it polls, with PEEK(764), STICK or STRIG, which the machine shows as `polled`. The
 driver runs the machine until one of these happens, and only then gives the input, so no key is
 lost and no run depends on the host's speed. It also raises the faults that the machine has seen.
+
+To see a poll costs the program a few cycles, and stored seeds depend on there being none for the
+paddles and the keyboard's registers. So those *further* inputs count only once a step has used
+them, or if the program wants nothing else.
 """
 
+from collections.abc import Set
 from contextlib import suppress
 from typing import NamedTuple
 
 from atari import atascii, keys
 from atari.errors import ArgumentError
-from atari.memory_map import BRKKEY, CH, ICIDNO, INVFLG, POKMSK, PORTB, SHFLOK, STMTAB, VVTP
-from harness.emulator import controls
+from atari.memory_map import BRKKEY, CH, CH1, ICIDNO, INVFLG, POKMSK, PORTB, SHFLOK, STMTAB, VVTP
+from harness.emulator import controls, key_interrupt
 from harness.emulator.machine import NO_KEY, Machine, OutOfFrames
 from harness.emulator.probe import OUTERMOST_CALL, basic_traits
 from harness.emulator.saved import Mark
@@ -20,8 +25,9 @@ from harness.errors import BasicError, Crash, Hang
 from harness.session import display, resident
 
 KEYBOARD = frozenset({CH})
-ANY_INPUT = KEYBOARD | controls.ALL
+ANY_INPUT = KEYBOARD | controls.USUAL
 
+_KEY_DOWN = controls.KEY_REGISTERS | {CH1}
 _CONSOLE = frozenset(keys.CONSOLE)
 _NEEDS_ESC = bytes(
     [*range(0x1B, 0x20), *range(0x7D, 0x80), *range(0x9C, 0xA0), *range(0xFD, 0x100)]
@@ -38,6 +44,8 @@ _BEFORE_INTERRUPTING = 60
 """How long after the last key BREAK or RESET is pressed, if the program wants no input."""
 _TAP, _LONGEST_TAP = 6, 120
 """How long a button is held, and how much longer at most for a program that has not looked."""
+_LOOK = 30
+"""The time between looks at whether BASIC is running a program, whose text we can then read."""
 _TO_REPORT = 90
 """How long BASIC may take to print an error and its prompt. A broken screen can prevent both."""
 
@@ -78,11 +86,13 @@ class Driver:
         self._tapped: frozenset[str] = frozenset()
         self._poll_while_held: _Poll | None = None
         """Where the program may be waiting for the end of the last tap."""
+        self._turned: dict[int, int] = {}
+        """For each paddle, the machine's cycle at which it was last turned."""
 
     def restored(self, held: frozenset[str], locks: Locks) -> None:
         """The machine has gone back to a moment at which things stood so."""
         self.held, self.locks, self._poll_while_held = held, locks, None
-        self._last_key = min(self._last_key, self.machine.frames)
+        self._last_key, self._turned = min(self._last_key, self.machine.frames), {}
 
     def bookmark(self) -> Bookmark:
         age = self.machine.frames - self._last_key
@@ -92,7 +102,7 @@ class Driver:
         if self.held != bookmark.held:
             self.set_held(bookmark.held)
         self.machine.rewind(bookmark.mark)
-        self._poll_while_held = None
+        self._poll_while_held, self._turned = None, {}
         self.locks, self._last_key = bookmark.locks, self.machine.frames - bookmark.key_age
 
     # Waiting
@@ -104,6 +114,8 @@ class Driver:
         if machine.asking:
             return True
         end = machine.frames + limit
+        if machine.further_inputs and watched == ANY_INPUT:
+            watched |= machine.further_inputs
         while not (machine.asking or self._polls_for(watched)):
             if machine.frames >= end:
                 return False
@@ -114,8 +126,37 @@ class Driver:
 
     def wait(self, limit: int | None = None, watched: frozenset[int] = ANY_INPUT) -> None:
         limit = self.limit if limit is None else limit
-        if not self.run_until_input(limit, watched):
-            raise Hang(f"the program did not ask for a key within {limit:,} frames{self.place()}")
+        if watched == ANY_INPUT:
+            is_wanted = self._run_until_any_input(limit)
+        else:
+            is_wanted = self.run_until_input(limit, watched)
+        if not is_wanted:
+            reads = resident.may_read(self.machine.memory) if watched == KEYBOARD else frozenset()
+            hint = "; to see a key, it may need {HOLD A 30}" if reads & _KEY_DOWN else ""
+            raise Hang(
+                f"the program did not ask for a key within {limit:,} frames{self.place()}{hint}"
+            )
+
+    def _run_until_any_input(self, limit: int) -> bool:
+        """Further inputs count once the program has run a while, if its text has no others.
+
+        If it has others too, they count when the only choice left is to call it hung.
+        """
+        machine, looks = self.machine, 0
+        end = machine.frames + limit
+        while looks < 2 and machine.frames + _LOOK < end:
+            if self.run_until_input(_LOOK):
+                return True
+            looks += machine.line() is not None
+        if looks == 2 and not (reads := resident.may_read(machine.memory)) & ANY_INPUT:
+            machine.further_inputs |= controls.FURTHER.intersection(reads)
+        if self.run_until_input(end - machine.frames):
+            return True
+        reads = resident.may_read(machine.memory)
+        if looks < 2 or not (new := controls.FURTHER.intersection(reads) - machine.further_inputs):
+            return False
+        machine.further_inputs |= new
+        return self.run_until_input(_LONGEST_TAP)
 
     def show_release(self) -> None:
         """If the program only waits for the last tap to end, let it see that, and `wait` again.
@@ -130,12 +171,24 @@ class Driver:
     def run_frames(self, count: int) -> None:
         machine = self.machine
         end, self._poll_while_held = machine.frames + count, None
+        if key := next(filter(None, map(keys.held_key, self.held)), None):
+            self._run_with_key_down(key, end)
         if not machine.asking:
-            machine.run(count)
+            machine.run(end - machine.frames)
             self._unlock_if_read()
         self.raise_fault()
         machine.run(end - machine.frames)
         self.raise_fault()
+
+    def _run_with_key_down(self, key: keys.Key, end: int) -> None:
+        """The OS repeats the key by itself, but while it waits for one we would not see that."""
+        machine = self.machine
+        while machine.frames < end:
+            self.raise_fault()
+            if machine.asking and not key.silent and controls.take_repeat(machine):
+                self._store(key)
+            machine.run(1)
+            self._unlock_if_read()
 
     def raise_fault(self) -> None:
         """Raise what the program has done wrong, once. BASIC may first finish its message."""
@@ -161,7 +214,7 @@ class Driver:
         # Where an 800 has two more joysticks, an XL has its memory control.
         if polled == PORTB and self.machine.setup.machine == "xl":
             return False
-        return polled in watched and not self._key_is_new()
+        return polled in watched and (polled in controls.FURTHER or not self._key_is_new())
 
     def _key_is_new(self) -> bool:
         machine = self.machine
@@ -210,12 +263,42 @@ class Driver:
             case keys.Interrupt():
                 idle = self.machine.frames - self._last_key
                 self.run_until_input(max(_BEFORE_INTERRUPTING - idle, 0))
+            case keys.Paddle():
+                self.expect({step.name})
+                if self._turned.get(step.number) == self.machine.cycles:
+                    self.show_paddle(step)  # or its last position would never be seen
+                self.wait_until_wanted()
             case keys.Hold() if step.controls:
+                self.expect(step.controls)
                 self.wait_until_wanted()
                 # Or two taps would run into one. The console keys share a register.
                 if step.controls == self._tapped or (step.controls | self._tapped) <= _CONSOLE:
                     self.show_release()
         self.perform_now(step)
+
+    @property
+    def holds_a_key(self) -> bool:
+        return any(name.startswith(keys.HELD) for name in self.held)
+
+    def expect(self, names: Set[str]) -> None:
+        """These controls are about to be used, so from now on to read them is to want input."""
+        for name in names:
+            controls.check(self.machine, name)
+            self.machine.further_inputs |= controls.addresses(name) & controls.FURTHER
+            if name.startswith(("PADDLE", "PTRIG")):
+                self.machine.further_inputs |= controls.PADDLES | controls.PADDLE_TRIGGERS
+
+    def show_paddle(self, paddle: keys.Paddle) -> None:
+        """Let the program read a paddle that has just been turned, if it soon does."""
+        self.run_until_input(_LONGEST_TAP, controls.addresses(paddle.name))
+        self.machine.polled = None
+
+    def _turn(self, paddle: keys.Paddle) -> None:
+        """No time passes, so several paddles can be turned before the same read."""
+        machine, about_to_read = self.machine, self.machine.polled
+        others = (name for name in self.held if not name.startswith(f"PADDLE{paddle.number}"))
+        self.set_held(frozenset({*others, paddle.name}))
+        machine.polled, self._turned[paddle.number] = about_to_read, machine.cycles
 
     def perform_now(self, step: keys.Step) -> None:
         """Do it whether or not the program wants input."""
@@ -231,6 +314,8 @@ class Driver:
                 self._hold_for(step)
             case keys.HoldForReads():
                 self._hold_for_reads(step)
+            case keys.Paddle():
+                self._turn(step)
             case keys.NextRnd():
                 self.machine.choose([step.millionths])
 
@@ -240,6 +325,17 @@ class Driver:
         self.machine.asking, self.machine.polled = False, None
 
     def _press(self, key: keys.Key) -> None:
+        self._store(key)
+
+    def _store_by_interrupt(self, key: keys.Key) -> None:
+        """As `_store`, but a program's own handler of that interrupt gets the key instead."""
+        machine, was_asking = self.machine, self.machine.asking
+        self._store(key)
+        if not was_asking and key_interrupt.has_own_handler(machine):
+            machine.write(CH, bytes([NO_KEY]))
+            key_interrupt.call_handler(machine)
+
+    def _store(self, key: keys.Key) -> None:
         """Put the key's code in CH, as the keyboard's interrupt would."""
         machine = self.machine
         self._unlock()
@@ -279,11 +375,16 @@ class Driver:
             self.perform(keys.named(f"SHIFT-{chr(byte)}") if shifted else keys.for_byte(byte))
 
     def set_held(self, held: frozenset[str]) -> None:
-        for control in held:
-            controls.check(self.machine, control)
-        self.held = held
-        controls.apply(self.machine, held)
+        """Make just these controls stay as they say: sticks, buttons, paddles and a key."""
+        if len(down := sorted(name for name in held if name.startswith(keys.HELD))) > 1:
+            names = " and ".join(name.removeprefix(keys.HELD) for name in down)
+            raise ArgumentError(f"the Atari sees only one key at a time, so not {names}")
+        self.expect(held)
+        before, self.held = self.held, held
+        controls.apply(self.machine, held, before)
         self.machine.polled = None
+        for key in filter(None, map(keys.held_key, held - before)):
+            self._store_by_interrupt(key)
 
     def _hold_for(self, step: keys.Hold) -> None:
         if not step.controls:
@@ -309,6 +410,7 @@ class Driver:
     def _hold_for_reads(self, step: keys.HoldForReads) -> None:
         """It ends just before the read after the last, or sooner if the program asks for a key."""
         before, machine = self.held, self.machine
+        self.expect(step.controls)
         self.wait_for_read()
         if machine.asking or not step.reads:
             return

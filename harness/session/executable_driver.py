@@ -50,7 +50,8 @@ class ExecutableDriver(Driver):
         super().restored(held, locks)
         self._has_started, self._polls, self._ignores_ch = self.machine.frames > 1, False, False
         self._rested_at, self._key_up_at = 0, None
-        key_interrupt.key_up(self.machine)
+        if not self.holds_a_key:
+            key_interrupt.key_up(self.machine)
 
     def at_prompt(self) -> bool:
         return self.machine.asking and executable_disk.has_ended(self.machine.memory)
@@ -150,19 +151,20 @@ class ExecutableDriver(Driver):
     def _press(self, key: keys.Key) -> None:
         machine = self.machine
         was_asking = machine.asking
-        super()._press(key)
+        self._store_by_interrupt(key)
         self._rested_at = machine.frames + 2 * _DOWN
-        if not was_asking:
+        if not (was_asking or self.holds_a_key):
             key_interrupt.key_down(machine, key.code)
             self._key_up_at = machine.frames + _DOWN
-            if key_interrupt.has_own_handler(machine):
-                machine.write(CH, bytes([NO_KEY]))  # it is for that handler to store the key
-                key_interrupt.call_handler(machine)
 
     def _release_key(self) -> None:
         if self._key_up_at is not None:
             self._key_up_at = None
-            key_interrupt.key_up(self.machine)
+            if not self.holds_a_key:
+                key_interrupt.key_up(self.machine)
+
+    def show_paddle(self, paddle: keys.Paddle) -> None:
+        self.run_until_input(_DOWN)
 
     def _tap(
         self, pressed: frozenset[str], about_to_read: int | None, released: frozenset[str]

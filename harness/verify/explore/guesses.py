@@ -10,7 +10,7 @@ from random import Random
 
 from atari import keys
 from atari.basic.dialects import keywords, tokens
-from atari.memory_map import CH
+from atari.memory_map import CH, PADDL0, PTRIG0
 from harness.emulator import chance, controls
 from harness.emulator.machine import NO_KEY
 from harness.verify.explore.liveness import Liveness
@@ -193,6 +193,7 @@ class Guesser:
                 choices.append((0.85, f"STICK{port} {random.choice(_DIRECTIONS)}"))
             if controls.addresses(f"FIRE{port}").intersection(wanted):
                 choices.append((0.4, f"FIRE{port}"))
+        choices += [(0.4, f"PTRIG{number}") for number in self._paddles(PTRIG0, wanted)]
         if controls.addresses("START").intersection(wanted):
             choices.append((0.2, random.choice(keys.CONSOLE)))
         names = [name for odds, name in choices if random.random() < odds]
@@ -203,11 +204,26 @@ class Guesser:
             case [keys.HoldForReads(before)] if before and random.random() < 0.3:
                 held = before
         passes = random.choice(_PASSES)
-        move: Move = [keys.HoldForReads(held, len(wanted) + (random.random() < 0.2))]
+        turned = [number for number in self._paddles(PADDL0, wanted) if random.random() < 0.7]
+        move: Move = [keys.Paddle(number, self._position()) for number in turned]
+        move.append(keys.HoldForReads(held, len(wanted) + (random.random() < 0.2)))
         move += [keys.HoldForReads(held, len(wanted))] * (passes - 1)
         if held and random.random() < 0.4:
             move.append(keys.HoldForReads(frozenset(), len(wanted)))
         return move
+
+    def _paddles(self, first: int, wanted: list[int]) -> list[int]:
+        """The numbers of those whose shadows, from `first` on, have been read."""
+        count = 4 if self._player.setup.machine == "xl" else 8
+        return sorted({(at - first) % count for at in wanted if at - first in range(8)})
+
+    def _position(self) -> int:
+        """For a paddle: a constant of the program, either end, or anywhere."""
+        anywhere = self._random.randint(1, keys.PADDLE_LEFT)
+        guess = self._random.choice(
+            (self._vocabulary.number(), 1, keys.PADDLE_LEFT, anywhere, anywhere)
+        )
+        return int(guess) if 1 <= guess <= keys.PADDLE_LEFT else anywhere
 
     # Chance
 

@@ -80,7 +80,7 @@ def judge(machine: Machine, samples: Sequence[Sample]) -> Endless:
     if any(site.is_output for site in ran):
         return Endless()
     if any(site.reads_outside for site in ran):
-        return Endless(excuse="a loop waited for a clock, a paddle or the like")
+        return Endless(excuse="a loop waited for a clock or the like")
     if machine.memory[DINDEX] and all(site.keyword in _JUMPS for site in ran):
         return Endless(excuse="a GOTO held a picture on the screen")
     repeats = len({sample.state for sample in samples}) < len(samples)

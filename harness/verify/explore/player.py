@@ -8,11 +8,13 @@ a slower or a quicker machine. A run that can go no further raises `Over`.
 from collections import deque
 from collections.abc import Iterable, Set
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
 from atari import keys
 from atari.basic.dialects import keywords
 from atari.memory_map import CH, NOCLIK
+from harness.emulator import controls
 from harness.emulator.chance import Chance
 from harness.emulator.hooks import KEY_RESUME
 from harness.emulator.machine import Machine
@@ -20,6 +22,7 @@ from harness.emulator.probe import require_working_roms
 from harness.emulator.setup import Setup
 from harness.errors import BasicError, Crash, ProgramError
 from harness.programs import Loaded
+from harness.session import resident
 from harness.session.api import FRAME_LIMIT
 from harness.session.driver import ANY_INPUT, Bookmark, Driver
 from harness.session.variables import Variables
@@ -89,6 +92,8 @@ class Player:
         self._finite: set[Set[Site]] = set()
         require_working_roms(self.setup)
         self._switch_on()
+        reads = resident.may_read(self.machine.memory)
+        self._reads_paddles = bool(reads & (controls.PADDLES | controls.PADDLE_TRIGGERS))
         self.start = self.save()
         """Just before the first statement. It is the one moment that is not at rest."""
 
@@ -171,13 +176,28 @@ class Player:
         """Raises `Over`. A step that the program has no use for is left out of the `route`."""
         waiting, machine = deque(steps), self.machine
         while waiting:
-            if isinstance(step := waiting.popleft(), keys.Key):
+            step = waiting.popleft()
+            is_unplugged = self._reads_paddles and not machine.further_inputs
+            if is_unplugged and not isinstance(step, keys.NextRnd | keys.Paddle):
+                self._turn(keys.Paddle(0, keys.PADDLE_LEFT))  # from then on, their reads count
+            if isinstance(step, keys.Paddle):
+                self._turn(step)
+            elif isinstance(step, keys.Key):
                 self._press(step)
                 if step in PLAIN_KEYS and self.is_at_input and machine.registers.pc == KEY_RESUME:
                     self._type_ahead(waiting)
             elif isinstance(step, keys.NextRnd) or not self.machine.asking:
                 self._steps.append(step)
                 self.driver.perform_now(step)
+
+    def _turn(self, paddle: keys.Paddle) -> None:
+        """A second turn before the same read is left out, as `run` would let time pass for it."""
+        turns = takewhile(lambda step: isinstance(step, keys.Paddle), reversed(self._steps))
+        if all(turn[0] != paddle.number for turn in turns):
+            self._steps.append(paddle)
+            self.driver.expect({paddle.name})
+            self.come_to_rest()
+            self.driver.perform_now(paddle)
 
     def _type_ahead(self, waiting: deque[keys.Step]) -> None:
         """Take the plain characters that come next, and press them all at once, which is quick."""

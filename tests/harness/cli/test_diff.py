@@ -139,5 +139,5 @@ def test_a_program_s_own_words_count_even_if_they_are_basic_s(diff, start, words
 
 def test_it_says_when_both_wait_for_input_that_it_cannot_give(diff):
     result = diff(*(f"10 IF PEEK(1536)=0 THEN 10\n20 PRINT {number}\n" for number in (1, 2)))
-    assert "Counted apart: a loop waited for a clock, a paddle or the like" in result.stdout
+    assert "Counted apart: a loop waited for a clock or the like" in result.stdout
     assert "Never reached, by line: 20" in result.stdout

@@ -18,7 +18,7 @@ def ending(player, text=""):
         ('10 OPEN #1,4,0,"D2:A"', "", "a printer, a tape or another drive did not answer"),
         ("10 BYE", "", "the program left BASIC"),
         ("10 GRAPHICS 23:COLOR 1:PLOT 1,1\n20 GOTO 20", "", "a GOTO held a picture on the screen"),
-        ("10 IF PTRIG(0) THEN 10", "", "a loop waited for a clock, a paddle or the like"),
+        ("10 IF PEEK(1536)=0 THEN 10", "", "a loop waited for a clock or the like"),
         ("10 I=I+1:IF I<1E9 THEN 10", "", "a silent loop outlasted five minutes, but may end"),
     ],
 )
