@@ -12,8 +12,8 @@ from atari.errors import FormatError
 from atari.memory_map import INITAD, RUNAD
 
 _MARK = b"\xff\xff"
-_PADDING = b"\x00\x1a"
-"""What a modem or a copy of whole sectors leaves at the end of a file."""
+_PADDING = b"\x00\x1a\r\n"
+"""What a modem, an editor or a copy of whole sectors leaves at the end of a file."""
 
 
 class Segment(NamedTuple):

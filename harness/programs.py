@@ -200,6 +200,9 @@ def _from_executable(data: bytes, name: str, stem: str, notify: Notify) -> Loade
     if program.padding:
         place = f"{name}: byte {len(data) - program.padding}"
         notify(f"{place}: warning: the rest of the file is padding, and is left out")
+    if program.runnable() != program:
+        start = program.segments[0].start
+        notify(f"{name}: warning: it sets no run address, so it is run from ${start:04X}")
     return Loaded(name, stem, None, executable=program)
 
 

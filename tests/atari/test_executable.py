@@ -13,7 +13,7 @@ def test_segments_are_read_with_or_without_a_mark_between_them():
     assert executable.read(TWO, "a") == executable.read(expected.to_bytes(), "a") == expected
 
 
-@pytest.mark.parametrize("padding", [b"\x1a", b"\x1a" * 100, bytes(7)])
+@pytest.mark.parametrize("padding", [b"\x1a", b"\x1a" * 100, bytes(7), b"\r\n"])
 def test_padding_is_left_out_and_counted(padding):
     assert executable.read(TWO + padding, "a") == (executable.read(TWO, "a").segments, len(padding))
 

@@ -17,6 +17,7 @@ import pytest
 
 from atari.disk import Disk
 from atari.picture.palette import palette
+from tests.support import xex
 
 F4, F5, F7, F8, F9 = "\x1bOS", "\x1b[15~", "\x1b[18~", "\x1b[19~", "\x1b[20~"
 LEFT = "\x1b[D"
@@ -343,3 +344,18 @@ def test_a_dead_display_is_an_error(tmp_path):
     )
     assert done.returncode == 3
     assert "--terminal plays without a window" in done.stderr
+
+
+def test_an_executable_that_never_clears_its_key_is_played(play, tmp_path):
+    source = """
+        print "GO" | a_key: lda 764 | cmp #63 | bne a_key
+        b_key: lda 764 | cmp #21 | bne b_key
+        left: lda 632 | cmp #11 | bne left | print "DONE" | rts
+    """
+    (tmp_path / "game.xex").write_bytes(xex(source))
+    player = play(None, "game.xex")
+    player.sees("GO")
+    player.types("ab")
+    player.until(lambda: player.types(LEFT) or "DONE" in player.text)
+    player.types(F9)
+    assert player.leaves() == (0, "")

@@ -91,3 +91,10 @@ def test_damage_is_one_line_and_padding_a_warning(cli):
     result = cli("run", "padded")
     assert "KEY?" in result.stdout
     assert "padding" in result.stderr
+
+
+def test_one_without_a_run_address_is_run_from_its_start_with_a_warning(cli):
+    Path("cut").write_bytes(xex(ASKS)[:-6])
+    result = cli("run", "cut")
+    assert "KEY?" in result.stdout
+    assert "no run address, so it is run from $2000" in result.stderr

@@ -47,13 +47,13 @@ def test_each_init_runs_once_before_the_next_segment_and_run_comes_last(atari, f
 
 def test_a_file_too_large_for_single_density(atari, file):
     banks = [Segment(0x4000, bytes([n]) * 0x4000) for n in range(1, 7)]
-    atari.run(file(Executable((assembled(f"lda $7FFF | {KEEP} | jmp (10)"), *banks))))
+    atari.run(file(Executable((assembled(f"lda $7FFF | {KEEP} | jmp (10)"), *banks)).runnable()))
     assert (kept(atari), atari.state) == ([6], "ready")
 
 
 def test_one_that_leaves_the_loader_no_room_is_refused(atari, file):
     with pytest.raises(FormatError, match="no two pages free"):
-        atari.run(file(Executable((Segment(0x700, bytes(0xA000)),))))
+        atari.run(file(Executable((Segment(0x700, bytes(0xA000)),)).runnable()))
 
 
 def test_it_can_write_to_its_disk(atari, file):
