@@ -169,7 +169,7 @@ _HOLD = re.compile(
     r"(?P<what>(WAIT|STICK|FIRE|PTRIG|START|SELECT|OPTION).*?)"
     r"( +(?P<count>\d{1,9})(?P<reads> +READS?)?)?"
 )
-_HOLD_KEY = re.compile(r"HOLD +(?P<key>\S+) +(?P<frames>[0-9]{1,9})", re.IGNORECASE)
+_HOLD_KEY = re.compile(r"(?i)HOLD +(?P<key>\S+) +(?P<count>[0-9]{1,9})(?P<reads> +READS?)?")
 _RND_VALUE = re.compile(r"\d{0,9}\.?\d{1,60}(E-?\d{1,3})?|\d{1,20}/\d{1,20}", re.IGNORECASE)
 
 
@@ -308,10 +308,11 @@ def held_key(control: str) -> Key | None:
     return None if name in (control, "SHIFT") else named(name)
 
 
-def _key_hold(name: str) -> Hold:
+def _key_hold(name: str) -> Hold | HoldForReads:
     if not (hold := _HOLD_KEY.fullmatch(name.strip())):
         raise KeysError(f"{name!r} needs a key and a number of frames, as in {{HOLD A 30}}")
-    return Hold(held_controls(hold["key"]), int(hold["frames"]))
+    held, count = held_controls(hold["key"]), int(hold["count"])
+    return HoldForReads(held, count) if hold["reads"] else Hold(held, count)
 
 
 @functools.lru_cache(1024)

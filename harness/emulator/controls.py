@@ -34,7 +34,8 @@ from harness.emulator.machine import Machine
 
 PADDLES = frozenset(range(PADDL0, PADDL0 + 8))
 PADDLE_TRIGGERS = frozenset(range(PTRIG0, PTRIG0 + 8))
-KEY_REGISTERS = frozenset({KBCODE, SKSTAT})
+KEY_DOWN = frozenset({CH1, KBCODE, SKSTAT})
+"""Where a key that is held shows, and an ordinary one does not."""
 
 _REPEAT_DELAY, _REPEAT_RATE = 48, 6
 """In frames, on an 800. An XL has them in variables."""
@@ -45,7 +46,7 @@ def addresses(control: str) -> frozenset[int]:
     if control in CONSOLE:
         return frozenset({CONSOL})
     if control.startswith(keys.HELD):
-        return KEY_REGISTERS
+        return KEY_DOWN
     port = _number(control)
     if control.startswith("PADDLE"):
         return frozenset({PADDL0 + port, POT0 + port})
@@ -64,7 +65,7 @@ USUAL = addresses("START").union(
     *(addresses(f"{kind}{port}") for kind in ("FIRE", "STICK") for port in range(4))
 )
 """The addresses of the joysticks and the console keys."""
-FURTHER = PADDLES | PADDLE_TRIGGERS | KEY_REGISTERS | {CH1, *range(POT0, POT0 + 8)}
+FURTHER = PADDLES | PADDLE_TRIGGERS | KEY_DOWN | {*range(POT0, POT0 + 8)}
 """Those of the paddles and of a key that is down."""
 
 

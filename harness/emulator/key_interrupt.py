@@ -1,6 +1,6 @@
 """A key as the hardware shows it, for programs that do not leave the keyboard to the OS."""
 
-from atari.memory_map import BASIC_ROM, KBCODE, POKMSK, SKSTAT, STACK, VKEYBD
+from atari.memory_map import BASIC_ROM, POKMSK, SKSTAT, STACK, VKEYBD
 from harness.emulator.machine import Machine
 
 _A_KEY_IS_DOWN, _SHIFT_IS_DOWN, _SHIFT = 0x04, 0x08, 0x40
@@ -10,9 +10,9 @@ _KEY_INTERRUPT = 0x40
 def key_down(machine: Machine, code: int) -> None:
     """Show the key in POKEY's registers. KBCODE keeps it afterwards, as on the real chip."""
     status = 0xFF & ~_A_KEY_IS_DOWN & ~(_SHIFT_IS_DOWN if code & _SHIFT else 0)
-    for address, value in ((KBCODE, code), (SKSTAT, status)):
-        machine.monitor.map(address, address, "ROM")
-        machine.write(address, bytes([value]))
+    machine.show_key_code(code)
+    machine.monitor.map(SKSTAT, SKSTAT, "ROM")
+    machine.write(SKSTAT, bytes([status]))
 
 
 def shift_down(machine: Machine) -> None:

@@ -28,7 +28,7 @@ from atari.basic.error_codes import meaning
 from atari.basic.statements import MAX_LINE_NUMBER
 from atari.disk.executable_disk import runs_executable
 from atari.errors import ArgumentError
-from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, PADDL0, POT0, STMCUR, word
+from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, KBCODE, PADDL0, POT0, STMCUR, word
 from harness.emulator import boot, chance, cursors, hooks, jam, printer, trace
 from harness.emulator.chance import Chance
 from harness.emulator.clock import BLANK_LINE, scan_lines
@@ -171,13 +171,15 @@ class Machine:
     @property
     def _stop_state(self) -> StopState:
         requests = self.asking, self.polled, self.error, self.reporting, self._has_left
-        return StopState(*requests, self.chance, self.statement, self.printed, self.further_inputs)
+        devices = self.printed, self.further_inputs, self._key_code
+        return StopState(*requests, self.chance, self.statement, *devices)
 
     @_stop_state.setter
     def _stop_state(self, stop_state: StopState) -> None:
         self.asking, self.polled, self.error, self.reporting, self._has_left = stop_state[:5]
         self.chance, self.statement = stop_state.chance, stop_state.statement
         self.printed, self.further_inputs = stop_state.printed, stop_state.further_inputs
+        self._key_code = stop_state.key_code
         self.unraised: ProgramError | None = None
         """What the program has done wrong, until someone takes it and reports it."""
         self._owed_cycles = False
@@ -268,6 +270,12 @@ class Machine:
         self.monitor.sync()
         self.monitor.write_register(address, value)
         self.monitor.sync()
+
+    def show_key_code(self, code: int | None) -> None:
+        """Put a constant in KBCODE's place, or with None, POKEY's own register again."""
+        self._key_code = code
+        self.monitor.map(KBCODE, KBCODE, "HARDWARE" if code is None else "ROM")
+        self.monitor.write(KBCODE, bytes([code or 0]))
 
     def display_memory(self) -> bytearray:
         """The memory, with the OS's description of the screen as it is between two characters."""
@@ -533,7 +541,10 @@ class Machine:
         self._counter.skip()
         self._disk_and_chips.forget()
         self._stop_state = StopState(
-            chance=self.chance, printed=self.printed, further_inputs=self.further_inputs
+            chance=self.chance,
+            printed=self.printed,
+            further_inputs=self.further_inputs,
+            key_code=self._key_code,
         )
         self._at_blank = False
 
@@ -619,6 +630,8 @@ class Machine:
         self._disk_and_chips.put_back(mark.surroundings)
         self.monitor.write(0, mark.ram)
         self.monitor.set_registers(mark.registers)
+        if self._key_code != mark.stop_state.key_code:
+            self.show_key_code(mark.stop_state.key_code)
         self._stop_state = mark.stop_state
         self._went_back()
 
@@ -684,7 +697,7 @@ class Machine:
             raise ValueError("keys cannot be pressed in bulk while RND is controlled")
         self._disk_and_chips.forget()
         self._log_sound()  # or the clock's lines would pile up
-        self._stop_state, self._at_blank = StopState(), False
+        self._stop_state, self._at_blank = StopState(key_code=self._key_code), False
         self._arm(frozenset(), None, None, use_brks=True)
         self._counter.may_overshoot = True
         self.monitor.break_at_line(None)

@@ -23,6 +23,7 @@ class StopState(NamedTuple):
     statement: int | None = None
     printed: bytes = b""
     further_inputs: frozenset[int] = frozenset()
+    key_code: int | None = None
 
 
 class Mark(NamedTuple):

@@ -303,6 +303,8 @@ class Atari:
         else:
             self._remember(str(step))
             self._driver.perform_now(step)
+            if isinstance(step, keys.Paddle):
+                self._machine.polled = None  # as with any other input, the read may go ahead
 
     def _perform(self, steps: list[keys.Step], *, wait: bool) -> None:
         driver, last = self._driver, None
@@ -349,10 +351,7 @@ class Atari:
         228 is fully to the left, and 0 to the right. Raises `ValueError` for any other position,
         or a paddle that the machine lacks.
         """
-        step = keys.Paddle.of(number, position)
-        self._driver.perform_now(step)
-        self._remember(str(step))
-        self._machine.polled = None
+        self.press(keys.Paddle.of(number, position).name, wait=False)
 
     def hold(self, control: str) -> None:
         """Hold down a trigger or a key until `release`: ``FIRE1``, ``PTRIG0``, ``START``, ``A``.

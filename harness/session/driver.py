@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from atari import atascii, keys
 from atari.errors import ArgumentError
-from atari.memory_map import BRKKEY, CH, CH1, ICIDNO, INVFLG, POKMSK, PORTB, SHFLOK, STMTAB, VVTP
+from atari.memory_map import BRKKEY, CH, ICIDNO, INVFLG, POKMSK, PORTB, SHFLOK, STMTAB, VVTP
 from harness.emulator import controls, key_interrupt
 from harness.emulator.machine import NO_KEY, Machine, OutOfFrames
 from harness.emulator.probe import OUTERMOST_CALL, basic_traits
@@ -27,7 +27,6 @@ from harness.session import display, resident
 KEYBOARD = frozenset({CH})
 ANY_INPUT = KEYBOARD | controls.USUAL
 
-_KEY_DOWN = controls.KEY_REGISTERS | {CH1}
 _CONSOLE = frozenset(keys.CONSOLE)
 _NEEDS_ESC = bytes(
     [*range(0x1B, 0x20), *range(0x7D, 0x80), *range(0x9C, 0xA0), *range(0xFD, 0x100)]
@@ -132,7 +131,7 @@ class Driver:
             is_wanted = self.run_until_input(limit, watched)
         if not is_wanted:
             reads = resident.may_read(self.machine.memory) if watched == KEYBOARD else frozenset()
-            hint = "; to see a key, it may need {HOLD A 30}" if reads & _KEY_DOWN else ""
+            hint = "; to see a key, it may need {HOLD A 30}" if reads & controls.KEY_DOWN else ""
             raise Hang(
                 f"the program did not ask for a key within {limit:,} frames{self.place()}{hint}"
             )
@@ -412,9 +411,11 @@ class Driver:
         before, machine = self.held, self.machine
         self.expect(step.controls)
         self.wait_for_read()
-        if machine.asking or not step.reads:
+        has_key = any(map(keys.held_key, step.controls))
+        if (machine.asking and not has_key) or not step.reads:
             return
         self.set_held(before | step.controls)
+        self._last_key = -_KEY_LASTS  # so that each read counts, even that of the key
         try:
             for _ in range(step.reads):
                 machine.polled = None

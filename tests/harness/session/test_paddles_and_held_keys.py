@@ -3,8 +3,8 @@ import shlex
 
 import pytest
 
-from atari import keys
-from harness import Atari, Hang
+from atari import Screen, keys
+from harness import Atari, Game, Hang, Lockstep
 from tests.support import pace_searches, xex
 
 MACHINES = [{}, {"machine": "800"}, {"roms": ""}, {"roms": "", "machine": "800", "strict": True}]
@@ -221,6 +221,53 @@ def test_a_key_that_the_program_cannot_see_leads_to_advice(each):
         each.type("A")
 
 
+class Bat(Game):
+    program = """
+        10 POKE 752,1:? CHR$(125);
+        20 P=PADDLE(0):F=F+1-PTRIG(0):D=D+(PEEK(53775)=251):K=PEEK(53769):GOTO 20
+    """
+
+    def start(self, atari):
+        atari.run(self.program, wait=False)
+        atari.paddle(0, 228)
+        atari.hold("SHIFT")
+        atari.release("SHIFT")
+        atari.wait()
+        return {"P": 0, "F": 0, "D": 0, "K": 0}
+
+    def reads_per_tick(self, state, key):
+        return 4
+
+    def step(self, state, key, chance):
+        state = state | {"P": state["P"] or 228, "K": state["K"] or 255}
+        if key.startswith("PADDLE0"):
+            return state | {"P": int(key.split()[1])}
+        if key == "HOLD A":
+            return state | {"D": state["D"] + 1, "K": 63}
+        return state | {"F": state["F"] + (key == "PTRIG0")}
+
+    def view(self, state):
+        return Screen()
+
+    def expected_values(self, state):
+        return state
+
+
+def test_lockstep_follows_them_by_the_tick_and_restarts_wholly(each):
+    play = Lockstep(each, Bat())
+    play.type("{PADDLE0 9}{PTRIG0 3}{HOLD A 2}{WAIT 2}{PADDLE0 10}")
+    assert play.state == {"P": 10, "F": 3, "D": 2, "K": 63}
+    play.restart()
+    play.type("{WAIT 20}")
+    assert values(each, "PK") == [228, 255]
+
+
+def test_a_key_that_is_held_for_reads_is_not_lost_on_a_get(atari):
+    atari.run(GETS)
+    atari.type("{HOLD A 3 READS}")
+    assert values(atari, "NK") == [1, 65]
+
+
 # The text of the steps
 
 
@@ -233,6 +280,7 @@ def test_a_key_that_the_program_cannot_see_leads_to_advice(each):
         ("hold a 30", "HOLD a 30"),
         ("HOLD return 2", "HOLD ENTER 2"),
         ("HOLD shift-space 2", "HOLD SHIFT-SPACE 2"),
+        ("HOLD A 3 reads", "HOLD A 3 READS"),
         ("HOLD 2 2", "HOLD 2 2"),
         ("HOLD FIRE 2", "FIRE0 2"),
     ],
@@ -255,7 +303,6 @@ def test_a_step_has_a_name_that_reads_as_the_same(text, name):
         ("PTRIG8", "no joystick direction, trigger"),
         ("HOLD A", "as in {HOLD A 30}"),
         ("HOLD A -1", "as in {HOLD A 30}"),
-        ("HOLD A 3 READS", "as in {HOLD A 30}"),
         ("HOLD AB 3", "has no key 'AB'"),
         ("HOLD BREAK 3", "has no key 'BREAK'"),
     ],
