@@ -54,6 +54,14 @@ _EDGES = {1: (64, 192), 2: (48, 208), 3: (32, 224)}
 """The narrow, normal and wide playfields, in colour clocks."""
 
 _LIST_BLOCK, _SCREEN_BLOCK = 1024, 4096
+_LINE_COUNT = np.arange(32, dtype=np.uint8) % 16
+"""ANTIC counts a row's lines in four bits."""
+_BYTES = np.arange(256, dtype=np.uint8)[:, None]
+_UNPACKED = {
+    bits: _BYTES >> np.arange(8 - bits, -1, -bits, dtype=np.uint8) & (1 << bits) - 1
+    for bits in (1, 2)
+}
+"""The pixels in each byte, for each size of pixel."""
 
 _LAYOUT = ("DMACTL", "VSCROL", MEMORY)
 _LOOKS = ("DMACTL", "HSCROL", "CHBASE", "CHACTL", MEMORY)
@@ -169,8 +177,10 @@ def _rows(timeline: Timeline) -> Iterator[_Row]:
             across = bool(instruction & _SCROLL_ACROSS)
             left, right = _EDGES[min(width + 1, 3) if across else width]  # room to scroll into
             count = (right - left) // MODES[mode].clocks
-            data = memory[scan & 0xF000 | (scan + np.arange(count)) & 0xFFF]
-            lines = (np.arange(first, first + height) % 16).astype(np.uint8)
+            data = memory[scan : scan + count]
+            if scan % _SCREEN_BLOCK + count > _SCREEN_BLOCK:
+                data = memory[scan & 0xF000 | (scan + np.arange(count)) & 0xFFF]
+            lines = _LINE_COUNT[first % 16 : first % 16 + height]
             yield _Row(mode, top, lines, left, across, data)
             scan = _advance(scan, count, _SCREEN_BLOCK)
         top += height
@@ -191,9 +201,7 @@ def _last_line(spans: list[Span], top: int) -> int:
 def _pixels(row: _Row, memory: Bytes, registers: Registers) -> Bytes:
     """The value of each pixel, by scan line, byte, and place in the byte."""
     shapes = _glyphs(row, memory, registers) if row.mode < 8 else row.data[None]
-    bits = MODES[row.mode].bits
-    shifts = np.arange(8 - bits, -1, -bits, dtype=np.uint8)
-    return (shapes[..., None] >> shifts & (1 << bits) - 1).astype(np.uint8)
+    return np.asarray(_UNPACKED[MODES[row.mode].bits].take(shapes, axis=0), np.uint8)
 
 
 def _glyphs(row: _Row, memory: Bytes, registers: Registers) -> Bytes:

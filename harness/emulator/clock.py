@@ -12,6 +12,8 @@ from contextlib import suppress
 
 from harness.errors import EmulatorError
 
+FIRST_LINE = 8
+"""The scan line on which the picture begins."""
 BLANK_LINE = 248
 """The scan line on which the vertical blank begins, and with it a new frame."""
 _LINE_SIZE = 19

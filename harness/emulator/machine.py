@@ -31,7 +31,7 @@ from atari.errors import ArgumentError
 from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, KBCODE, PADDL0, POT0, STMCUR, word
 from harness.emulator import boot, chance, cursors, hooks, jam, printer, trace
 from harness.emulator.chance import Chance
-from harness.emulator.clock import BLANK_LINE, scan_lines
+from harness.emulator.clock import BLANK_LINE, FIRST_LINE, scan_lines
 from harness.emulator.frames import LONGEST_RUN, FrameCounter
 from harness.emulator.monitor import Registers
 from harness.emulator.process import PLAYBACK_FRAMES
@@ -292,6 +292,11 @@ class Machine:
     @property
     def _frame_cycles(self) -> int:
         return _LINE_CYCLES * scan_lines(self.setup.pal)
+
+    @property
+    def is_between_pictures(self) -> bool:
+        """Whether the beam is above or below the lines that ANTIC draws."""
+        return not FIRST_LINE <= self.monitor.beam[0] < BLANK_LINE
 
     @property
     def cycles(self) -> int:

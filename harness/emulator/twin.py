@@ -21,7 +21,7 @@ from itertools import pairwise
 from atari import memory_map
 from atari.memory_map import ATRACT, DRKMSK, NMI_VECTOR, STACK, word
 from harness.emulator import boot, hooks, stores
-from harness.emulator.clock import BLANK_LINE
+from harness.emulator.clock import BLANK_LINE, FIRST_LINE
 from harness.emulator.history import Beam, Look
 from harness.emulator.monitor import Monitor
 from harness.emulator.setup import Setup
@@ -30,7 +30,7 @@ from harness.errors import Crash
 _PARK = range(hooks.RELAUNCH, hooks.RELAUNCH + 11)
 _RETURNED = _PARK.start + 8
 """Where our loop goes once after each interrupt."""
-_FIRST_LINE, _LAST_LINE = 8, 261
+_LAST_LINE = 261
 _INTERRUPT_CYCLE = 12
 """When in its line an interrupt begins."""
 _NO_INTERRUPTS, _ATTRACTING = 0x04, 0xF6  # the CPU's flag; what the OS puts in DRKMSK
@@ -111,7 +111,7 @@ def _go_to_top(monitor: Monitor, state: bytes, original: Monitor, chips: Mapping
     is_masked = _is_masked(monitor)
     _park(monitor, is_masked=is_masked)
     line, cycle = original.beam
-    in_picture = _FIRST_LINE <= line < BLANK_LINE
+    in_picture = FIRST_LINE <= line < BLANK_LINE
     monitor.write_register(memory_map.NMIEN, 0)
     if in_picture:  # ANTIC is amid its list, and needs a frame to find the start again
         _run_through(monitor, [_LAST_LINE, _LAST_LINE - 1, line + (cycle >= _INTERRUPT_CYCLE)])
@@ -124,7 +124,7 @@ def _go_to_top(monitor: Monitor, state: bytes, original: Monitor, chips: Mapping
         is_masked
     ):  # we may have cut short a handler that lasts into the next frame: let it run again
         _run_through(monitor, [_LAST_LINE, BLANK_LINE - 1])
-    return _at_lines(monitor, [_FIRST_LINE - 1])[0]
+    return _at_lines(monitor, [FIRST_LINE - 1])[0]
 
 
 def _is_masked(monitor: Monitor) -> bool:

@@ -5,6 +5,7 @@ import re
 from atari.memory_map import CHARSET, CHBAS, INTERRUPT_VECTORS, SDLSTL
 from harness.play import view
 from harness.session import Atari
+from harness.session.shadows import LIST_INTERRUPTS_ENABLED
 
 _FRAMES_PER_LOOK = 6
 _LOOKS_TO_PICTURE, _LOOKS_TO_TEXT = 3, 20
@@ -20,7 +21,7 @@ _NO_INTERRUPT_BIT = bytes(byte & 0x7F for byte in range(256))
 _ROM_FONTS = (0xE0, 0xE2, 0xCC, 0xCE)
 _SETS_FONT = b"\x09\xd4"
 """The address of CHBASE, as it stands in an instruction."""
-_HANDLER_SIZE, _INTERRUPTS_ENABLED = 64, 0x80
+_HANDLER_SIZE = 64
 _ON_SCREEN = range(41, 212)
 
 
@@ -54,7 +55,7 @@ def needs_picture(atari: Atari) -> bool:
     return bool(
         not _OS_LIST.match(instructions)
         or _shows_own_glyphs(atari, instructions[3] & 15)
-        or (_SETS_FONT in handler and machine.chips()["NMIEN"] & _INTERRUPTS_ENABLED)
+        or (_SETS_FONT in handler and machine.chips()["NMIEN"] & LIST_INTERRUPTS_ENABLED)
         or any(each.shape and each.x in _ON_SCREEN for each in (*atari.players, *atari.missiles))
     )
 

@@ -16,12 +16,12 @@ SHADOWS = {
     "CHBASE": memory_map.CHBAS,
 }
 """The places that the OS copies to the chips at each vertical blank."""
-_BLANK_ENABLED = 0x40
+BLANK_ENABLED, LIST_INTERRUPTS_ENABLED = 0x40, 0x80  # bits of NMIEN
 
 
 def are_copied(chips: Mapping[str, int], memory: bytearray) -> bool:
     """Whether the next vertical blank will copy the shadows."""
-    return bool(chips["NMIEN"] & _BLANK_ENABLED) and not memory[memory_map.CRITIC]
+    return bool(chips["NMIEN"] & BLANK_ENABLED) and not memory[memory_map.CRITIC]
 
 
 def next_registers(chips: dict[str, int], memory: bytearray) -> dict[str, int]:

@@ -352,3 +352,17 @@ def test_an_entry_shows_the_interrupts_and_warns_once_of_what_it_cannot_draw(
         name = next(name for name in entry.namelist() if name.endswith("screenshot-2.png"))
         image = Image.open(io.BytesIO(entry.read(name)))
     assert (image.getpixel((300, 100)), image.getpixel((300, 400))) == (148, 52)
+
+
+def test_a_program_that_does_without_the_os_has_its_own_list_and_a_warning_if_it_races(atari):
+    atari.run(source([], rows(7, 8, at=()), last="POKE 54286,0:A=STICK(0):A=USR(1700)"))
+    expected = picture(atari)
+    atari.poke(560, 77)
+    for offset, byte in enumerate(absolute(0x4C, 1700)):
+        atari.poke(1700 + offset, byte)
+    atari.run_frames(3)
+    assert picture(atari) == expected
+    for offset, byte in enumerate([*WSYNC, *absolute(0x4C, 1700)]):
+        atari.poke(1700 + offset, byte)
+    with pytest.warns(UserWarning, match="while it races the beam"):
+        atari.screenshot()
