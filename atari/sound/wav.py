@@ -6,7 +6,7 @@ pulse consults:
 
 | Bit | If it is clear                                  | If it is set                     |
 |-----|-------------------------------------------------|----------------------------------|
-| 8   | a pulse counts only if the 5-bit counter says 1 | every pulse counts               |
+| 8   | a pulse counts only if the 5-bit counter says 0 | every pulse counts               |
 | 2   | a pulse copies a counter's bit to the output    | it flips the output: a pure tone |
 | 4   | that counter is the one of 17 bits, or of 9     | it is the one of 4 bits          |
 | 1   |                                                 | the output is always 1           |
@@ -96,7 +96,7 @@ class _Voice:
         if distortion & _ALWAYS_ON:
             return _Output(np.array([start]), np.array([1]))
         if not distortion & _EVERY_PULSE:
-            pulses = pulses[_counter_at(5, pulses) == 1]
+            pulses = pulses[_counter_at(5, pulses) == 0]
         if distortion & _PURE:
             bits = (self._bit + 1 + np.arange(len(pulses), dtype=np.int64)) % 2
         elif distortion & _FOUR_BITS:

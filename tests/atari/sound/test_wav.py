@@ -85,8 +85,8 @@ def pulses_a_period(sound, cycles_a_pulse):
         (12, 7, 0, 15),
         (12, 8, 0, 5),  # 28 * 9 cycles share a factor with 15
         (12, 9, 0, 3),
-        (2, 7, 0, 31),
-        (6, 7, 0, 31),
+        (2, 7, 0, 2 * 31),  # 15 flips in 31 pulses leave it upside down
+        (6, 7, 0, 2 * 31),
         (4, 7, 0, 15 * 31),
         (8, 7, 0x80, 511 // 7),  # 28 and 511 share a factor
         (8, 7, 0x81, 511),
