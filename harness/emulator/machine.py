@@ -20,7 +20,7 @@ observing changes no run.
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from atari import AtariError
@@ -39,7 +39,7 @@ from harness.emulator.saved import Mark, SavedMachine, StopState
 from harness.emulator.setup import Setup
 from harness.emulator.sound_log import SoundLog
 from harness.emulator.surroundings import DISK, DiskAndChips
-from harness.emulator.twin import Twin
+from harness.emulator.twin import Twin, Watched
 from harness.errors import BasicError, Crash, EmulatorError, ProgramError
 
 if TYPE_CHECKING:
@@ -129,8 +129,7 @@ class Machine:
         self.logged_addresses: frozenset[int] = frozenset()
         self.was_read = False
         """Becomes true when BASIC reads one of `logged_addresses`."""
-        self.twin = Twin(setup, seed)
-        """A second process, for pictures of display list interrupts."""
+        self._twin = Twin(setup, seed)
         self._observers: list[tuple[Observer, int | None]] = []
         if isinstance(start, SavedMachine):
             self._start_from(start)
@@ -236,7 +235,7 @@ class Machine:
 
     def close(self) -> None:
         """Switch off. The memory can still be read."""
-        self.twin.close()
+        self._twin.close()
         self.monitor.close()
 
     @property
@@ -276,6 +275,15 @@ class Machine:
         self._key_code = code
         self.monitor.map(KBCODE, KBCODE, "HARDWARE" if code is None else "ROM")
         self.monitor.write(KBCODE, bytes([code or 0]))
+
+    def watch_next_frame(self, chips: Mapping[str, int]) -> Watched:
+        """What interrupts will write to the video chips. See `Twin.watch`; this one stays put."""
+        return self._twin.watch(self.monitor, chips)
+
+    @property
+    def program_counter(self) -> int:
+        """Where the program is, even while the clock hook has stopped the vertical blank."""
+        return cursors.Cpu.of_program(self.monitor).pc
 
     def display_memory(self) -> bytearray:
         """The memory, with the OS's description of the screen as it is between two characters."""

@@ -45,7 +45,7 @@ def _with_interrupts(
 ) -> Timeline:
     if not machine.is_on:
         raise Lost("the machine is off")
-    watched = machine.twin.watch(machine.monitor, chips)
+    watched = machine.watch_next_frame(chips)
     writes = [Write(*write) for write in watched.writes]
     if any(write.name.startswith("DLIST") for write in writes):
         warn("the picture leaves out that an interrupt switches to another display list")

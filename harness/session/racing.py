@@ -7,7 +7,6 @@ from collections.abc import Iterator, Mapping
 
 from atari.basic import numbers
 from atari.memory_map import BASIC_ROM, WSYNC
-from harness.emulator.cursors import Cpu
 from harness.emulator.machine import Machine
 from harness.emulator.stores import ADDRESSES
 from harness.session.shadows import BLANK_ENABLED, LIST_INTERRUPTS_ENABLED, SHADOWS
@@ -20,7 +19,7 @@ _NEAR = 128
 
 def flaws(machine: Machine, chips: Mapping[str, int], shown: Mapping[str, int]) -> Iterator[str]:
     """A warning for each sign. `shown` has the registers with which the picture begins."""
-    memory, pc = machine.memory, Cpu.of_program(machine.monitor).pc
+    memory, pc = machine.memory, machine.program_counter
     # With interrupts on, such instructions are most likely a handler's.
     in_own_code = pc < BASIC_ROM.start and not chips["NMIEN"] & LIST_INTERRUPTS_ENABLED
     if in_own_code and not chips["NMIEN"] & BLANK_ENABLED:

@@ -6,11 +6,14 @@ import zipfile
 import zlib
 
 import numpy as np
+import psutil
 import pytest
 from PIL import Image, ImageSequence
 
-from harness import Atari, Crash, programs
+from atari.picture import png
+from harness import Atari, BasicError, Coverage, Crash, programs
 from harness.observe.pictures import Recorder
+from harness.verify.explore.findings import Scene
 from tests.checksums import frame_checksums
 from tests.support import observe
 
@@ -257,8 +260,6 @@ def test_a_film_shows_the_interrupts_even_after_the_machine_is_off(atari):
 
 
 def test_the_second_process_runs_only_for_interrupts_and_ends_with_the_session(atari):
-    import psutil
-
     def emulators():
         return sum("atari800" in child.name() for child in psutil.Process().children())
 
@@ -366,3 +367,26 @@ def test_a_program_that_does_without_the_os_has_its_own_list_and_a_warning_if_it
         atari.poke(1700 + offset, byte)
     with pytest.warns(UserWarning, match="while it races the beam"):
         atari.screenshot()
+
+
+@pytest.mark.parametrize("settings", [{"rnd": 1}, {"strict": True}])
+def test_the_harnesss_other_patches_change_no_picture(atari, settings):
+    text = source(*SCENES["a player in three places"])
+    atari.run(text)
+    with Atari(**settings) as patched:
+        Coverage().watch(patched)
+        patched.run(text)
+        patched.hold("FIRE")
+        assert picture(patched) == picture(atari)
+        patched.restore(patched.snapshot())
+        assert picture(patched) == picture(atari)
+
+
+def test_a_findings_picture_has_the_interrupts(atari):
+    text = source(SPLIT, rows(2), last=f"{WAIT}:A=1/0")
+    atari.run(text)
+    before = png(picture(atari))
+    observe(atari, scene := Scene())
+    with pytest.raises(BasicError):
+        atari.press("A")
+    assert scene.picture == before
