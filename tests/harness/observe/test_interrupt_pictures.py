@@ -371,7 +371,7 @@ def test_a_program_that_does_without_the_os_has_its_own_list_and_a_warning_if_it
 
 @pytest.mark.parametrize("settings", [{"rnd": 1}, {"strict": True}])
 def test_the_harnesss_other_patches_change_no_picture(atari, settings):
-    text = source(*SCENES["a player in three places"])
+    text = source(*SCENES["handlers in turn"])
     atari.run(text)
     with Atari(**settings) as patched:
         Coverage().watch(patched)
