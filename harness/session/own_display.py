@@ -10,7 +10,7 @@ from atari.memory_map import SAVMSC
 from atari.screen import COLUMNS
 from harness.emulator.machine import Machine
 from harness.session import display
-from harness.session.shadows import next_registers
+from harness.session.shadows import shown_next
 
 _LINES = (0, 0, 8, 10, 8, 16, 8, 16, 8, 4, 4, 2, 1, 2, 1, 1)
 _BYTES = (0, 0, 40, 40, 40, 40, 20, 20, 10, 10, 20, 20, 20, 40, 40, 40)
@@ -24,7 +24,7 @@ _NORMAL, _WIDE = 2, 3
 def text(machine: Machine) -> Screen:
     """The rows of characters in view, or the OS's screen if that is what is shown."""
     memory = machine.display_memory()
-    registers = next_registers(machine.chips(), machine.memory)
+    registers = shown_next(machine, machine.chips())
     start = registers["DLISTH"] << 8 | registers["DLISTL"]
     rows = list(_rows(memory, start, registers["DMACTL"] & 3 or _NORMAL))
     if not rows or rows[0][1] == machine.word(SAVMSC):

@@ -21,9 +21,7 @@ def draw(machine: Machine, warn: Callable[[str], object] = lambda flaw: None) ->
     `warn` is told of each thing that the picture should show, and does not.
     """
     chips, timeline = machine.chips(), None
-    registers = shadows.next_registers(chips, machine.memory)
-    if not shadows.are_copied(chips, machine.memory) and machine.is_between_pictures:
-        registers |= {name: chips[name] for name in ("DLISTL", "DLISTH")}
+    registers = shadows.shown_next(machine, chips)
     if chips["NMIEN"] & shadows.LIST_INTERRUPTS_ENABLED:
         try:
             timeline = _with_interrupts(machine, chips, warn)

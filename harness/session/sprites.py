@@ -6,7 +6,7 @@ from functools import cache
 
 from atari import sprites
 from harness.emulator.machine import Machine
-from harness.session.shadows import next_registers
+from harness.session.shadows import shown_next
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Sprite:
 
 def read(machine: Machine, kind: str) -> tuple[Sprite, ...]:
     """The four players if `kind` is "P", or the four missiles if it is "M"."""
-    registers = next_registers(machine.chips(), machine.memory)
+    registers = shown_next(machine, machine.chips())
     memory = machine.hooks.hide(machine.memory)
 
     @cache

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from harness.verify.explore.executable import commands
 from tests.support import xex
 
 SECRET = """
@@ -30,10 +31,12 @@ def explore(cli, source, *options):
 
 @pytest.mark.parametrize(
     ("source", "needed"),
-    [(SECRET, ["XE7"]), (OFF_THE_EDGE, ["START", "RIGHT"]), (UNLUCKY, ["FIRE"])],
+    [(SECRET, ["XE7{WAIT 60}"]), (OFF_THE_EDGE, ["START", "RIGHT"]), (UNLUCKY, ["FIRE"])],
     ids=["keys", "stick", "chance"],
 )
-def test_a_crash_is_found_with_a_command_that_repeats_it(cli, source, needed):
+def test_a_crash_is_found_with_a_command_that_repeats_it(cli, monkeypatch, source, needed):
+    if source != SECRET:  # each try that crashes takes half a second
+        monkeypatch.setattr(commands, "_SHRINKING_EFFORT", 0)
     result = explore(cli, source, "--json", "--seconds", 120, "--tests", "test_found.py")
     [finding] = json.loads(result.stdout)["findings"]
     assert (result.exit_code, finding["kind"]) == (1, "crash")

@@ -143,15 +143,28 @@ def test_a_snapshot_and_reset(atari, file):
     assert kept(atari) == [21]
 
 
+TO_THE_CHIPS = """
+    beam: lda $D40B | cmp #124 | bne beam
+    lda #<list | sta $D402 | lda #>list | sta $D403 | lda #$34 | sta $D01A
+"""
+SHOWING = {
+    "shadows": "lda #<list | sta 560 | lda #>list | sta 561 | lda #$34 | sta 712",
+    "masked": f"sei | {TO_THE_CHIPS}",
+    "no interrupts": f"lda #0 | sta $D40E | {TO_THE_CHIPS}",
+    "no OS": f"""sei | lda #0 | sta $D40E | lda #$FE | sta $D301 | {TO_THE_CHIPS}
+        lda #<nmi | sta $FFFA | lda #>nmi | sta $FFFB | lda #$40 | sta $D40E | bne idle | nmi: rti
+    """,
+}
 OWN_SCREEN = """
-    lda #<list | sta 560 | lda #>list | sta 561 | lda #$34 | sta 712 | idle: jmp idle
+    idle: jmp idle
     list: .byte $70, $46, <text, >text, $0F, $02, $41, <list, >list
     text: .byte $28, $A9 | .res 18 + 40 | .byte $2F, $2B | .res 38
 """
 
 
-def test_a_screen_of_its_own_gives_text_and_a_picture(atari, file):
-    atari.run(file(OWN_SCREEN))
+@pytest.mark.parametrize("way", SHOWING)
+def test_a_screen_of_its_own_gives_text_and_a_picture(atari, file, way):
+    atari.run(file(SHOWING[way] + OWN_SCREEN))
     assert [line.strip() for line in atari.screen.lines] == ["HI", "OK"]
     assert atari.screenshot().getpixel((150, 150)) == 0x34
 
