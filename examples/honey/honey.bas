@@ -101,7 +101,8 @@ next i
   for i = 0 to 6
     sound 1,99-i*9,10,6-i
   next i
-  speed = 1+int((trips+nectar)/3)
-  speed = speed-(speed-5)*(speed>5)
+  calm = 4-int((trips+nectar)/3)
+  speed = 5-calm*(calm>0)
   position 0,0 : print #6;"HONEY ";honey;" ⟦┤⟧";nectar;" '";3-life;"  "
+  poke 77,0 ' or the colours would start to cycle, since no key is pressed
   return

@@ -37,6 +37,12 @@ def test_a_flower_becomes_honey_and_a_thistle_grows(game):
     assert str(game.screen).count("%") == 1
 
 
+def test_the_garden_after_a_trip(game, golden_screen):
+    game.type(TO_A_FLOWER + AND_HOME + "{STICK0 UP 4 READS}{WAIT 40 READS}")
+    garden = game.screenshot().crop((0, 40, 336, 216))  # without the score, in the ROM's font
+    golden_screen(garden, "garden")
+
+
 def test_nothing_grows_on_the_hive(game):
     game.next_rnd(9 / 19, 4 / 9, 1 / 19, 0)  # first the hive's cell, and then 1,2
     game.type(TO_A_FLOWER)
@@ -56,6 +62,12 @@ def test_a_tick_takes_about_a_tenth_of_a_second(game):
     start = game.frames
     game.type("{STICK0 RIGHT 10 READS}")
     assert 60 <= game.frames - start <= 75
+
+
+def test_picking_keeps_the_attract_mode_away(game):
+    game.poke(77, 100)
+    game.type(TO_A_FLOWER)
+    assert game.peek(77) <= 1
 
 
 def test_an_idle_bee_is_stung_three_times_and_fire_starts_again(game):

@@ -17,7 +17,7 @@ BUGS = {
         "players[1].x is",
     ),
     "the hornet gains speed late": ("nectar)/3", "nectar)/4", "SPEED is 1, and the model's 2"),
-    "its top speed is 4": ("(speed-5)*(speed>5)", "(speed-4)*(speed>4)", "SPEED is 4"),
+    "its top speed is 4": ("calm*(calm>0)", "calm*(calm>0)-(calm<1)", "SPEED is 4"),
     "the buzz is off pitch": ("sound 0,far,", "sound 0,far+1,", "sound[0].pitch is"),
     "the chirp never ends": ("10,6-i", "10,7-i", "sound[1].volume is 1, and the model's 0"),
     "honey is not squared": ("home*nectar*nectar", "home*nectar*2", "cells differ"),
