@@ -111,6 +111,23 @@ def test_a_key_lasts_one_tick_of_a_loop_that_polls_the_keyboard(atari):
     assert play.state == (99, 3, 5)
 
 
+def test_a_paddle_is_turned_in_one_tick_and_stays(atari):
+    program = SHIP.replace("J=STICK(0):X=X+(J=7)-(J=11)", "X=PADDLE(0)").replace("STRIG", "PTRIG")
+
+    class Bat(Ship):
+        def start(self, atari):
+            return 228, 0, atari.vars["T"]
+
+        def step(self, state, key, chance):
+            x = int(key.split()[1]) if key.startswith("PADDLE0") else state[0]
+            return x, state[1] + (key == "PTRIG0"), state[2] + 1
+
+    play = playing(atari, program, Bat())
+    first = atari.vars["T"]
+    play.type("{WAIT 1}{PADDLE0 50}{PADDLE0 60}{WAIT 2}{PTRIG0 2}")
+    assert play.state == (60, 2, first + 7)
+
+
 def test_a_game_may_wait_for_a_key_between_its_ticks(atari):
     class Pausing(Ship):
         def reads_per_tick(self, state, key):
