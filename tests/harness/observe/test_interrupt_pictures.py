@@ -371,7 +371,7 @@ def test_a_program_that_does_without_the_os_has_its_own_list_and_a_warning_if_it
 
 @pytest.mark.parametrize("settings", [{"rnd": 1}, {"strict": True}])
 def test_the_harnesss_other_patches_change_no_picture(atari, settings):
-    text = source(*SCENES["handlers in turn"])
+    text = source(BY_LINE, rows(2, 18, DOZEN))  # which shows only the font, the same in each ROM
     atari.run(text)
     with Atari(**settings) as patched:
         Coverage().watch(patched)
