@@ -9,6 +9,7 @@ So `take_back` undoes a run the long way: it starts a new process with the same 
 all that the journal holds up to that run.
 """
 
+import functools
 import re
 import time
 from collections import defaultdict
@@ -232,8 +233,9 @@ class Monitor:
             stop = text.index(b" A=", end) - 7
             history, end = text.index(b"\n", stop) + 1, text.index(b"GRACTL=", chips) + 9
             line, cycle, *_, pc = _stops(text[stop:history])[0]
-            found = _VIDEO_REGISTER.findall(text[chips:end].decode())
-            values = {name: int(value, 16) for name, value in found}
+            values: dict[str, int] = {}
+            for row in text[chips:end].splitlines():
+                values |= _video_registers(row)
             beam = int(line), int(cycle)
             looks.append(Look(beam, int(pc, 16), values, text[history:chips], None))
         looks[-1] = looks[-1]._replace(memory=bytes(self.memory))
@@ -440,6 +442,12 @@ class Monitor:
         self.registers = Registers(
             int(a, 16), int(x, 16), int(y, 16), int(s, 16), flags.decode(), int(pc, 16)
         )
+
+
+@functools.lru_cache(1024)
+def _video_registers(row: bytes) -> dict[str, int]:
+    """Those in one row of the monitor's list. Few rows change from stop to stop."""
+    return {name: int(value, 16) for name, value in _VIDEO_REGISTER.findall(row.decode())}
 
 
 def _stops(text: bytes) -> list[tuple[bytes, ...]]:
