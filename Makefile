@@ -70,7 +70,7 @@ mutants: tools ## Change the poker one token at a time, and check that verify no
 	    -- sh scripts/verify-poker $(PYATARI)
 
 conformance: tools ## Hold --strict to Atari's recorded outcomes; with ROMS=dir, to 5,250 other programs
-	@$(roms); $(BIN)/python -m conformance $${file:+--roms "$$PYATARI_ROMS" --seed 1002 --count 5250}
+	@$(roms); $(BIN)/python -m conformance $${file:+--roms "$$PYATARI_ROMS" --seed 1003 --count 5250}
 
 bench: bench-env tools ## Run the benchmarks; PUBLISHED=listing adds the published game
 	@$(call path,PUBLISHED_PATH); beside=../shared/published/video-poker.lst; \
