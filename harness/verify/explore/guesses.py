@@ -21,7 +21,9 @@ from harness.verify.explore.vocabulary import LONGEST_LINE, Vocabulary, spelled
 Move = list[keys.Step]
 
 _UNTYPABLE = re.compile(rb"[^ -_a-z]")
-_MOST_PROVEN = 40
+_MOST_PROVEN, _LONGEST_ANSWER = 40, 70
+_AWKWARD_ANSWERS = (b"70000", b"0.5", b"A" * LONGEST_LINE, b"-1", b"0", b"", b"1")
+"""Every INPUT gets each of these, from the last to the first."""
 _PASSES = (1,) * 12 + (2, 2, 2, 3, 3, 4, 4, 8, 8, 20)
 """For how many passes of a game's loop a control is held."""
 _SPACE = keys.named(" ")
@@ -51,6 +53,8 @@ class _Sequel:
     """For each set of statements that a move has run, the shortest such move."""
     lines: list[Move] = field(default_factory=list)
     """Typed lines that have brought news."""
+    awkward: list[bytes] = field(default_factory=lambda: list(_AWKWARD_ANSWERS))
+    """Those that have not yet been given here."""
 
 
 class Guesser:
@@ -69,9 +73,11 @@ class Guesser:
         sequel.draws = max(sequel.draws, draws)
         self._vocabulary.note(rest, ran)
         effect, move = frozenset(ran), _without_draws(move)
+        if not _is_one_input(rest, move):
+            return
         if effect in sequel.by_effect:
             sequel.by_effect[effect] = min(sequel.by_effect[effect], move, key=len)
-        elif len(sequel.by_effect) < _MOST_PROVEN and _is_one_input(rest, move):
+        elif len(sequel.by_effect) < _MOST_PROVEN:
             sequel.by_effect[effect] = move
 
     def note_success(self, rest: Site | None, move: Move) -> None:
@@ -87,6 +93,9 @@ class Guesser:
         roll = random.random()
         if roll < 0.05 and (steps := player.route.steps[1:]):
             return self._again(steps)
+        if roll > 0.5 and player.is_at_input and sequel.awkward and player.site:
+            answers = [sequel.awkward.pop()] * len(_asked_for(player.site))
+            return [*_typed(b",".join(answers)[:_LONGEST_ANSWER]), keys.ENTER]
         chosen: Move = []
         if sequel.draws and random.random() < (0.4 if player.site else 0.8):
             chosen = self._draws(sequel.draws)
@@ -137,17 +146,16 @@ class Guesser:
 
     def _line(self, site: Site) -> Move:
         """An answer to this INPUT."""
-        operands = site.statement.operands
-        names = list(site.names)
-        if operands and operands[0].token == tokens.HASH and operands[1].variable is not None:
-            names = names[1:]
         answers = [
             self._vocabulary.text()
             if name.endswith("$") or self._random.random() < 0.03
             else spelled(self._vocabulary.number())
-            for name in names
+            for name in _asked_for(site)
         ]
-        return [*_typed(b",".join(answer[:LONGEST_LINE] for answer in answers)[:70]), keys.ENTER]
+        return [
+            *_typed(b",".join(answer[:LONGEST_LINE] for answer in answers)[:_LONGEST_ANSWER]),
+            keys.ENTER,
+        ]
 
     def _polled_keys(self) -> Move:
         """A program may read 764 more than once for a key, so the next must not come too soon."""
@@ -227,6 +235,12 @@ class Guesser:
                 for at in range(count)
             ]
         return [keys.NextRnd(value) for value in values]
+
+
+def _asked_for(site: Site) -> list[str]:
+    """The variables of an INPUT, without one that gives its channel."""
+    kinds, names = [operand.token for operand in site.statement.operands], list(site.names)
+    return names[1:] if kinds[:1] == [tokens.HASH] and kinds[1] >= tokens.VARIABLE else names
 
 
 def _is_one_input(rest: Site | None, move: Move) -> bool:

@@ -252,7 +252,7 @@ class Search:
 
     def _keep_if_new(self, rest: Site | None, move: Move, *, has_edge: bool) -> Move | None:
         lead, stretch = self._lead, self._stretch()
-        looks = stretch or move[-1] == keys.ENTER
+        looks = stretch or move[-1:] == [keys.ENTER]
         has_outcome = bool(looks) and self._novelty.has_outcome(lead.machine.memory)
         if stretch and (has_outcome or has_edge):
             self._by_luck.entries.append(_Entry(None, stretch=stretch))

@@ -21,6 +21,7 @@ from harness.verify.explore.sites import Number, Site
 
 LONGEST_LINE = 32
 
+_DIGITS, _LETTERS = b"0123456789", b"ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 _WORD = re.compile(rb"[A-Za-z0-9]+")
 _USUAL_TEXTS = (b"Y", b"N", b"YES", b"NO", b"", b"A", b"ANN", b"1", b"D:A")
 _USUAL_NUMBERS = (0, 0, 1, 1, 2, 3, -1, 0.5, 10, 100, 256, 1000, 40000, 70000)
@@ -157,17 +158,23 @@ class Vocabulary:
 
     def text(self) -> bytes:
         roll = self._random.random()
-        if roll < 0.005:
-            return b"A" * LONGEST_LINE
         if roll < 0.06:
             return self._random.choice(_USUAL_TEXTS)
         if roll < 0.12:
             return spelled(self.number())
-        if roll < 0.15:
+        if roll < 0.2:
+            return self._scramble()
+        if roll < 0.23:
             return bytes([self._random.randint(ord(" "), ord("_"))])
         if self._random.random() < (0.8 if self.splits_words() else 0.15):
             return self.command()
         return self.word()
+
+    def _scramble(self) -> bytes:
+        """Digits or letters, often as many as a branch nearby tests for."""
+        random, tested = self._random, self.tested_number()
+        length = int(tested) if tested in range(1, 12) else random.randint(2, 5)
+        return bytes(random.choices(random.choice((_DIGITS, _DIGITS, _LETTERS)), k=length))
 
     def command(self) -> bytes:
         """Two words, most often from those that the program compares with or holds as DATA."""
