@@ -213,7 +213,8 @@ class Driver:
             case keys.Hold() if step.controls:
                 self.wait_until_wanted()
                 # Or two taps would run into one. The console keys share a register.
-                if step.controls == self._tapped or (step.controls | self._tapped) <= _CONSOLE:
+                on_console = step.frames is None and (step.controls | self._tapped) <= _CONSOLE
+                if step.controls == self._tapped or on_console:
                     self.show_release()
         self.perform_now(step)
 
