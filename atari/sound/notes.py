@@ -40,7 +40,18 @@ def notes(stretches: Iterable[Stretch], pal: bool) -> list[Note]:
             else:
                 latest[voice] = len(found)
                 found.append(note)
-    return found
+    ends = {(note.voice, note.start + note.frames): note for note in found}
+    return [note for note in found if not _is_cut(ends.get((note.voice, note.start)), note)]
+
+
+def _is_cut(last: Note | None, note: Note) -> bool:
+    """Whether `note` is ``SOUND 0,0,0,0`` caught half-way: it sets the pitch before the volume."""
+    return (
+        last is not None
+        and (note.pitch, note.frames) == (0, 1)
+        and last.pitch != 0
+        and (last.distortion, last.volume) == (note.distortion, note.volume)
+    )
 
 
 def _goes_on(last: Note, new: Note) -> bool:

@@ -14,17 +14,20 @@ from harness.emulator.monitor import Monitor
 PAPER = 1_000_000
 """After so many characters the printer no longer answers."""
 
-ENTRY = 0xD618
-CODE = (
-    bytes.fromhex("00 EA")  #       BRK; NOP
-    + absolute(JMP, SIOV)  #        no answer
-    + bytes.fromhex("A0 01  60")  # LDY #1; RTS
+ENTRY = 0xD670
+_TRANSFER = bytes.fromhex(
+    "CA D0 FD"  # wait: DEX; BNE wait
+    "88 D0 FA"  # DEY; BNE wait
+    "C8 60"  #    INY, which makes the status 1; RTS
 )
+CODE = bytes.fromhex("00 EA") + absolute(JMP, SIOV) + _TRANSFER  # BRK; NOP; no answer; an answer
 CALLED = ENTRY + 1
 """Where the CPU stands when the handler has called."""
 _UNANSWERED, _ANSWERED = ENTRY + 2, ENTRY + 5
 
 _WRITE, _SUCCESS = ord("W"), b"\1"
+_RECORD_TIME, _STATUS_TIME = 40, 4
+"""Rounds of that wait. The bus takes about two frames for a record."""
 _STATUS = bytes([0, 0, 30, 0])
 """No faults, and the seconds that the OS should allow for a record."""
 
@@ -43,5 +46,6 @@ def answer(monitor: Monitor, printed: bytes) -> bytes:
     monitor.write(DSTATS, _SUCCESS)
     for voice in range(4):  # the bus borrows POKEY, and leaves it silent
         monitor.write_register(AUDC1 + 2 * voice, 0)
-    monitor.jump(_ANSWERED)
+    time = _RECORD_TIME if memory[DCOMND] == _WRITE else _STATUS_TIME
+    monitor.set_registers(monitor.registers._replace(x=0, y=time, pc=_ANSWERED))
     return printed

@@ -64,8 +64,8 @@ def test_the_paper_goes_back_with_a_snapshot_and_outlasts_reset(seed):
 
 
 def test_no_line_is_lost_or_doubled_when_frames_are_counted_the_slow_way(atari):
-    atari.run("10 LPRINT 0:POKE 54286,0:FOR I=1 TO 300:LPRINT I:NEXT I:POKE 54286,64")
-    assert atari.printed.split() == [str(number) for number in range(301)]
+    atari.run("10 LPRINT 0:POKE 54286,0:FOR I=1 TO 60:LPRINT I:NEXT I:POKE 54286,64")
+    assert atari.printed.split() == [str(number) for number in range(61)]
 
 
 def test_printing_silences_the_voices_as_the_bus_does(atari):
@@ -109,3 +109,11 @@ def test_explore_gets_past_an_lprint(cli, listing):
     assert [(found["line"], found["code"]) for found in json.loads(result.stdout)["findings"]] == [
         (20, 11)
     ]
+
+
+def test_the_plugin_can_leave_the_printer_out(pytester):
+    pytester.makepyfile("def test_it(atari):\n    atari.run('10 LPRINT')")
+    pytester.runpytest().assert_outcomes(passed=1)
+    result = pytester.runpytest("--atari-no-printer")
+    result.assert_outcomes(failed=1)
+    result.stdout.fnmatch_lines(["*error 138*"])

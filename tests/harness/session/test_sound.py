@@ -65,6 +65,14 @@ def test_the_log_goes_back_with_a_snapshot(seed):
         assert atari.played[0].frames == pytest.approx(40, abs=1)
 
 
+def test_switching_a_voice_off_is_never_taken_for_a_note(atari):
+    atari.run("""
+        10 FOR N=1 TO 150:SOUND 0,50,10,8:FOR W=1 TO 40+N/7:NEXT W
+        20 SOUND 0,0,0*1.23456789,0:FOR W=1 TO 40:NEXT W:NEXT N
+    """)
+    assert sounds(atari) == [(0, 50, 10, 8)] * 150
+
+
 def test_a_run_that_is_repeated_to_count_its_frames_is_logged_once():
     with Atari() as atari:
         atari.run(
