@@ -51,9 +51,13 @@ class Loaded:
         """Raises `FormatError` for a disk whose program is not known."""
         return Program.from_bytes(self._tokens(), self.name)
 
-    def _tokens(self) -> bytes:
+    def refuse_executable(self) -> None:
+        """Raise `FormatError` if it is an XEX."""
         if self.executable:
             raise FormatError(f"{self.name}: it is an executable (XEX), and this needs BASIC")
+
+    def _tokens(self) -> bytes:
+        self.refuse_executable()
         if self.saved is None:
             raise FormatError(f"{self.name}: {self._advice()}")
         return self.saved

@@ -2,10 +2,12 @@
 
 import sys
 from dataclasses import replace
+from itertools import zip_longest
 from typing import NamedTuple
 
 import click
 
+from atari import atascii
 from atari.compare import side_by_side
 from atari.screen import COLUMNS
 from harness.cli import common, machine_options, options, searching
@@ -57,6 +59,8 @@ def _describe(difference: Difference, one: Contender, other: Contender, *, colou
         lines.append(f"With {other.title}, it {second.doing}.")
     if parted.aspects:
         lines.append(f"What differs: {', '.join(parted.aspects)}.")
+    if first.printed != second.printed:
+        lines += _first_printed_apart(first.printed, second.printed, titles)
     if first.screen.cells.strip() or second.screen.cells.strip():
         lines.append(side_by_side(first.screen, second.screen, titles, colour=colour))
     if site := difference.clock:
@@ -67,6 +71,18 @@ def _describe(difference: Difference, one: Contender, other: Contender, *, colou
             command = searching.run_command(each.spec, each.form, setup, difference.keys)
             lines.append(f"Repeat: {command}")
     return "\n".join(lines)
+
+
+def _first_printed_apart(one: bytes, other: bytes, titles: tuple[str, str]) -> list[str]:
+    """The first line on which two different printouts part, as each has it."""
+    papers = (printed.split(bytes([atascii.EOL])) for printed in (one, other))
+    number, pair = next(
+        (number, pair) for number, pair in enumerate(zip_longest(*papers), 1) if pair[0] != pair[1]
+    )
+    return [
+        f"Printed line {number} with {title}: {atascii.decode(line) if line else '(nothing)'}"
+        for title, line in zip(titles, pair, strict=True)
+    ]
 
 
 @click.command("diff")
@@ -92,6 +108,8 @@ def command(first: str, second: str | None, budget: Budget, form: str | None, se
         other = Contender("your ROMs", program, setup, first, form)
     else:
         raise click.UsageError("give a second program, or --roms DIR to compare two sets of ROMs")
+    for each in (one, other):
+        each.program.refuse_executable()
     report, status = compare(one, other, budget, colour=sys.stdout.isatty())
     click.echo(report)
     raise click.exceptions.Exit(status)

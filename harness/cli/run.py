@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import os
 import sys
+from itertools import combinations
 from pathlib import Path
 
 import click
@@ -32,6 +34,13 @@ def _type_keys(atari: Atari, keys: str, frames: int | None) -> None:
         atari.type(keys, wait=False)
         atari.engine.driver.wait(watched=frozenset())
     atari.engine.driver.raise_fault()
+
+
+def _require_own_files(outputs: list[Path]) -> None:
+    """Refuse two outputs of one name, as the second would replace the first."""
+    for one, other in combinations(outputs, 2):
+        if os.path.realpath(one) == os.path.realpath(other) and not one.is_char_device():
+            raise click.UsageError(f"two outputs would both be written to {other}")
 
 
 def _write_wav(atari: Atari, path: Path) -> None:
@@ -125,8 +134,10 @@ def command(
     """Run PROGRAM without a window, and print its last screen."""
     options.validate_keys(keys)
     loaded = common.load(program, form)
-    for output in (png, gif, wav, printer, coverage_lcov, coverage_html):
+    written = [path for path in (png, gif, wav, printer, coverage_lcov, coverage_html) if path]
+    for output in written:
         common.protect_inputs(output, program, *extras)
+    _require_own_files(written)
     named = common.name_files(extras)
     contents = {name: files.read(path) for name, path in named.items()}
     common.report_renamed(named)

@@ -8,6 +8,8 @@ from atari import sprites
 from harness.emulator.machine import Machine
 from harness.session.shadows import shown_next
 
+_MAY_SHOW = range(1, 224)
+
 
 @dataclass(frozen=True)
 class Sprite:
@@ -56,10 +58,20 @@ def read(machine: Machine, kind: str) -> tuple[Sprite, ...]:
     return tuple(sprite(f"{kind}{number}") for number in range(4))
 
 
-def _rows(name: str, memory: bytes, registers: Mapping[str, int]) -> bytes:
+def looks(memory: bytes | bytearray, registers: Mapping[str, int]) -> dict[str, tuple[bytes, int]]:
+    """The rows and the size of each sprite that is not blank, or parked at either side."""
+    names = (f"{kind}{number}" for kind in "PM" for number in range(4))
+    return {
+        name: (rows, sprites.size(name, registers))
+        for name in names
+        if registers[f"HPOS{name}"] in _MAY_SHOW and any(rows := _rows(name, memory, registers))
+    }
+
+
+def _rows(name: str, memory: bytes | bytearray, registers: Mapping[str, int]) -> bytes:
     start, length = sprites.strip(name, registers)
     if start is None:
         rows = bytes([registers[sprites.shape_register(name)]]) * length
     else:
-        rows = memory[start : start + length]
+        rows = bytes(memory[start : start + length])
     return rows if name[0] == "P" else bytes(row >> 2 * int(name[1]) & 3 for row in rows)

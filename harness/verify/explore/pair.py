@@ -16,7 +16,8 @@ from harness.emulator.cursors import WINDOW_HEIGHT, has_window
 from harness.emulator.setup import Setup
 from harness.errors import ProgramError
 from harness.programs import Loaded
-from harness.session import display
+from harness.session import display, sprites
+from harness.session.shadows import next_registers
 from harness.verify.explore.endings import Endless, Fault, Over, Route
 from harness.verify.explore.player import PLAIN_KEYS, Moment, Player
 from harness.verify.explore.sites import Site
@@ -49,6 +50,7 @@ class View(NamedTuple):
     """Its first half, if it is the program's own."""
     chips: list[int]
     """The sound, and where the players are."""
+    sprites: dict[str, tuple[bytes, int]]
     printed: bytes
 
 
@@ -59,6 +61,7 @@ _ASPECTS = {
     "colours": "the colours",
     "font": "the font",
     "chips": "the sound or the players' places",
+    "sprites": "the players' shapes or heights",
     "printed": "what was printed",
 }
 
@@ -191,6 +194,7 @@ def _ending(player: Player, steps: list[keys.Step]) -> Over | None:
 def _view(player: Player, ending: Over | None) -> View:
     machine = player.machine
     memory = machine.display_memory()
+    chips = machine.chips() if machine.is_on else {}
     screen, font = display.text(memory), memory[CHBAS] << 8
     if ending and not isinstance(ending, Endless):
         screen = _without_own_words(screen, memory)
@@ -201,13 +205,10 @@ def _view(player: Player, ending: Over | None) -> View:
         pixels=display.pixel_memory(memory),
         colours=bytes(memory[PCOLR0 : PCOLR0 + 9]),
         font=bytes(memory[font : font + _FONT_SIZE]) if font >> 8 < memory[RAMTOP] else b"",
-        chips=[chips[name] for name in _HEARD_OR_PLACED] if (chips := _chips(player)) else [],
+        chips=[chips[name] for name in _HEARD_OR_PLACED] if chips else [],
+        sprites=sprites.looks(memory, next_registers(chips, memory)) if chips else {},
         printed=machine.printed,
     )
-
-
-def _chips(player: Player) -> dict[str, int]:
-    return player.machine.chips() if player.machine.is_on else {}
 
 
 def _doing(player: Player, ending: Over | None) -> str:

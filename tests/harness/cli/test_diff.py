@@ -69,6 +69,32 @@ def test_a_difference_is_named(diff, first, second, words):
     assert words in result.stdout
 
 
+SHIP = "10 POKE 54279,128:POKE 559,46:POKE 53277,3:POKE 53248,{}:POKE {}\n20 INPUT N\n"
+
+
+@pytest.mark.parametrize("change", ["33350,24", "33340,60", "33340,24:POKE 53256,1"])
+def test_a_player_that_looks_different_is_a_difference(diff, change):
+    result = diff(SHIP.format(100, "33340,24"), SHIP.format(100, change))
+    assert result.exit_code == 1
+    assert "What differs: the players' shapes or heights." in result.stdout
+
+
+def test_a_parked_player_is_not_compared(diff):
+    assert diff(SHIP.format(0, "33340,24"), SHIP.format(0, "33350,60")).exit_code == 0
+
+
+def test_the_first_printed_line_that_differs_is_shown(diff):
+    result = diff("10 LPRINT 1:LPRINT 2\n", "10 LPRINT 1\n")
+    assert "Printed line 2 with a.bas: 2\nPrinted line 2 with b.bas: (nothing)" in result.stdout
+
+
+def test_an_executable_is_refused_by_its_name(cli, listing, tmp_path):
+    (executable := tmp_path / "b.xex").write_bytes(bytes.fromhex("ffff0006000660e002e1020006"))
+    result = cli("diff", listing("10 END\n"), executable)
+    assert result.exit_code == 1
+    assert "b.xex: it is an executable (XEX)" in result.stderr
+
+
 def test_the_shortest_input_is_given_and_its_commands_show_the_difference(cli, diff):
     game = ASKS + '30 IF K=81 THEN PRINT "{}"\n40 GOTO 20\n'
     lines = diff(game.format("HEADS"), game.format("TAILS"), seconds=100).stdout.splitlines()

@@ -71,3 +71,11 @@ def test_a_disk_that_does_not_boot_says_what_to_run_instead(cli, listing):
     assert "boot sector is empty" in result.stderr
     assert "data.atr:NAME; it holds TEST.BAS" in result.stderr
     assert "42" in cli("run", "data.atr:TEST.BAS").stdout
+
+
+def test_two_outputs_cannot_share_a_file(cli, listing, tmp_path):
+    output = tmp_path / "out"
+    result = cli("run", listing("10 END\n"), "--png", output, "--wav", output)
+    assert result.exit_code == 2
+    assert "would both be written" in result.stderr
+    assert not output.exists()
