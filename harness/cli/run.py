@@ -19,6 +19,7 @@ from harness.observe.coverage import Coverage
 from harness.observe.coverage_outputs import Outputs, percentage
 from harness.observe.stack_limit import StackLimit
 from harness.session import Atari, atari_with
+from harness.session.executable_driver import ExecutableDriver
 
 _WAV_MINUTES = 30
 
@@ -171,6 +172,10 @@ def command(
                 f"{loaded.name}: {ended} at frame {atari.frames:,} with the program still"
                 " running, so a later error would go unseen; give --frames to run on"
             )
+        driver = atari.engine.driver
+        if isinstance(driver, ExecutableDriver) and driver.keys_too_late:
+            left = common.counted(driver.keys_too_late, "key")
+            common.notify(f"{loaded.name}: it ended with {left} left over")
         if as_json:
             click.echo(_as_json(atari, fault, setup))
         else:

@@ -45,6 +45,8 @@ class ExecutableDriver(Driver):
         self._rested_at = 0
         """The frame from which the last input counts as over."""
         self._key_up_at: int | None = None
+        self.keys_too_late = 0
+        """How many keys were pressed after the program had ended. No prompt shows them."""
 
     def restored(self, held: frozenset[str], locks: Locks) -> None:
         super().restored(held, locks)
@@ -151,6 +153,7 @@ class ExecutableDriver(Driver):
     def _press(self, key: keys.Key) -> None:
         machine = self.machine
         was_asking = machine.asking
+        self.keys_too_late += self.at_prompt()
         self._store_by_interrupt(key)
         self._rested_at = machine.frames + 2 * _DOWN
         if not (was_asking or self.holds_a_key):

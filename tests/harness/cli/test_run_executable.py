@@ -25,6 +25,10 @@ def test_an_executable_is_told_by_its_content(cli):
     assert Path("a.png").read_bytes().startswith(b"\x89PNG")
 
 
+def test_keys_that_come_after_its_end_are_counted(cli):
+    assert cli("run", "game", "--keys", "YES").stderr == "game: it ended with 2 keys left over\n"
+
+
 @pytest.mark.parametrize("disk", ["a.atr", "a.xfd"])
 def test_build_makes_a_disk_that_runs_it(cli, disk):
     Path("level.dat").write_text("1")
