@@ -135,6 +135,8 @@ def command(
     """Run PROGRAM without a window, and print its last screen."""
     options.validate_keys(keys)
     loaded = common.load(program, form)
+    if printer and not setup.printer:
+        raise click.UsageError("with --no-printer there is nothing for --printer to write")
     written = [path for path in (png, gif, wav, printer, coverage_lcov, coverage_html) if path]
     for output in written:
         common.protect_inputs(output, program, *extras)

@@ -25,7 +25,10 @@ def find(monitor: Monitor) -> Registers | None:
         monitor.take_back()
         monitor.break_at_line(None)
         for _ in range(_MOST_STEPS // _STEPS_AN_EXCHANGE):
-            monitor.step(_STEPS_AN_EXCHANGE)
+            try:
+                monitor.step(_STEPS_AN_EXCHANGE)
+            except EmulatorError:
+                _pass_the_frame_s_end(monitor)
     except Crash:
         return monitor.registers
     except EmulatorError:
@@ -33,3 +36,14 @@ def find(monitor: Monitor) -> Registers | None:
     finally:
         monitor.close()
     return None
+
+
+def _pass_the_frame_s_end(monitor: Monitor) -> None:
+    """atari800 also dies if it shows a frame while stepping, which it does by the host's clock."""
+    try:
+        monitor.take_back()
+        monitor.break_at_line(0)
+        monitor.resume(2)
+    except Crash as crash:
+        raise EmulatorError(str(crash)) from None
+    monitor.break_at_line(None)

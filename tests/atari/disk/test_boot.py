@@ -178,8 +178,8 @@ def test_a_damaged_system_file_is_not_run(boot, sector, offset, data):
 
 
 class WithoutBasic(Setup):
-    def prepare(self):
-        options, contents = super().prepare()
+    def prepare(self, *images, **choices):
+        options, contents = super().prepare(*images, **choices)
         return ["-nobasic" if option == "-basic" else option for option in options], contents
 
 

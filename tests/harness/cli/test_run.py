@@ -79,3 +79,8 @@ def test_two_outputs_cannot_share_a_file(cli, listing, tmp_path):
     assert result.exit_code == 2
     assert "would both be written" in result.stderr
     assert not output.exists()
+
+
+def test_a_file_for_the_printer_is_refused_without_one(cli, listing):
+    result = cli("run", listing("10 LPRINT 1"), "--printer", "out.txt", "--no-printer")
+    assert (result.exit_code, "--no-printer" in result.stderr) == (2, True)

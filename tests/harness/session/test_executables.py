@@ -1,8 +1,11 @@
+import time
+
 import pytest
 
 from atari import FormatError
 from atari.executable import Executable, Segment
 from harness import Atari, Crash, Hang
+from harness.emulator.monitor import Monitor
 from harness.observe.coverage import Coverage
 from tests.support import assembled, xex
 
@@ -207,3 +210,18 @@ def test_a_crash_in_usr_gives_the_line_that_called_it(atari):
     with pytest.raises(Crash, match=r"at \$0602 \(A=\$07 .* called from line 20$") as caught:
         atari.run("10 POKE 1536,169:POKE 1537,7:POKE 1538,210\n20 A=USR(1536)\n30 END")
     assert caught.value.line == 20
+
+
+def test_a_crash_is_located_on_a_host_so_slow_that_each_frame_is_shown(atari, monkeypatch):
+    step = Monitor.step
+
+    def slowly(monitor, count):
+        if monitor.beam[0] > 250:
+            time.sleep(0.02)
+        step(monitor, count)
+
+    monkeypatch.setattr(Monitor, "step", slowly)
+    for delay in (42, 49):
+        with pytest.raises(Crash) as caught:
+            atari.run(f"10 POKE 1536,2:FOR I=1 TO {delay}:NEXT I\n20 X=USR(1536)")
+        assert (caught.value.registers["PC"], caught.value.line) == (1536, 20)
