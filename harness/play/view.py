@@ -37,8 +37,8 @@ Row = tuple[Cell, ...]
 
 
 def is_text(atari: Atari) -> bool:
-    """Whether the screen is in GRAPHICS 0, 1 or 2, which `text` can show."""
-    return bool(_TEXT_START.match(_display_list(atari)))
+    """Whether the screen is in GRAPHICS 0, 1 or 2, which `text` can show, or is not set up yet."""
+    return not atari.engine.machine.word(SDLSTL) or bool(_TEXT_START.match(_display_list(atari)))
 
 
 def text(atari: Atari) -> list[Row]:
