@@ -241,6 +241,7 @@ _PIECE = re.compile(r"\{[^{}]*\}|⟦[^⟦⟧]*⟧|\r\n?|.", re.DOTALL)
 """A name in braces, a run of inverse video, a line end, or any one character."""
 
 
+@functools.cache
 def for_byte(byte: int) -> Key:
     """The key that types this ATASCII byte."""
     if byte == atascii.EOL:
@@ -250,6 +251,7 @@ def for_byte(byte: int) -> Key:
     return Key(name, _CHARACTERS[plain], lower="a" <= chr(plain) <= "z", inverse=byte != plain)
 
 
+@functools.lru_cache(1024)
 def named(name: str) -> Key:
     """The key of one character, or of a name such as ``CTRL-A``. Raises `KeysError` if none."""
     if name in ("\n", "\r", "\r\n"):

@@ -15,9 +15,8 @@ from harness.emulator import roms
 from harness.emulator.machine import OutOfFrames
 from harness.emulator.setup import Setup
 from harness.errors import BasicError, Hang, ProgramError
-from harness.observe.coverage import Coverage
-from harness.observe.coverage_outputs import Outputs, percentage
 from harness.observe.stack_limit import StackLimit
+from harness.observe.threshold import percentage
 from harness.session import Atari, atari_with
 from harness.session.executable_driver import ExecutableDriver
 
@@ -144,17 +143,20 @@ def command(
     named = common.name_files(extras)
     contents = {name: files.read(path) for name, path in named.items()}
     common.report_renamed(named)
-    outputs = Outputs(coverage_branch, coverage_lcov, coverage_html, coverage_fail_under)
-    coverage = coverage or outputs != Outputs()
+    asked = coverage_branch, coverage_lcov, coverage_html, coverage_fail_under
+    coverage = coverage or any(asked) or coverage_fail_under is not None
     needing_basic = {"coverage": coverage, "--profile": profile, "--max-stack": max_stack}
     common.require_basic(loaded, needing_basic | {"--rnd": setup.rnd})
     with atari_with(setup, seed) as atari:
-        measure = Coverage(profile=profile)
         if gif:
             from harness.observe.pictures import Recorder  # numpy and Pillow are slow to import
 
             atari.engine.observe(recorder := Recorder())
         if coverage or profile:
+            from harness.observe.coverage import Coverage  # a plain run starts sooner without it
+            from harness.observe.coverage_outputs import Outputs
+
+            measure, outputs = Coverage(profile=profile), Outputs(*asked)
             measure.watch(atari)
         if stack_limit := None if max_stack is None else StackLimit(max_stack):
             atari.engine.observe(stack_limit)
@@ -206,10 +208,10 @@ def command(
         click.echo(f"\n{measure.report(colour, branches=coverage_branch)}", err=as_json)
     if profile:
         click.echo(f"\n{measure.profile(colour)}", err=as_json)
-    for note in outputs.write(measure):
+    for note in outputs.write(measure) if coverage else ():
         common.notify(note)
     if fault:
         advice = " (if it is meant to go on, give --frames)" if isinstance(fault, Hang) else ""
         raise ProgramError(f"{loaded.name}: {fault}{advice}")
-    if shortfall := outputs.shortfall(measure):
+    if coverage and (shortfall := outputs.shortfall(measure)):
         raise ProgramError(f"{loaded.name}: {shortfall}")

@@ -8,7 +8,6 @@ terminal each line at once. That costs less than 2% of the emulator's time.
 
 import os
 import tty
-from contextlib import suppress
 
 from harness.errors import EmulatorError
 
@@ -46,10 +45,12 @@ class FrameClock:
 
     def read(self) -> None:
         """Bring `ticks` up to date."""
-        with suppress(BlockingIOError):
+        try:
             while log := os.read(self.descriptor, 1 << 16):
                 self.ticks += log.count(b"\n")
                 self._log += log
+        except BlockingIOError:
+            return
 
     def take_lines(self, after: int) -> bytes:
         """The log's lines since `ticks` was `after`. They can be taken only once."""

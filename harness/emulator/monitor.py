@@ -171,7 +171,9 @@ class Monitor:
 
     def jump(self, address: int) -> None:
         """Go on from there at the next `resume`."""
-        self.set_registers(self.registers._replace(pc=address))
+        if address != self.registers.pc:
+            self.registers = self.registers._replace(pc=address)
+            self._changes.commands.append(f"SETPC 0{address:X}")
 
     def finish_brk(self) -> None:
         """Do the work of the BRK at which the CPU has stopped. Its cycles have been taken."""

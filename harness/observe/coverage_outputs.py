@@ -1,6 +1,5 @@
 """What ``run`` and the pytest plugin do with coverage: write its files, and judge it."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -48,11 +47,3 @@ class Outputs:
         if not programs:
             causes = ["no BASIC program ran"]
         return f"coverage is below {self.fail_under:g}%: {', '.join(causes)}" if causes else None
-
-
-def percentage(text: str) -> float:
-    """Raises `ValueError` unless it is a number from 0 to 100."""
-    with suppress(ValueError):
-        if 0 <= (number := float(text)) <= 100:
-            return number
-    raise ValueError(f"{text!r} is not a percentage from 0 to 100")

@@ -7,7 +7,8 @@ from typing import Any
 import pytest
 
 from harness.observe.coverage import Coverage
-from harness.observe.coverage_outputs import Outputs, percentage
+from harness.observe.coverage_outputs import Outputs
+from harness.observe.threshold import percentage
 from harness.session import Atari
 
 _KEY = "atari_coverage"
