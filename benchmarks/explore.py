@@ -52,7 +52,7 @@ class Outcome(NamedTuple):
 
 
 def searcher(player: Player, seed: int) -> Turn:
-    search = Search(player, seed)
+    search = Search(player, f"{seed}/0")  # as the command seeds its first process
 
     def turn() -> set[Fault]:
         search.episode()

@@ -16,7 +16,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from atari.memory_map import IRQ_VECTOR, RANDOM, STACK
+from atari.memory_map import BASIC_ROM, IRQ_VECTOR, RANDOM, STACK
 from harness.emulator.history import Look
 from harness.emulator.journal import Changes, Entry, Journal
 from harness.emulator.pipes import DUMP, EXCERPTS, Buffer, Pipes
@@ -33,6 +33,9 @@ _LOOK = "HISTORY\nANTIC\nGTIA"
 _VIDEO_REGISTER = re.compile(r"(\w+)= ?([0-9A-F]{2})\b")
 _SUM = re.compile(rb"SUM: (\w+)")
 _FRAMES_A_VALUE = 10
+_FEW_WRITES = 3
+_OUR_RAM = range(0xD6F8, 0xD6FA)
+"""The hooks' counter and spare byte, which are RAM amid the chips' pages."""
 _NO_ADDRESS, _NO_LINE = 0xD000, 999
 """The monitor's ways to switch a breakpoint off: a place that is never reached."""
 _READ_NOISE, _NOISE_CHECKS = f"SUM {RANDOM:X} {RANDOM:X}", 5
@@ -418,13 +421,15 @@ class Monitor:
         return text, (self.registers, self.beam, *noise)
 
     def _send(self, writes: Sequence[tuple[int, bytes]]) -> list[str]:
-        """The commands for these writes. One READ of all that they span is the quickest."""
+        """The commands for these writes. Beyond a few bytes, one READ of their span is quickest."""
         if not writes:
             return []
         start, end = SIZE, 0
         for address, data in writes:
             self.view[address : address + len(data)] = data
             start, end = min(start, address), max(end, address + len(data))
+        if len(writes) <= _FEW_WRITES and all(_is_plain_byte(*write) for write in writes):
+            return [f"C {address:04X} {data[0]:02X}" for address, data in writes]
         commands = []
         if end - start == SIZE:  # too many bytes for the monitor, which counts them in 16 bits
             commands, start = [f"C 0000 {self.memory[0]:02X}"], 1
@@ -450,6 +455,11 @@ class Monitor:
 def _video_registers(row: bytes) -> dict[str, int]:
     """Those in one row of the monitor's list. Few rows change from stop to stop."""
     return {name: int(value, 16) for name, value in _VIDEO_REGISTER.findall(row.decode())}
+
+
+def _is_plain_byte(address: int, data: bytes) -> bool:
+    """Whether C stores this just as READ would. At a chip's address it would not."""
+    return len(data) == 1 and (address < BASIC_ROM.start or address in _OUR_RAM)
 
 
 def _stops(text: bytes) -> list[tuple[bytes, ...]]:

@@ -126,6 +126,15 @@ class Guesser:
 
     # Input
 
+    def proven(self) -> Move:
+        """A move that has had an effect of its own at this place, if there are several."""
+        sequel = self._sequels.get(self._player.site)
+        if not sequel or len(sequel.by_effect) < 2 or not self._player.machine.asking:
+            return self.move()
+        if self._vocabulary.splits_words():  # there the next step is seldom an old command
+            return self.move()
+        return self._random.choice(list(sequel.by_effect.values()))
+
     def any_key(self) -> Move:
         """For a moment at which the usual guesses have all been tried."""
         player = self._player

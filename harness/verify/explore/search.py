@@ -37,7 +37,6 @@ _WELL_TRIED = 2500
 _LONGEST_CYCLE = 16
 _LONGEST_ROUTE = 4000
 _ROUTES_KEPT = 3
-_GUESSES = 6
 
 
 class Subject(Protocol):
@@ -217,8 +216,10 @@ class Search:
             move = self._guesser.move()
 
     def _untried_move(self, entry: _Entry) -> Move:
-        for attempt in range(_GUESSES):
-            move = self._guesser.any_key() if attempt % 2 else self._guesser.move()
+        guesser = self._guesser
+        guesses = [guesser.proven] * 2 if self._random.random() < 0.6 else []
+        for guess in guesses + [guesser.move, guesser.any_key] * 3:
+            move = guess()
             if (digest := hash(tuple(move))) not in entry.tried:
                 entry.tried.add(digest)
                 break
