@@ -28,7 +28,7 @@ def find(monitor: Monitor) -> Registers | None:
             try:
                 monitor.step(_STEPS_AN_EXCHANGE)
             except EmulatorError:
-                _pass_the_frame_s_end(monitor)
+                _run_into_next_frame(monitor)
     except Crash:
         return monitor.registers
     except EmulatorError:
@@ -38,7 +38,7 @@ def find(monitor: Monitor) -> Registers | None:
     return None
 
 
-def _pass_the_frame_s_end(monitor: Monitor) -> None:
+def _run_into_next_frame(monitor: Monitor) -> None:
     """atari800 also dies if it shows a frame while stepping, which it does by the host's clock."""
     try:
         monitor.take_back()

@@ -199,7 +199,7 @@ class Machine:
 
     @property
     def upcoming_statement(self) -> int:
-        """For `Observer.paused`: the address of the statement that is about to begin."""
+        """Where BASIC fetches a statement: the address of the one that is about to begin."""
         return self.word(STMCUR) + self.registers.y
 
     def forget(self, observer: Observer) -> None:
@@ -461,7 +461,7 @@ class Machine:
             if pc - trace.SECOND_INSTRUCTION in tracing:
                 self.hooks.mend_trace(self.monitor)
         elif stopping:
-            self.statement = self.word(STMCUR) + self.registers.y
+            self.statement = self.upcoming_statement
 
     def _at_scan_line(self, pc: int) -> None:
         """The key hook may have been wiped, so look whether the OS is waiting without it."""

@@ -14,7 +14,7 @@ from atari.memory_map import CH, PADDL0, PTRIG0
 from harness.emulator import chance, controls
 from harness.emulator.machine import NO_KEY
 from harness.verify.explore.liveness import Liveness
-from harness.verify.explore.player import MOST_DRAWS, Player
+from harness.verify.explore.player import CHARACTER_KEYS, MOST_DRAWS, Player
 from harness.verify.explore.sites import Number, Site
 from harness.verify.explore.vocabulary import LONGEST_LINE, Vocabulary, spelled
 
@@ -29,10 +29,9 @@ _PASSES = (1,) * 12 + (2, 2, 2, 3, 3, 4, 4, 8, 8, 20)
 _SPACE = keys.named(" ")
 _USUAL_KEYS = keys.parse("YN 12{ENTER}{ENTER}{ESC}")
 
-_PLAIN_KEYS = [keys.for_byte(byte) for byte in range(ord(" "), ord("_") + 1)]
 _BY_CODE = {
     key.code: key
-    for key in [*keys.every_named(), *reversed(_PLAIN_KEYS), keys.ENTER]
+    for key in [*keys.every_named(), *reversed(CHARACTER_KEYS), keys.ENTER]
     if key.name not in ("CTRL-3", "CTRL-1")
 }
 _DIRECTIONS = ("UP", "DOWN", "LEFT", "RIGHT") * 2 + (
@@ -140,7 +139,7 @@ class Guesser:
         player = self._player
         if player.is_at_input or not (player.machine.asking or player.machine.polled == CH):
             return self.move()
-        return [self._random.choice(_PLAIN_KEYS)]
+        return [self._random.choice(CHARACTER_KEYS)]
 
     def _input(self) -> Move:
         player, random = self._player, self._random
@@ -188,7 +187,7 @@ class Guesser:
             return [key]
         if roll < 0.72 and (key := _key_of(self._number_for_a_key())):
             return [key]
-        return [random.choice(_USUAL_KEYS if random.random() < 0.3 else _PLAIN_KEYS)]
+        return [random.choice(_USUAL_KEYS if random.random() < 0.3 else CHARACTER_KEYS)]
 
     def _number_for_a_key(self) -> Number:
         """Programs often take 48 or 64 from a key, and then test what is left."""
@@ -200,7 +199,7 @@ class Guesser:
     def _key_by_code(self) -> keys.Key:
         number = self._random.choice((self._vocabulary.tested_number, self._vocabulary.number))()
         code = int(number) if number == int(number) else -1
-        return _BY_CODE.get(code) or self._random.choice(_PLAIN_KEYS)
+        return _BY_CODE.get(code) or self._random.choice(CHARACTER_KEYS)
 
     def _controls(self, wanted: list[int]) -> Move:
         random = self._random

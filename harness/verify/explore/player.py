@@ -31,10 +31,10 @@ from harness.verify.explore.endings import Endless, Fault, Over, Route
 from harness.verify.explore.sites import Site
 from harness.verify.explore.tracer import Paused, Tracer
 
-PLAIN_KEYS: dict[keys.Step, int] = {
-    key: key.code for key in map(keys.for_byte, range(ord(" "), ord("_") + 1))
-}
-"""The capitals, digits and signs, with their codes."""
+CHARACTER_KEYS = [keys.for_byte(byte) for byte in range(ord(" "), ord("_") + 1)]
+"""The capitals, digits and signs."""
+PLAIN_KEYS: dict[keys.Step, int] = {key: key.code for key in CHARACTER_KEYS}
+"""The same, with their codes."""
 
 MOST_DRAWS = 60
 """How many values of RND one move may choose."""

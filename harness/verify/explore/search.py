@@ -29,12 +29,15 @@ from harness.verify.explore.tracer import Edge
 _GOES_ON_WHEN_ASKED, _GOES_ON_WHEN_POLLED = 0.35, 0.8
 """The odds of one more move. A game that polls takes several to get anywhere."""
 _MOMENTUM = 0.85
+"""The odds that a polled move is repeated after it has led to a new state."""
 _LONG_EPISODES = 0.02
 """The share of episodes that go on until their effort is spent."""
 _EFFORT_AN_EPISODE, _EFFORT_FOR_RECORDS = 1500, 6000
 _FEW_MOMENTS, _MOST_IN_A_POOL = 16, 700
 _WELL_TRIED = 2500
+"""The effort after which a moment no longer counts as fresh."""
 _LONGEST_CYCLE = 16
+"""The most steps that are repeated to push a record further."""
 _LONGEST_ROUTE = 4000
 _ROUTES_KEPT = 3
 
