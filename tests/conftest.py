@@ -1,3 +1,4 @@
+import os
 from pathlib import Path
 
 import numpy  # noqa: F401 (pytester forgets what is first imported under it, and numpy loads once)
@@ -39,3 +40,11 @@ def cli(tmp_path, monkeypatch):
     """Call the command line in an empty folder. A traceback fails the test."""
     monkeypatch.chdir(tmp_path)
     return lambda *args: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def turbo():
+    """The user's Turbo-BASIC XL, which cannot be shipped."""
+    if not (path := os.environ.get("PYATARI_TURBO")):
+        pytest.skip("needs Turbo-BASIC XL: run make test TURBO=file")
+    return Path(path)
