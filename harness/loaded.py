@@ -2,14 +2,18 @@
 
 import contextlib
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
 
 from atari import FormatError
 from atari.basic import Program, Tokenized
-from atari.disk import Disk, boot_disk, containers, dos_name
+from atari.disk import Disk, boot_disk, containers, dos_name, turbo_disk
 from atari.disk.boot import SYSTEM_FILE
 from atari.disk.executable_disk import executable_disk
 from atari.executable import Executable
+from atari.turbo_basic import Interpreter
+from harness import turbo_file
 
 _SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", SYSTEM_FILE)
 
@@ -32,6 +36,50 @@ class Loaded:
     """The disk that it was taken from, if the user gave ``DISK:NAME``."""
     executable: Executable | None = None
     """The program, if it is an XEX. Then nothing is `saved`."""
+    turbo: Path | None = None
+    """The file of Turbo-BASIC XL that it is to run under, whatever its dialect."""
+
+    def under(self, turbo: Path | None) -> "Loaded":
+        """The same program, to be run under this Turbo-BASIC XL if one is given."""
+        return self if turbo in (None, self.turbo) else replace(self, turbo=turbo)
+
+    @cached_property
+    def _started_interpreter(self) -> Interpreter | None:
+        """The Turbo-BASIC XL that the user's disk starts by itself."""
+        if not self.image or containers.kind(self.image):
+            return None
+        return turbo_disk.started_interpreter(open_disk(self.image, self.name))
+
+    @cached_property
+    def interpreter(self) -> Interpreter | None:
+        """The Turbo-BASIC XL that will run it, or None if it needs none.
+
+        That is the first of these: the one that its disk starts, `turbo`, and for a program of that
+        dialect one on its own disk, or the one that PYATARI_TURBO names. Raises `EmulatorError` if
+        it needs one and there is none.
+        """
+        if self.executable:
+            return None
+        if self._started_interpreter:
+            return self._started_interpreter
+        if self.turbo:
+            return turbo_file.read(self.turbo)
+        if self.saved is None or not self._is_turbo_dialect():
+            return None
+        image = self.origin or self.image
+        found = turbo_file.on_disk(open_disk(image, self.name)) if image else None
+        if found := found or turbo_file.from_environment():
+            return found
+        raise turbo_file.missing(self.name)
+
+    def _is_turbo_dialect(self) -> bool:
+        program = self.listing.program if self.listing else self.program
+        return getattr(program.dialect, "key", "") == "turbo"
+
+    @property
+    def _needs_new_disk(self) -> bool:
+        """Whether it has no disk, or one that would not start its interpreter."""
+        return self.image is None or self.interpreter is not self._started_interpreter
 
     @property
     def program(self) -> Program:
@@ -58,8 +106,9 @@ class Loaded:
         """An image that boots into the program, with `files` beside it."""
         if self.image is None and self.executable:
             return executable_disk(self.executable, dos_name(self.stem, "XEX"), files or {})
-        if self.image is None:
-            return boot_disk(self._tokens(), dos_name(self.stem, "BAS"), files or {})
+        if self.image is None or self._needs_new_disk:
+            beside = {**(self.neighbours() if self.image else {}), **(files or {})}
+            return self._new_disk(self._tokens(), dos_name(self.stem, "BAS"), beside)
         if not files:
             return self.image
         disk = Disk.from_bytes(self.image, self.name)
@@ -67,16 +116,35 @@ class Loaded:
             disk.add(name, data)
         return disk.to_bytes()
 
+    def _new_disk(self, program: bytes | None, name: str, files: Mapping[str, bytes]) -> bytes:
+        if self.interpreter:
+            return turbo_disk.turbo_disk(self.interpreter, program, files)
+        return boot_disk(program, name, files)
+
+    @property
+    def name_to_load(self) -> str:
+        """Its name on `disk_to_load`."""
+        name = dos_name(self.stem, "BAS")
+        return "PROGRAM.BAS" if name == turbo_disk.PROGRAM_FILE and self.interpreter else name
+
+    def disk_to_load(self, files: Mapping[str, bytes]) -> bytes:
+        """An image that boots to the prompt, and holds the program, its neighbours and `files`."""
+        name = self.name_to_load
+        program = self.program.to_bytes()
+        return self._new_disk(None, name, {**self.neighbours(), **files, name: program})
+
     def neighbours(self) -> dict[str, bytes]:
         """The files beside it on its own disk, which it may want to read. A DOS is left out."""
         found: dict[str, bytes] = {}
         if image := self.origin or self.image:
             disk = open_disk(image, self.name)
             own = dos_name(self.stem, "XEX" if self.executable else "BAS")
+            left_out = (*_SYSTEM_FILES, own, *(turbo_disk.OWN_FILES if self.interpreter else ()))
             # To see what fits beside the program.
-            trial = Disk.from_bytes(self.disk() if self.executable else boot_disk(self.saved))
+            bare = self.disk() if self.executable else self._new_disk(self.saved, "PROGRAM.BAS", {})
+            trial = Disk.from_bytes(bare)
             for entry in disk.files():
-                if entry.name not in (*_SYSTEM_FILES, own):
+                if entry.name not in left_out:
                     with contextlib.suppress(FormatError):  # damaged, or it does not fit
                         trial.add(entry.name, data := disk.read(entry))
                         found[entry.name] = data
@@ -87,6 +155,8 @@ class Loaded:
 
         Each of `files` is added, or takes the place of the disk's own file of that name.
         """
+        if self._needs_new_disk:
+            return self.disk({**(self.neighbours() if self.origin else {}), **(files or {})})
         if self.image and _has_empty_boot_sector(self.image, self.name):
             raise FormatError(f"{self.name}: its boot sector is empty, so {self._advice()}")
         if self.image and files:
@@ -94,7 +164,7 @@ class Loaded:
             for name, data in files.items():
                 disk.add(name, data, replace=True, unlock=True)
             return disk.to_bytes()
-        return self.disk({**(self.neighbours() if self.origin else {}), **(files or {})})
+        return self.disk(files)
 
 
 def open_disk(image: bytes, name: str) -> Disk:

@@ -1,5 +1,6 @@
 """What a PROGRAM argument means: a listing, a tokenized file, an XEX, a disk, or a game."""
 
+import contextlib
 import errno
 import os
 import re
@@ -9,9 +10,9 @@ from dataclasses import replace
 from os import PathLike, fspath
 from pathlib import Path
 
-from atari import executable
+from atari import FormatError, executable
 from atari.basic import Program, is_tokenized, tokenize
-from atari.disk import autorun_name, containers, is_disk
+from atari.disk import autorun_name, containers, is_disk, turbo_disk
 from atari.disk.executable_disk import program_on, runs_executable
 from atari.disk.image import for_emulator
 from harness import files
@@ -137,4 +138,8 @@ def _from_disk(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:
         return Loaded(name, Path(file).stem, None, image, executable=program)
     if member := autorun_name(disk):
         return Loaded(name, Path(member).stem, disk.read(member), image)
+    if turbo_disk.started_interpreter(disk):
+        with contextlib.suppress(FormatError):  # the interpreter would show READY
+            Program.from_bytes(saved := disk.read(turbo_disk.PROGRAM_FILE))
+            return Loaded(name, Path(turbo_disk.PROGRAM_FILE).stem, saved, image)
     return Loaded(name, stem, None, image)

@@ -23,6 +23,21 @@ def on_base(base: Disk, program: bytes, name: str, files: Mapping[str, bytes] = 
     The program and `files` replace the base's files of the same names. Raises `DiskError` if one of
     those is locked, if they do not fit, or if the base would not run our AUTORUN.SYS.
     """
+    disk = copy_of_base(base)
+    if taken := sorted({name, AUTORUN_FILE, DOS_FILE}.intersection(files)):
+        raise disk.image.error(taken[0], "the disk needs that name to start the program")
+
+    disk.add(name, program, replace=True)
+    for other, data in {AUTORUN_FILE: _autorun(name), **files}.items():
+        disk.add(other, data, replace=True)
+    return disk
+
+
+def copy_of_base(base: Disk, *, replaces_autorun: bool = False) -> Disk:
+    """A copy to build on. Raises `DiskError` if its DOS would not run an AUTORUN.SYS of ours.
+
+    The base's own may be overwritten only if we made it, or with `replaces_autorun`.
+    """
     disk = Disk.from_bytes(base.to_bytes(), base.image.name)
     present = {entry.name for entry in disk.files()}
     if DOS_FILE not in present:
@@ -32,15 +47,9 @@ def on_base(base: Disk, program: bytes, name: str, files: Mapping[str, bytes] = 
     if b"D1:*AR0" in disk.read(DOS_FILE):
         cause = f"this is a MyDOS that starts *.AR0 and not {AUTORUN_FILE}; use DOS 2.0S or 2.5"
         raise disk.image.error(DOS_FILE, cause)
-    if AUTORUN_FILE in present and autorun_name(disk) is None:
+    if AUTORUN_FILE in present and not replaces_autorun and autorun_name(disk) is None:
         cause = "the base has one already, and DOS runs only one; take it off a copy of the base"
         raise disk.image.error(AUTORUN_FILE, f"{cause} with `pyatari disk rm`")
-    if taken := sorted({name, AUTORUN_FILE, DOS_FILE}.intersection(files)):
-        raise disk.image.error(taken[0], "the disk needs that name to start the program")
-
-    disk.add(name, program, replace=True)
-    for other, data in {AUTORUN_FILE: _autorun(name), **files}.items():
-        disk.add(other, data, replace=True)
     return disk
 
 

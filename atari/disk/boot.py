@@ -5,7 +5,7 @@ the boot sectors and the rest into a file, and we fill in the command that start
 
 There are two binaries. ``point.bin`` has a stricter POINT, and goes to programs that may use that
 statement. All others get ``boot.bin``, so that their disks keep the same bytes from one version of
-pyatari to the next.
+pyatari to the next. A third, ``turbo.bin``, is for `atari.disk.turbo_disk`.
 """
 
 import re
@@ -44,17 +44,27 @@ def boot_disk(
     or if the files do not fit.
     """
     may_point = program is None or any(map(_uses_point, [program, *files.values()]))
-    code = (_ASSEMBLED / ("point.bin" if may_point else "boot.bin")).read_bytes()
-    disk = Disk.blank("new disk")
-    for at in range(BOOT_SECTORS):
-        disk.image.write(at + 1, code[at * BOOT_SECTOR_SIZE : (at + 1) * BOOT_SECTOR_SIZE])
-    disk.add(SYSTEM_FILE, code[BOOT_SECTORS * BOOT_SECTOR_SIZE :], locked=True)
+    disk = with_boot_code(assembled("point.bin" if may_point else "boot.bin"))
     if program is not None:
         disk.add(name, program)
         disk.image.write(1, names.run_command(name), _COMMAND_OFFSET)
     for other, data in files.items():
         disk.add(other, data)
     return disk.to_bytes()
+
+
+def assembled(name: str) -> bytes:
+    """One of the binaries in ``asm/``."""
+    return (_ASSEMBLED / name).read_bytes()
+
+
+def with_boot_code(code: bytes, density: str = "single") -> Disk:
+    """A new disk that has `code` in its boot sectors and in `SYSTEM_FILE`."""
+    disk = Disk.blank("new disk", density)
+    for at in range(BOOT_SECTORS):
+        disk.image.write(at + 1, code[at * BOOT_SECTOR_SIZE : (at + 1) * BOOT_SECTOR_SIZE])
+    disk.add(SYSTEM_FILE, code[BOOT_SECTORS * BOOT_SECTOR_SIZE :], locked=True)
+    return disk
 
 
 def _uses_point(file: bytes) -> bool:

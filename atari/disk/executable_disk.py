@@ -5,12 +5,11 @@ The loader must lie where the program does not load. If there is room for the ``
 lies just behind that. Otherwise it takes the first two free pages, and there is no ``D:``.
 """
 
-from collections.abc import Mapping
-from pathlib import Path
+from collections.abc import Iterable, Mapping
 
 from atari import executable
 from atari.disk import names
-from atari.disk.boot import SYSTEM_FILE
+from atari.disk.boot import SYSTEM_FILE, assembled
 from atari.disk.dos2 import Disk
 from atari.disk.image import BOOT_SECTOR_SIZE, BOOT_SECTORS
 from atari.errors import FormatError
@@ -20,7 +19,6 @@ from atari.memory_map import DOSINI, INITAD, MEMLO, STACK, word
 WITH_HANDLER = range(0x0700, 0x1F00)
 """What the ``D:`` handler and the loader take together."""
 
-_ASSEMBLED = Path(__file__).with_name("asm")
 _LOADER_SIZE, _CASSETTE_BUFFER = 0x200, 0x400
 _BOOT_SIZE = BOOT_SECTORS * BOOT_SECTOR_SIZE
 _PLACES = range(0x0700, 0x9A00, 0x100)
@@ -49,13 +47,18 @@ def executable_disk(program: Executable, name: str, files: Mapping[str, bytes] =
         system += _handler()
     own = {SYSTEM_FILE: Executable(tuple(system)).to_bytes(), name: program.runnable().to_bytes()}
     contents = [*own.items(), *files.items()]
-    sectors = sum(len(data) // _SECTOR_DATA + 1 for _, data in contents)
-    disk = Disk.blank("new disk", "single" if sectors <= _FITS_SINGLE_DENSITY else "enhanced")
+    disk = Disk.blank("new disk", density_for(data for _, data in contents))
     for at in range(BOOT_SECTORS):
         disk.image.write(at + 1, bytes(record[at * BOOT_SECTOR_SIZE :][:BOOT_SECTOR_SIZE]))
     for each, data in contents:
         disk.add(each, data, locked=each == SYSTEM_FILE)
     return disk.to_bytes()
+
+
+def density_for(files: Iterable[bytes]) -> str:
+    """``single`` if files with these contents fit that, or else ``enhanced``."""
+    sectors = sum(len(data) // _SECTOR_DATA + 1 for data in files)
+    return "single" if sectors <= _FITS_SINGLE_DENSITY else "enhanced"
 
 
 def has_handler(program: Executable) -> bool:
@@ -95,7 +98,7 @@ def _place(program: Executable, name: str) -> int:
 
 def _loader_at(address: int) -> tuple[bytearray, bytes]:
     """The boot sectors and the code that switches BASIC off, for a loader at this address."""
-    both = (_ASSEMBLED / "executable.bin").read_bytes()
+    both = assembled("executable.bin")
     lower, higher = both[: len(both) // 2], both[len(both) // 2 :]
     pages = (address - _PLACES[0]) >> 8
     code = bytes(
@@ -106,7 +109,7 @@ def _loader_at(address: int) -> tuple[bytearray, bytes]:
 
 def _handler() -> list[Segment]:
     """The boot code of a BASIC disk, loaded whole. Only its `install` is called."""
-    code = (_ASSEMBLED / "point.bin").read_bytes()
+    code = assembled("point.bin")
     install = word(code, _INIT_OFFSET)
     return [
         Segment(WITH_HANDLER.start, code),

@@ -7,7 +7,7 @@ import click
 
 from atari import FormatError
 from atari.basic import Program, is_tokenized
-from atari.disk import Disk, dos_name
+from atari.disk import Disk, dos_name, turbo_disk
 from atari.disk.base_disk import on_base
 from atari.disk.boot import LARGEST_PROGRAM
 from atari.disk.executable_disk import WITH_HANDLER, has_handler
@@ -34,24 +34,35 @@ from harness.cli.common import (
     help="Build on a copy of this disk, so that its DOS boots and then runs PROGRAM.",
 )
 @options.form
+@options.turbo
 def command(
-    program: str, extras: tuple[Path, ...], output: Path, base: Path | None, form: str | None
+    program: str,
+    extras: tuple[Path, ...],
+    output: Path,
+    base: Path | None,
+    form: str | None,
+    turbo: Path | None,
 ) -> None:
     """Make a disk that boots and runs PROGRAM.
 
     Each FILE goes on the disk too, byte for byte, under the nearest 8.3 name.
     """
-    protect_inputs(output, program, base, *extras)
+    protect_inputs(output, program, base, turbo, *extras)
     named = name_files(extras)
-    loaded = load(program, form)
-    require_basic(loaded, {"--base": base})
+    loaded = load(program, form).under(turbo)
+    require_basic(loaded, {"--base": base, "--turbo": turbo})
     contents = {name: files.read(path) for name, path in named.items()}
     replaced = []
     if base is None:
         disk = Disk.from_bytes(loaded.disk(contents))
     else:
         dos, name = Disk.from_bytes(files.read(base), str(base)), dos_name(loaded.stem, "BAS")
-        disk = on_base(dos, loaded.saved or loaded.program.to_bytes(), name, contents)
+        saved = loaded.saved or loaded.program.to_bytes()
+        if loaded.interpreter:
+            name = turbo_disk.PROGRAM_FILE
+            disk = turbo_disk.on_base(dos, loaded.interpreter, saved, contents)
+        else:
+            disk = on_base(dos, saved, name, contents)
         replaced = [entry.name for entry in dos.files() if entry.name in (name, *contents)]
 
     xfd = output.suffix.lower() == ".xfd"

@@ -35,6 +35,7 @@ def as_setup(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--strict", is_flag=True, help="Make the built-in ROMs act as Atari's do.")
     @click.option("--rnd", type=int, metavar="N", help="Make RND follow N alone, on any machine.")
     @click.option("--no-printer", is_flag=True, help="Attach none, so that P: gives error 138.")
+    @options.turbo
     @functools.wraps(command)
     def with_setup(
         machine: str,
@@ -45,12 +46,13 @@ def as_setup(command: Callable[..., None]) -> Callable[..., None]:
         strict: bool,
         rnd: int | None,
         no_printer: bool,
+        turbo: Path | None,
         **rest: Any,
     ) -> None:
         chosen = Setup(
             machine, pal, os_rom, basic_rom, strict=strict, rnd=rnd, printer=not no_printer
         )
-        setup = rom_folder.complete(chosen, roms)
+        setup = rom_folder.complete(replace(chosen, turbo=turbo), roms)
         if note := rom_folder.stand_in(setup):
             click.echo(note, err=True)
         command(setup=setup, **rest)
@@ -64,6 +66,7 @@ def arguments(setup: Setup) -> list[str]:
     words += [flag for flag, on in (("--pal", setup.pal), ("--strict", setup.strict)) if on]
     words += [] if setup.rnd is None else ["--rnd", str(setup.rnd)]
     words += [] if setup.printer else ["--no-printer"]
+    words += ["--turbo", str(setup.turbo)] if setup.turbo else []
     folder, usual = str(setup.folder or ""), os.environ.get(rom_folder.VARIABLE)
     if folder != (str(Path(usual).expanduser()) if usual else ""):
         words += ["--roms", folder]

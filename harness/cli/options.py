@@ -22,6 +22,13 @@ form = click.option(
     metavar="FORM",
     help=f"The form of a listing whose content leaves a doubt: {', '.join(FORMS)}.",
 )
+turbo = click.option(
+    "--turbo",
+    metavar="FILE",
+    type=PATH,
+    help="Run under this Turbo-BASIC XL: the executable, or a disk that holds it. For programs"
+    " of that dialect, $PYATARI_TURBO will do.",
+)
 notation = click.option(
     "--notation",
     type=click.Choice(NOTATIONS, case_sensitive=False),

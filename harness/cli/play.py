@@ -2,6 +2,7 @@
 
 import shlex
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import click
@@ -64,12 +65,12 @@ def command(
 ) -> None:
     """Play PROGRAM: in atari800's window if there is a display, or else in the terminal."""
     given = [flag for flag, on in (("--terminal", terminal), ("--seed", seed is not None)) if on]
-    given += machine_options.arguments(setup)
+    given += machine_options.arguments(replace(setup, turbo=None))
     if emulator and given:
         raise click.UsageError(f"{given[0]} does not go with --emulator, which gets only the disk")
     loaded, path = common.load(program, form), Path(program)
     common.require_basic(loaded, {"--rnd": setup.rnd})
-    disk = loaded.disk()
+    disk = loaded.under(setup.turbo).disk()
     original = files.read(path) if path.is_file() else b""
     on_disk = loaded.image is not None and is_disk(original)
     build_first = ""

@@ -45,6 +45,8 @@ class Setup:
     """The number that alone decides what RND gives, if any."""
     printer: bool = True
     """Whether a printer answers."""
+    turbo: Path | None = field(default=None, compare=False)
+    """The file of Turbo-BASIC XL that every BASIC program is to run under, if any."""
 
     def __post_init__(self) -> None:
         if self.machine not in MACHINES:

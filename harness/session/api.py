@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from atari import Screen, atascii, keys
-from atari.disk import Disk, boot_disk, dos_name
+from atari.disk import Disk
 from atari.errors import ArgumentError
 from atari.memory_map import CHIP_PAGES, PCOLR0
 from atari.sound.notes import Note, notes
@@ -86,6 +86,8 @@ class Atari:
         rnd: makes RND and PEEK(53770) follow this number alone, whatever the machine, the ROMs
             and the program's speed.
         printer: whether one is attached. Without it, P: fails with error 138.
+        turbo: your Turbo-BASIC XL, or a disk that holds it, to run every BASIC program under.
+            Without it, only programs of that dialect are, and PYATARI_TURBO names the file.
 
     Any method that runs the machine can raise a `ProgramError`: a `BasicError`, a `Hang` or a
     `Crash`. Any that needs it raises `EmulatorError` if atari800 or a ROM is missing or fails. A
@@ -105,11 +107,13 @@ class Atari:
         strict: bool = False,
         rnd: int | None = None,
         printer: bool = True,
+        turbo: str | PathLike[str] | None = None,
     ) -> None:
         os_path, basic_path = (Path(rom) if rom else None for rom in (os_rom, basic_rom))
         setup = Setup(
             machine, pal, os_path, basic_path, strict=strict, rnd=_whole(rnd), printer=printer
         )
+        setup = replace(setup, turbo=Path(turbo) if turbo else None)
         self.engine = Engine(rom_folder.complete(setup, roms), seed, limit)
         """The machine and its driver, for the rest of the harness. It may change in any release."""
         self._log: list[str] = []
@@ -163,19 +167,18 @@ class Atari:
         `program` may also be the bytes of such a file, as `disk` gives them. `files` go on the disk
         too: a list of paths, or a dict such as ``{"SCORES": b"100"}``.
         """
-        loaded = _load(program)
+        loaded = _load(program).under(self.engine.setup.turbo)
         self._switch_on(loaded.disk_to_run(contents(files)), loaded)
         if wait:
             self.wait()
 
     def load(self, program: Source, *, files: Files = ()) -> None:
         """Switch on and LOAD `program`, as `run` takes it, for `call` and direct commands."""
-        loaded = _load(program)
-        name = dos_name(loaded.stem, "BAS")
+        loaded = _load(program).under(self.engine.setup.turbo)
+        name = loaded.name_to_load
         if name in (further := contents(files)):
             raise ArgumentError(f"files: {name} is the name of the program itself")
-        on_disk = {**loaded.neighbours(), **further, name: loaded.program.to_bytes()}
-        self._switch_on(boot_disk(None, files=on_disk), loaded)
+        self._switch_on(loaded.disk_to_load(further), loaded)
         self._driver.type_line(f'LOAD "D:{name}":GRAPHICS 0'.encode())
         self.wait()
 

@@ -1,6 +1,8 @@
 """What runs under an `Atari`: the chosen machine, its program and driver, and who watches it."""
 
 from atari.disk import boot_disk
+from atari.disk.turbo_disk import turbo_disk
+from harness import turbo_file
 from harness.emulator.machine import Machine, Observer
 from harness.emulator.probe import require_working_roms
 from harness.emulator.saved import SavedMachine
@@ -64,7 +66,9 @@ class Engine:
     def driver(self) -> Driver:
         """The present machine's driver. If there is none yet, one starts at BASIC's prompt."""
         if self._driver is None:
-            self.switch_on(boot_disk(None), None)
+            turbo = self.setup.turbo
+            disk = turbo_disk(turbo_file.read(turbo), None) if turbo else boot_disk(None)
+            self.switch_on(disk, None)
             self.driver.wait()
             return self.driver
         self._driver.limit = self.limit

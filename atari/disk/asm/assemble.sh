@@ -1,6 +1,6 @@
 #!/bin/sh
 # Assemble the boot code with cc65, into the file named or else into boot.bin beside this script.
-# Its variant, point.bin, and executable.bin go into the same folder.
+# Its variants, point.bin and turbo.bin, and executable.bin go into the same folder.
 set -eu
 here=$(dirname "$0")
 object=$(mktemp)
@@ -9,6 +9,8 @@ ca65 -o "$object" "$here/boot.s"
 ld65 -C "$here/boot.cfg" -o "${1:-$here/boot.bin}" "$object"
 ca65 -D CHECKED_POINT -o "$object" "$here/boot.s"
 ld65 -C "$here/boot.cfg" -o "$(dirname "${1:-$here/boot.bin}")/point.bin" "$object"
+ca65 -D CHECKED_POINT -D TURBO -o "$object" "$here/boot.s"
+ld65 -C "$here/boot.cfg" -o "$(dirname "${1:-$here/boot.bin}")/turbo.bin" "$object"
 
 ca65 -o "$object" "$here/executable.s"
 for page in 7 8; do

@@ -1,5 +1,5 @@
 ; The boot code of a pyatari disk, and the data layouts that its files share. `make boot` assembles
-; it into boot.bin and point.bin.
+; it into boot.bin, point.bin and turbo.bin.
 ;
 ; Why it exists: Atari's DOS is not ours to ship, yet a program must start by itself and be able to
 ; use D: files. So the disk carries a small replacement that reads and writes DOS 2's format.
@@ -25,6 +25,8 @@
 ;   space.s      the map of free sectors
 ;   commit.s     the few writes that make a change take effect
 ;   pointing.s   a stricter POINT, only in point.bin, which is assembled with CHECKED_POINT
+;
+; turbo.bin is assembled with TURBO too. It has interpreter.s in place of steps 3 to 5.
 ;
 ; Before you change anything: a seeded RND depends on MEMLO and on every cycle since power-on, so
 ; moving or retiming this code changes users' recorded runs. tests/compat/ notices. That is why the
@@ -175,7 +177,11 @@ last_exit .set -128             ; the offset of the latest such RTS from `vector
         .include "space.s"
         .include "commit.s"
 
+.ifdef TURBO
+        .include "interpreter.s"
+.else
         .include "autorun.s"
+.endif
 
         ; Loading the last sector of PYATARI.SYS writes past the file's end.
         .assert __SYSTEM_LAST__ + SECTOR_SIZE <= channels, lderror, "the autorun is too long"

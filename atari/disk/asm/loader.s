@@ -13,7 +13,7 @@ record: .byte 0, 3              ; no flags, three sectors
 
 ; atari/disk/boot.py recognises our disks by the next two fields, and fills in `command`.
 wanted: .byte "PYATARI SYS"     ; the name that `find` looks for; each request replaces it
-        .byte 1                 ; the version of this layout
+        .byte 1 + .defined(TURBO) ; the version of this layout
 command:
         .res 20                 ; the line to type into BASIC, with its EOL, or zeros
 

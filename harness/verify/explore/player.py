@@ -98,7 +98,9 @@ class Player:
         """Just before the first statement. It is the one moment that is not at rest."""
 
     def _switch_on(self) -> None:
-        self.machine = machine = Machine(self.setup, self.program.disk_to_run(), None)
+        self.machine = machine = Machine(
+            self.setup, self.program.under(self.setup.turbo).disk_to_run(), None
+        )
         self.driver = _WatchedDriver(machine, self)
         self.variables = Variables(machine)
         self.effort += _START_EFFORT

@@ -35,7 +35,7 @@ def patched(disk, place, data):
 
 def test_the_source_assembles_to_the_committed_bytes(tmp_path):
     subprocess.run(["sh", ASM / "assemble.sh", tmp_path / "boot.bin"], check=True)
-    for name in ("boot.bin", "point.bin", "executable.bin"):
+    for name in ("boot.bin", "point.bin", "turbo.bin", "executable.bin"):
         assert (tmp_path / name).read_bytes() == (ASM / name).read_bytes()
 
 

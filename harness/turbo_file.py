@@ -1,0 +1,66 @@
+"""The user's Turbo-BASIC XL: finding it through ``--turbo`` or PYATARI_TURBO, and reading it."""
+
+import os
+from pathlib import Path
+
+from atari import FormatError, executable
+from atari.disk import Disk, is_disk, turbo_disk
+from atari.turbo_basic import Interpreter, is_interpreter
+from harness import files
+from harness.errors import EmulatorError
+
+VARIABLE = "PYATARI_TURBO"
+
+
+def read(path: Path, place: str | None = None) -> Interpreter:
+    """The interpreter in this file: an executable, or a disk that holds one.
+
+    Raises `EmulatorError` if there is none. `place` is what that calls the file.
+    """
+    place = place or str(path)
+    try:
+        data = files.read(path.expanduser())
+        if is_interpreter(data):
+            executable.read(data, str(path))  # raises if it is damaged
+            return Interpreter(str(path), data)
+        if not is_disk(data):
+            raise EmulatorError(f"{place}: this is not Turbo-BASIC XL, nor a disk image")
+        if found := on_disk(Disk.from_bytes(data, str(path), partial=True)):
+            return found
+    except OSError as error:
+        raise EmulatorError(f"{place}: cannot read Turbo-BASIC XL: {error.strerror}") from None
+    except FormatError as error:
+        raise EmulatorError(f"cannot read Turbo-BASIC XL: {error}") from None
+    raise EmulatorError(f"{place}: no file on this disk is Turbo-BASIC XL")
+
+
+def on_disk(disk: Disk) -> Interpreter | None:
+    """The disk's interpreter. Of several, a known variant. Raises `FormatError` if damaged."""
+    found = [interpreter for _, interpreter in turbo_disk.interpreters(disk)]
+    if best := min(found, key=lambda each: each.variant is None, default=None):
+        executable.read(best.data, best.name)
+    return best
+
+
+def from_environment() -> Interpreter | None:
+    """The interpreter that PYATARI_TURBO names, if it is set. Raises as `read` does."""
+    name = os.environ.get(VARIABLE)
+    return read(Path(name), f"{name} (from {VARIABLE})") if name else None
+
+
+def missing(program: str) -> EmulatorError:
+    """The error for a Turbo-BASIC XL program that has no interpreter to run on."""
+    return EmulatorError(
+        f"{program}: it is Turbo-BASIC XL, whose interpreter pyatari may not ship. Name your copy"
+        f" with --turbo FILE or {VARIABLE}: the executable, or a disk that holds it"
+    )
+
+
+def caveat(interpreter: Interpreter) -> str | None:
+    """What to tell a user whose variant is not known."""
+    if interpreter.variant:
+        return None
+    return (
+        f"{interpreter.name}: note: pyatari has not been tried with this variant of Turbo-BASIC XL,"
+        " and starts it as it does 1.5"
+    )
