@@ -4,11 +4,13 @@ import functools
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
+from atari.disk.turbo_disk import may_start_interpreter
 from atari.memory_map import BASIC_ROM
-from harness.emulator import firmware, roms
+from harness.emulator import firmware, roms, turbo_machine
 from harness.emulator.hooks import Hooks, chance_patches
 from harness.emulator.monitor import Monitor
 from harness.emulator.setup import Setup
+from harness.emulator.surroundings import DISK
 from harness.errors import Crash, EmulatorError
 
 FIRST_BLANK_WITHIN = 600
@@ -25,6 +27,8 @@ def start(
 ) -> Monitor:
     """A stopped atari800 with these further arguments, and these files in its folder."""
     system, basic = (rom.image for rom in roms.as_run(setup)) if setup.strict else (None, None)
+    if may_start_interpreter(files.get(DISK, b"")):
+        system = turbo_machine.cured_os(setup) or system
     if _keeps_chance_in_rom(setup):
         basic = _with_chance_patches(roms.as_run(setup)[1].image)
     options, contents = setup.prepare(system, basic, basic=with_basic)

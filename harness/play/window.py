@@ -11,6 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from atari.disk.executable_disk import runs_executable
+from atari.disk.turbo_disk import may_start_interpreter
+from harness.emulator import turbo_machine
 from harness.emulator.process import Process
 from harness.emulator.setup import Setup
 from harness.errors import EmulatorError
@@ -36,7 +38,8 @@ def has_display() -> bool:
 
 def play(setup: Setup, disk: bytes) -> Outcome:
     """Show atari800's window until it is closed."""
-    options, contents = setup.prepare(basic=not runs_executable(disk))
+    system = turbo_machine.cured_os(setup) if may_start_interpreter(disk) else None
+    options, contents = setup.prepare(system, basic=not runs_executable(disk))
     contents["settings"] += _SETTINGS
     if sys.platform != "darwin":
         # If SDL may choose and the display does not answer, it runs without any window.

@@ -38,8 +38,17 @@ def patch(image: bytes, start: int) -> Patched | None:
     """The strict form of the built-in ROM that begins at `start`, or None if we have none."""
     if not has_patch(image):
         return None
+    return _apply(_patch_file(image), image, start)
+
+
+def with_turbo_math(image: bytes, start: int) -> bytes:
+    """A built-in OS, strict or not, with floating-point tables where Turbo-BASIC XL reads them."""
+    return _apply(PATCHES / "turbo_math.bin", image, start).image
+
+
+def _apply(file: Path, image: bytes, start: int) -> Patched:
     patched, beside = bytearray(image), {}
-    for address, code in _segments(_patch_file(image).read_bytes()):
+    for address, code in _segments(file.read_bytes()):
         is_chip_page = 0xD000 <= address < 0xD800  # in an XL's image, this is the self-test
         if start <= address < start + len(image) and not is_chip_page:
             patched[address - start : address - start + len(code)] = code

@@ -12,3 +12,5 @@ for source in "$here"/*/roms/*.s; do
     ca65 -I "$here" -I "$(dirname "$source")/.." -o "$object" "$source"
     ld65 -C "$here/patch.cfg" -o "$out/$(basename "$source" .s).bin" "$object"
 done
+ca65 -I "$here" -o "$object" "$here/system/turbo_math.s"
+ld65 -C "$here/patch.cfg" -o "$out/turbo_math.bin" "$object"

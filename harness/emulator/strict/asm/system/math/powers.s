@@ -109,8 +109,17 @@ square: jsr FMOVE
         jmp fmul
 
 one:    .byte $40, $01, $00, $00, $00, $00
+
+.macro define_log10_e
 log10_e:
         .byte $3F, $43, $42, $94, $48, $19
+.endmacro
+
+.ifdef ATARI_TABLES
+        .res $DE4D - *
+.else
+        define_log10_e
+.endif
 
 ; 10 to the power of x/2, for x from -0.5 to 1. It is a least-squares fit to results recorded from
 ; Atari's, which are low by up to two parts in a million where x is negative.
@@ -126,6 +135,11 @@ exp_coefficients:
         .byte $40, $01, $15, $12, $92, $55    ; 1.15129255
         .byte $3F, $99, $99, $99, $99, $99    ; 0.9999999999
 EXP_TERMS = (* - exp_coefficients) / (MANTISSA+1)
+
+.ifdef ATARI_TABLES
+        .assert * = $DE89, error, "the logarithm of e has moved"
+        define_log10_e
+.endif
 
         .assert exp10 = $DDCC, error, "EXP10 has moved"
         endpatch $DE95
@@ -231,6 +245,9 @@ log_series:
 keep:   point_at FPSCR
         jmp FST0R
 
+.ifdef ATARI_TABLES
+        .res $DF66 - *
+.endif
 root_10:
         .byte $40, $03, $16, $22, $77, $66
 
