@@ -7,12 +7,13 @@ the run has gone too far. We take that run back, and go on the slow way, in whic
 at a scan line once a frame. Those stops take no emulated time, so both ways give the same run.
 
 Most of a stop's cost is the round trip. So when nothing but scan lines has stopped the CPU for a
-while, we ask for many frames at once, and take that back too if a hook turns out to have fired.
+while, we ask for many frames at once, and take that back too if a hook turns out to have fired, or
+an interpreter to have been loaded (see `takeover`).
 """
 
 from contextlib import suppress
 
-from harness.emulator import hooks
+from harness.emulator import hooks, takeover
 from harness.emulator.clock import BLANK_LINE
 from harness.emulator.monitor import Monitor
 from harness.errors import Crash
@@ -93,12 +94,21 @@ class FrameCounter:
             lines.append(_next_line(lines[-1], is_last=False))
         monitor.write(hooks.COUNTER, b"\0")
         with suppress(Crash):
-            if monitor.resume_through(lines[1:]):
+            if monitor.resume_through(lines[1:]) and not takeover.is_near(monitor.memory):
                 self.line_stop = True
                 return self._count(started_at=0)
         monitor.take_back()
         self._quiet_stops, self._quiet_needed = 0, 2 * self._quiet_needed
         return self._run_slowly(is_last=False, use_hook=True)
+
+    def go_frame_by_frame(self) -> None:
+        """The hook is about to be silenced. This spares us taking a run back."""
+        self._distrust_the_hook()
+        self._quiet_stops = -_TRIAL
+
+    def trust_the_hook(self) -> None:
+        """What had silenced it has been mended."""
+        self._slow_until = self._quiet_stops = 0
 
     def skip(self) -> None:
         """Leave out the frames that have passed outside `run`."""

@@ -17,13 +17,13 @@ all of its memory, timers and vectors.
 
 Switching banks loads a ROM afresh, so the patches are checked before each run. Seeded RND depends
 on every cycle, so a hook must take the same time in every release. The last two are
-there only when they are asked for.
+there only when they are asked for. An interpreter from a disk gets its hooks from `takeover`.
 """
 
 import functools
 from typing import NamedTuple
 
-from atari.memory_map import BASIC_ROM, FR0, STACK
+from atari.memory_map import CHIP_PAGES, FR0, STACK
 from harness.emulator import chance, firmware, printer, trace
 from harness.emulator.firmware.polls import JMP, JSR, SPARE, TABLE, absolute
 from harness.emulator.monitor import Monitor, Registers
@@ -115,7 +115,9 @@ class Hooks:
             self._polls.append(Patch.of(memory, poll.site, *calls))
             self._code.update(routines)
         self._patches = [self._clock, self.key, self.exit, self.error, *self._polls, *self._printer]
-        self._basic_rom = memory[: BASIC_ROM.stop]
+        self._unpatched = memory.copy()
+        self._lasting: dict[int, bytes] = {}
+        """What is written once, and never switched."""
         self._trace: Patch | None = None
         self._rnd: Patch | None = None
         if basic.rnd and basic.polls and (end_of_peek := basic.polls[0].result):
@@ -124,11 +126,28 @@ class Hooks:
             self._chance_code = chance.code(basic.rnd.end, end_of_peek)
             self._chance_code |= basic.polls[0].ending_at(chance.AFTER_PEEK)
 
+    def with_basic(self, basic: firmware.Basic) -> "Hooks":
+        """The hooks for the same OS, and an interpreter that has been loaded from a disk."""
+        assert basic.from_disk
+        memory = self._unpatched.copy()
+        changes = {**basic.from_disk.changes, basic.from_disk.blank: absolute(JMP, _CLOCK)}
+        for address, code in changes.items():
+            if address in CHIP_PAGES:
+                memory[address : address + len(code)] = code
+        hooks = Hooks(memory, self.system, basic)
+        hooks._lasting = changes
+        return hooks
+
+    def in_os(self, *, printer: bool) -> dict[int, bytes]:
+        """By address, the bytes that switch the OS's hooks on."""
+        patches = [self._clock, self.key, self.exit, *(self._printer if printer else ())]
+        return {patch.address: patch.patched[0][:3] for patch in patches}
+
     def install(self, monitor: Monitor) -> None:
         """Put our code in place, as ROM, so that a program that clears memory leaves it whole."""
         monitor.map(PAGES[0], PAGES[-1], "ROM")
         monitor.map(COUNTER, SPARE, "RAM")
-        for address, code in self._code.items():
+        for address, code in (self._code | self._lasting).items():
             monitor.write(address, code)
 
     def arm(self, monitor: Monitor, wanted: Wanted) -> None:
@@ -163,7 +182,7 @@ class Hooks:
 
     def _arm_trace(self, monitor: Monitor, fetch: int | None) -> None:
         if fetch and self._trace is None:
-            self._trace = Patch.of(self._basic_rom, fetch, absolute(JSR, trace.CODE) + b"\xea")
+            self._trace = Patch.of(self._unpatched, fetch, absolute(JSR, trace.CODE) + b"\xea")
             self._patches.append(self._trace)
         if self._trace is None:
             return

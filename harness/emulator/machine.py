@@ -20,6 +20,7 @@ observing changes no run.
 from __future__ import annotations
 
 import secrets
+import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -28,10 +29,23 @@ from atari.basic.error_codes import meaning
 from atari.basic.statements import MAX_LINE_NUMBER
 from atari.disk.executable_disk import runs_executable
 from atari.errors import ArgumentError
-from atari.memory_map import BASIC_ROM, BRKKEY, CH, ICAX1Z, KBCODE, PADDL0, POT0, STMCUR, word
-from harness.emulator import boot, chance, cursors, hooks, jam, printer, trace
+from atari.memory_map import (
+    BASIC_ROM,
+    BRKKEY,
+    CH,
+    ICAX1Z,
+    KBCODE,
+    PADDL0,
+    PORTB,
+    POT0,
+    STMCUR,
+    STMTAB,
+    word,
+)
+from harness.emulator import boot, chance, cursors, hooks, jam, printer, takeover, trace
 from harness.emulator.chance import Chance
 from harness.emulator.clock import BLANK_LINE, FIRST_LINE, scan_lines
+from harness.emulator.firmware import turbo_basic
 from harness.emulator.frames import LONGEST_RUN, FrameCounter
 from harness.emulator.monitor import Registers
 from harness.emulator.process import PLAYBACK_FRAMES
@@ -49,6 +63,7 @@ NO_KEY = 0xFF
 """What CH holds when no key waits to be read."""
 
 _POTS = frozenset(range(POT0, POT0 + 8))
+_OS_IN, _OS_OUT = 0xFF, 0xFE
 _LINE_CYCLES = 114
 _BLANK_STARTS = BLANK_LINE * _LINE_CYCLES + 24
 _MANY_BRKS, _BRK_PAUSE = 8, 30
@@ -144,6 +159,8 @@ class Machine:
             self.close()
             raise
         self._counter.skip()
+        if self.has_basic and turbo_basic.may_be_on(start):
+            self._counter.go_frame_by_frame()
 
     # Switching on
 
@@ -188,6 +205,34 @@ class Machine:
         self._observers.append((observer, observer.attach(self, program)))
         self.pause_trace()
 
+    def _watchers(self) -> list[tuple[Observer, int | None]]:
+        """The observers with their addresses, which follow an interpreter from a disk."""
+        from_disk = self.hooks.basic.from_disk
+        if from_disk is None:
+            return self._observers
+        if from_disk.fetch is None and any(address for _, address in self._observers):
+            raise EmulatorError(
+                f"pyatari cannot see statements in this version of {from_disk.name},"
+                " and coverage, profiles, explore and diff need that"
+            )
+        return [(observer, address and from_disk.fetch) for observer, address in self._observers]
+
+    def _take_over(self) -> None:
+        """A disk has loaded an interpreter, which is about to begin."""
+        self.hooks = takeover.take_over(self.monitor, self.hooks, printer=self.setup.printer)
+        self._counter.trust_the_hook()
+        self._missed, self.statement = 0, None
+        from_disk = self.hooks.basic.from_disk
+        assert from_disk
+        if self.chance:
+            self._require_control_of_chance()
+        if from_disk.lacks:
+            warnings.warn(
+                f"pyatari does not know this version of {from_disk.name}."
+                f" It runs, but these cannot be seen: {', '.join(from_disk.lacks)}",
+                stacklevel=2,
+            )
+
     def pause_trace(self) -> None:
         """Have the next statement wait until those who trace have looked at the program."""
         if trace.is_installed(self.monitor.memory):
@@ -215,10 +260,18 @@ class Machine:
     def control_chance(self, seed: int) -> None:
         """From now on, RND follows `seed` alone. Raises `EmulatorError` if BASIC is unknown."""
         self.require_basic("control of RND")
-        if not self.hooks.can_control_chance:
-            name = self.setup.basic_rom or "the built-in BASIC"
-            raise EmulatorError(f"{name}: pyatari cannot find RND in this ROM, to control it")
+        self._require_control_of_chance()
         self.chance = Chance(seed, 0, {})
+
+    def _require_control_of_chance(self) -> None:
+        if self.hooks.can_control_chance:
+            return
+        if from_disk := self.hooks.basic.from_disk:
+            raise EmulatorError(
+                f"pyatari cannot find RND in this version of {from_disk.name}, to control it"
+            )
+        name = self.setup.basic_rom or "the built-in BASIC"
+        raise EmulatorError(f"{name}: pyatari cannot find RND in this ROM, to control it")
 
     def choose(self, values: Iterable[int]) -> None:
         """Decide the next draws, in millionths. If need be, take control of chance first."""
@@ -295,7 +348,15 @@ class Machine:
         pointer = self.word(STMCUR)
         in_basic = self.has_basic and self.hooks.error.is_in_view(self.monitor.memory)
         is_valid = in_basic and 0 < pointer < 0xFFFF and self.word(pointer) <= MAX_LINE_NUMBER
-        return self.word(pointer) if is_valid else None
+        return self.word(pointer) if is_valid and not self.is_starting_up else None
+
+    @property
+    def is_starting_up(self) -> bool:
+        """Whether the lines in memory are the interpreter's own, which load the user's program."""
+        from_disk = self.hooks.basic.from_disk
+        return from_disk is not None and self.memory.startswith(
+            from_disk.start_up, self.word(STMTAB)
+        )
 
     @property
     def _frame_cycles(self) -> int:
@@ -348,14 +409,15 @@ class Machine:
                 raise OutOfFrames
             end = min(end, self.deadline)
         frames, observed, traced = end - self.frames, None, None
-        for observer, address in self._observers:
+        for observer, address in self._watchers():
             if observer.traces:
                 traced = address
             else:
                 observed = address or observed
             if observer.every:
                 frames = min(frames, observer.every - self.frames % observer.every)
-        use_brks = bool(observed or traced or self.chance) or self.frames >= self._no_brks_until
+        needs_brks = observed or traced or self.chance or self.hooks.basic.from_disk
+        use_brks = bool(needs_brks) or self.frames >= self._no_brks_until
         breakpoint_ = self._arm(watched, observed, traced, use_brks=use_brks)
 
         self._disk_and_chips.forget()
@@ -379,7 +441,9 @@ class Machine:
 
         self._at_blank, self.polled = False, None
         pc = self.monitor.registers.pc
-        if pc == printer.CALLED:
+        if self.has_basic and takeover.is_due(self.monitor):
+            self._take_over()
+        elif pc == printer.CALLED:
             self.printed = printer.answer(self.monitor, self.printed)
         elif pc == breakpoint_:
             self._at_breakpoint(pc)
@@ -421,7 +485,9 @@ class Machine:
             chance=self.chance is not None,
             trace=traced,
         )
-        self.hooks.arm(self.monitor, wanted if use_brks else hooks.Wanted())
+        # A loader wipes the hooks. To put them back would make its time depend on our stops.
+        if not (self.has_basic and takeover.is_loading(self.monitor)):
+            self.hooks.arm(self.monitor, wanted if use_brks else hooks.Wanted())
         if self.chance:
             chance.send(self.monitor, self.chance)
         self.monitor.break_at_brk(use_brks)
@@ -450,14 +516,16 @@ class Machine:
 
     def _at_breakpoint(self, pc: int) -> None:
         if self._owed_cycles:
+            if not self.hooks.key.is_in_view(self.monitor.memory):
+                return  # other code has this address in the RAM under the OS
             self._owed_cycles = False
             self._at_key_entry()
         elif pc == self.hooks.basic.error and self.hooks.error.is_in_view(self.monitor.memory):
             self._at_error()
-        stopping = [observer for observer, address in self._observers if address == pc]
+        stopping = [observer for observer, address in self._watchers() if address == pc]
         for observer in stopping:
             observer.stopped(self)
-        if tracing := [address for observer, address in self._observers if observer.traces]:
+        if tracing := [address for observer, address in self._watchers() if observer.traces]:
             if pc - trace.SECOND_INSTRUCTION in tracing:
                 self.hooks.mend_trace(self.monitor)
         elif stopping:
@@ -619,6 +687,7 @@ class Machine:
             self._went_back()
             return
         self.monitor.load_state(image.state, {DISK: image.disk})
+        self.hooks = image.hooks
         self._started_at += image.frames - self.frames
         self.frames, self._missed, self._stop_state = image.frames, image.missed, image.stop_state
         self._disk_and_chips = DiskAndChips(self.monitor, image.disk)
@@ -636,11 +705,22 @@ class Machine:
         """This very moment, for `rewind`."""
         surroundings = self._disk_and_chips.read()
         ram = bytes(self.monitor.view[: BASIC_ROM.stop])
-        return Mark(ram, self.monitor.registers, self._stop_state, surroundings)
+        return Mark(ram, self.monitor.registers, self._stop_state, surroundings, self._bank)
+
+    @property
+    def _bank(self) -> int | None:
+        """PORTB, if the interpreter switches the OS out."""
+        if self.hooks.basic.from_disk is None:
+            return None
+        return _OS_IN if self.hooks.key.is_in_view(self.memory) else _OS_OUT
 
     def rewind(self, mark: Mark) -> None:
         """Go back to a mark. The beam, the count of frames and POKEY's noise go on."""
         self._disk_and_chips.put_back(mark.surroundings)
+        if mark.bank is not None and mark.bank != self._bank:
+            self.monitor.sync()
+            self.monitor.write_register(PORTB, mark.bank)
+            self.monitor.sync()
         self.monitor.write(0, mark.ram)
         self.monitor.set_registers(mark.registers)
         if self._key_code != mark.stop_state.key_code:

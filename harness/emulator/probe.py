@@ -2,12 +2,12 @@
 
 import functools
 from dataclasses import replace
-from typing import NamedTuple
 
 from atari.basic import tokenize
 from atari.disk import boot_disk
 from atari.memory_map import BASIC_ROM, STACK, STARP
 from harness.emulator import roms
+from harness.emulator.firmware.places import BasicTraits
 from harness.emulator.machine import Machine
 from harness.emulator.setup import Setup
 from harness.errors import EmulatorError, ProgramError
@@ -19,11 +19,15 @@ _TRIAL = "1 DIM A(1,1):A(0,1)=0:A(1,0)=1"
 _ONE = bytes.fromhex("400100000000")
 
 
-class BasicTraits(NamedTuple):
-    prompt_caller: int
-    """Where BASIC reads its commands from, which tells its prompt from an INPUT."""
-    rows_first: bool
-    """Whether an array is stored row after row."""
+def traits_of(machine: Machine) -> BasicTraits:
+    """Those of the interpreter that the machine runs now."""
+    from_disk = machine.hooks.basic.from_disk
+    return from_disk.traits if from_disk else basic_traits(machine.setup)
+
+
+def reads_a_command(machine: Machine) -> bool:
+    """Whether the interpreter's prompt has called the OS, and no statement."""
+    return machine.word(OUTERMOST_CALL) == traits_of(machine).prompt_caller
 
 
 def require_working_roms(setup: Setup) -> None:

@@ -33,6 +33,16 @@ class Mark(NamedTuple):
     registers: Registers
     stop_state: StopState
     surroundings: Surroundings
+    bank: int | None = None
+    """PORTB, under an interpreter that switches the OS out."""
+
+    @property
+    def allows_bulk(self) -> bool:
+        """Whether keys can be pressed from here in bulk, where a run gets a key code and no more.
+
+        It must already wait for one, and need neither values of RND nor its bank put back.
+        """
+        return self.stop_state.asking and not self.stop_state.chance and self.bank is None
 
 
 @dataclass(frozen=True)

@@ -81,6 +81,11 @@ def install(monitor: Monitor, routine: bytes) -> None:
     monitor.write(CODE, routine)
 
 
+def remove(monitor: Monitor) -> None:
+    """Forget the routine, which nothing calls any more."""
+    monitor.write(CODE, b"\0")
+
+
 def is_installed(memory: bytearray) -> bool:
     return memory.startswith(bytes([0xA5, STARP]), CODE)
 

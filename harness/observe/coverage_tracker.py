@@ -24,7 +24,7 @@ from atari.memory_map import ICIDNO, STMCUR, STMTAB
 from harness import programs
 from harness.emulator import trace
 from harness.emulator.machine import Machine
-from harness.emulator.probe import OUTERMOST_CALL, basic_traits
+from harness.emulator.probe import reads_a_command
 from harness.observe.coverage_branches import COMPUTED, END, Destination, branches
 from harness.observe.coverage_report import BranchTally, ProgramTally, StatementTally
 from harness.observe.statements import Located, statements_of
@@ -58,7 +58,6 @@ class Tracker:
     ) -> None:
         self._machine, self._loaded, self._register = machine, loaded, register
         self._is_timed = is_timed
-        self._prompt_caller = basic_traits(machine.setup).prompt_caller
         self._start, self._code = 0, b""
         """Where the program's lines were when we last looked, and their bytes."""
         self._changed: Program | None = None
@@ -132,7 +131,7 @@ class Tracker:
     @property
     def _is_at_prompt(self) -> bool:
         machine = self._machine
-        return machine.memory[ICIDNO] == 0 and machine.word(OUTERMOST_CALL) == self._prompt_caller
+        return machine.memory[ICIDNO] == 0 and reads_a_command(machine)
 
     def _look(self) -> None:
         """Note where the lines are, and whether they have changed."""
@@ -195,7 +194,6 @@ class Stopwatch:
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._prompt_caller = basic_traits(machine.setup).prompt_caller
         self._running: StatementTally | None = None
         self._since = machine.cycles
         """The cycle up to which time has been counted."""
@@ -205,7 +203,7 @@ class Stopwatch:
         self._running = tally
 
     def frame(self) -> None:
-        if self._machine.word(OUTERMOST_CALL) == self._prompt_caller:
+        if reads_a_command(self._machine):
             self._running = None  # the program has ended, and BASIC is at its prompt
         self._add_time()
 

@@ -19,7 +19,7 @@ from atari.errors import ArgumentError
 from atari.memory_map import BRKKEY, CH, ICIDNO, INVFLG, POKMSK, PORTB, SHFLOK, STMTAB, VVTP
 from harness.emulator import controls, key_interrupt
 from harness.emulator.machine import NO_KEY, Machine, OutOfFrames
-from harness.emulator.probe import OUTERMOST_CALL, basic_traits
+from harness.emulator.probe import reads_a_command
 from harness.emulator.saved import Mark
 from harness.errors import BasicError, Crash, Hang
 from harness.session import display, resident
@@ -243,11 +243,7 @@ class Driver:
     def at_prompt(self) -> bool:
         """Whether it is BASIC itself that waits for a key, and not the program."""
         machine = self.machine
-        return (
-            machine.asking
-            and machine.memory[ICIDNO] == 0
-            and machine.word(OUTERMOST_CALL) == basic_traits(machine.setup).prompt_caller
-        )
+        return machine.asking and machine.memory[ICIDNO] == 0 and reads_a_command(machine)
 
     # Input
 

@@ -8,13 +8,15 @@ from typing import Any
 from atari import atascii
 from atari.basic import numbers
 from atari.errors import ArgumentError, ArgumentTypeError
-from atari.memory_map import STARP, VNTD, VNTP, VVTP
+from atari.memory_map import STARP, STMTAB, VNTD, VNTP, VVTP
 from harness.emulator.machine import Machine
-from harness.emulator.probe import basic_traits
+from harness.emulator.probe import traits_of
 from harness.errors import VariableError
 
 _NAME = re.compile(rb"[\x00-\x7f]*[\x80-\xff]")
 _DIMENSIONED, _ABSOLUTE = 0x01, 0x02
+_LABEL = 0xC0
+"""From here up, an entry is a label of Turbo-BASIC XL, which has no value."""
 _NUMBER = 6
 
 
@@ -31,16 +33,18 @@ class Variables(Mapping[str, Any]):
 
     def __init__(self, machine: Machine) -> None:
         self._machine = machine
-        self._table = b""
+        self._table: tuple[bytes, list[int]] = b"", []
         self._index: dict[str, int] = {}
 
     def _names(self) -> dict[str, int]:
         machine = self._machine
-        table = machine.memory[machine.word(VNTP) : machine.word(VNTD)]
-        if table != self._table:
-            self._table = bytes(table)
+        table = bytes(machine.memory[machine.word(VNTP) : machine.word(VNTD)])
+        kinds = machine.memory[machine.word(VVTP) : machine.word(STMTAB) : 8]
+        labels = [index for index, kind in enumerate(kinds) if kind >= _LABEL]
+        if (table, labels) != self._table:
+            self._table = table, labels
             names = (atascii.glyphs(name).replace("(", "()") for name in _NAME.findall(table))
-            self._index = {name: index for index, name in enumerate(names)}
+            self._index = {name: index for index, name in enumerate(names) if index not in labels}
         return self._index
 
     def __iter__(self) -> Iterator[str]:
@@ -106,7 +110,7 @@ class Variables(Mapping[str, Any]):
     def _elements(self, name: str, entry: int) -> list[list[int]]:
         """The address of each element of an array, by row and column."""
         address, rows, columns = self._storage(name, entry)
-        rows_first = columns > 1 and basic_traits(self._machine.setup).rows_first
+        rows_first = columns > 1 and traits_of(self._machine).rows_first
         down, across = (columns, 1) if rows_first else (1, rows)
         return [
             [address + _NUMBER * (row * down + column * across) for column in range(columns)]

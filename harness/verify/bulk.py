@@ -42,10 +42,8 @@ class BulkLockstep(Lockstep[S]):
         queued, self.queued = self.queued, []
         together, starts, one_by_one = [], [], []
         for position, name in queued:
-            # In bulk the machine gets a key code and nothing else, so it must already be waiting.
-            # Nor does it get the values of a controlled RND.
             key, mark = plain_key(name), position.bookmark.mark
-            if key is not None and mark.stop_state.asking and not mark.stop_state.chance:
+            if key is not None and mark.allows_bulk:
                 together.append((position, key.name))
                 starts.append((mark, key.code))
             else:

@@ -96,9 +96,7 @@ class QuickLockstep(BulkLockstep[S]):
 
     def queue(self, key: str) -> None:
         case, self._case, plain = self._case, None, plain_key(key)
-        if case is None or plain is None or not case.opening.bookmark.mark.stop_state.asking:
-            raise NotQuick
-        if case.opening.bookmark.mark.stop_state.chance:  # the bulk run could not control it
+        if case is None or plain is None or not case.opening.bookmark.mark.allows_bulk:
             raise NotQuick
         self._cases.append((case, plain.name, plain.code))
 

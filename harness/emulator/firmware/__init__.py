@@ -4,10 +4,10 @@ A place is found by the bytes of its code, so that one description fits all vers
 """
 
 from harness.emulator.firmware import altirra_basic, altirra_os, atari_basic, atari_os, strict_os
-from harness.emulator.firmware.places import Basic, System, find_blank
+from harness.emulator.firmware.places import NOWHERE, Basic, System, find_blank
 
-NO_BASIC = Basic(error=0xD000, error_number=0, polls=())
-"""For a machine with RAM in its place. No code ever runs at that address."""
+NO_BASIC = Basic(error=NOWHERE, error_number=0, polls=())
+"""For a machine with RAM in its place."""
 
 __all__ = ["NO_BASIC", "Basic", "System", "basic", "find_blank", "statement_fetch", "system"]
 

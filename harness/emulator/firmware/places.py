@@ -7,6 +7,8 @@ from atari.memory_map import BLKBDV, KEYBDV, NMI_VECTOR, PRINTV, SIOV, word
 from harness.emulator.firmware.polls import Poll
 
 Memory = bytes | bytearray
+NOWHERE = 0xD000
+"""No code ever runs at this address."""
 
 _KEYBOARD_GET = KEYBDV + 4
 _LENGTHS = dict.fromkeys(b"\xa0\xa2\xa4\xa5\xa6\xa9", 2) | dict.fromkeys(b"\x20\x4c\xac\xad\xae", 3)
@@ -62,8 +64,44 @@ class Rnd(NamedTuple):
     """The code with which RND hands over the number in FR0."""
 
 
+class BasicTraits(NamedTuple):
+    prompt_caller: int
+    """Where BASIC reads its commands from, which tells its prompt from an INPUT."""
+    rows_first: bool
+    """Whether an array is stored row after row."""
+
+
+class StackLayout(NamedTuple):
+    """The run-time stack. An entry ends in four bytes: a mark, a line and an offset in it."""
+
+    for_mark: int | None = None
+    """The mark of a FOR, or None if that is its variable's token."""
+    for_size: int = 16
+    call_marks: frozenset[int] = frozenset({0})
+    """Those of GOSUB and its like."""
+    has_loops: bool = False
+    """Whether other loops than FOR have entries. Their marks are their tokens."""
+
+
+class FromDisk(NamedTuple):
+    """What more there is to know of an interpreter that takes the BASIC ROM's place."""
+
+    name: str
+    blank: int
+    """Where it enters the vertical blanks that come while the OS is switched out."""
+    fetch: int | None
+    """Where it begins a statement, with its offset in Y."""
+    traits: BasicTraits
+    start_up: bytes
+    """The lines of its own that it runs first, which are no program of the user's."""
+    changes: dict[int, bytes]
+    """By address: what must be written for the other places to be reached."""
+    lacks: tuple[str, ...]
+    """What cannot be seen in this version, as its code was not found."""
+
+
 class Basic(NamedTuple):
-    """The places in a BASIC."""
+    """The places in a BASIC, and its ways."""
 
     error: int
     """Where it begins to report an error that no TRAP has caught."""
@@ -72,6 +110,10 @@ class Basic(NamedTuple):
     polls: tuple[Poll, ...]
     """Where it reads memory for the program. PEEK comes first."""
     rnd: Rnd | None = None
+    dialect: str = "atari"
+    """The key of its language."""
+    stack: StackLayout = StackLayout()
+    from_disk: FromDisk | None = None
 
 
 def find_one(pattern: bytes, memory: Memory, within: range) -> re.Match[bytes] | None:
