@@ -4,7 +4,8 @@ PYATARI := $(BIN)/pyatari
 GAMES := poker nim three-card blackjack holdem
 
 # A user's paths reach the shell through the environment, where no character in them is special.
-unexport README PUBLISHED ROMS
+unexport README PUBLISHED ROMS TURBO
+export TURBO_PATH := $(value TURBO)
 export ROMS_PATH := $(value ROMS)
 export README_PATH := $(value README)
 export PUBLISHED_PATH := $(value PUBLISHED)
@@ -13,6 +14,9 @@ path = file=$$$(1); case $$file in "~/"*) file=$$HOME/$${file\#??};; esac
 # $(roms) exports PYATARI_ROMS as the whole path of ROMS=dir, since tests change their folder.
 roms = $(call path,ROMS_PATH); file=$${file:-$$PYATARI_ROMS}; \
 	if [ -n "$$file" ]; then PYATARI_ROMS=$$(CDPATH= cd -- "$$file" && pwd) || exit 2; export PYATARI_ROMS; fi
+# $(turbo) does the same for PYATARI_TURBO and TURBO=file.
+turbo = $(call path,TURBO_PATH); file=$${file:-$$PYATARI_TURBO}; \
+	case $$file in "") ;; /*) export PYATARI_TURBO="$$file";; *) export PYATARI_TURBO="$$PWD/$$file";; esac
 
 .PHONY: help run disk proof published entry test lint mutants conformance bench boot clean env dev-env bench-env tools dev-tools readme
 .NOTPARALLEL:
@@ -56,8 +60,8 @@ entry: tools ## Make build/poker.zip, our poker's entry for the ten-liner contes
 	$(PYATARI) entry poker -o build/poker.zip --category EXTREME-256 \
 	    --keys '++++{ENTER}13' --keys '{ENTER}'
 
-test: dev-tools ## Run the tests; with ROMS=dir, on Atari's own ROMs
-	@$(roms); if [ -n "$$PYATARI_ROMS" ]; then $(PYATARI) doctor || exit; fi; $(BIN)/pytest -n auto
+test: dev-tools ## Run the tests; with ROMS=dir, on Atari's own ROMs; with TURBO=file, Turbo-BASIC XL's too
+	@$(roms); $(turbo); if [ -n "$$PYATARI_ROMS$$PYATARI_TURBO" ]; then $(PYATARI) doctor || exit; fi; $(BIN)/pytest -n auto
 
 lint: dev-env ## Check style, types and the import contracts
 	$(BIN)/ruff check .

@@ -32,6 +32,7 @@ _TEXT_OPTIONS = {
     "roms": ("DIR", "", "a folder with Atari's own ROMs (default: $PYATARI_ROMS)"),
     "os_rom": ("FILE", "", "an OS ROM, in place of the built-in one"),
     "basic_rom": ("FILE", "", "a BASIC ROM, in place of the built-in one"),
+    "turbo": ("FILE", "", "run every BASIC program under this Turbo-BASIC XL"),
     "failures": ("DIR", "atari-failures", "where failing tests leave their screens and keys"),
 }
 _KEYWORDS = (
@@ -45,9 +46,10 @@ _KEYWORDS = (
     "strict",
     "rnd",
     "printer",
+    "turbo",
 )
 """The arguments of `Atari`, which the marker and `atari_settings` may set."""
-_PATH_KEYWORDS = ("roms", "os_rom", "basic_rom")
+_PATH_KEYWORDS = ("roms", "os_rom", "basic_rom", "turbo")
 _NUMBER_KEYWORDS = ("seed", "rnd")
 
 _COVERAGE_PLUGIN = "atari-cov"

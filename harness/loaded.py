@@ -77,7 +77,7 @@ class Loaded:
         return getattr(program.dialect, "key", "") == "turbo"
 
     @property
-    def _needs_new_disk(self) -> bool:
+    def needs_new_disk(self) -> bool:
         """Whether it has no disk, or one that would not start its interpreter."""
         return self.image is None or self.interpreter is not self._started_interpreter
 
@@ -106,7 +106,7 @@ class Loaded:
         """An image that boots into the program, with `files` beside it."""
         if self.image is None and self.executable:
             return executable_disk(self.executable, dos_name(self.stem, "XEX"), files or {})
-        if self.image is None or self._needs_new_disk:
+        if self.image is None or self.needs_new_disk:
             beside = {**(self.neighbours() if self.image else {}), **(files or {})}
             return self._new_disk(self._tokens(), dos_name(self.stem, "BAS"), beside)
         if not files:
@@ -117,15 +117,22 @@ class Loaded:
         return disk.to_bytes()
 
     def _new_disk(self, program: bytes | None, name: str, files: Mapping[str, bytes]) -> bytes:
-        if self.interpreter:
-            return turbo_disk.turbo_disk(self.interpreter, program, files)
-        return boot_disk(program, name, files)
+        if not self.interpreter:
+            return boot_disk(program, name, files)
+        # The interpreter would hide its error 19, and show READY as if the program had ended.
+        if (variant := self.interpreter.variant) and self.program.size > variant.largest_program:
+            raise FormatError(
+                f"{self.name}: it takes {self.program.size} bytes, and {self.interpreter.title}"
+                f" has only {variant.largest_program} free"
+            )
+        return turbo_disk.turbo_disk(self.interpreter, program, files)
 
     @property
     def name_to_load(self) -> str:
         """Its name on `disk_to_load`."""
         name = dos_name(self.stem, "BAS")
-        return "PROGRAM.BAS" if name == turbo_disk.PROGRAM_FILE and self.interpreter else name
+        would_run = self.interpreter and name == self.interpreter.startup_file
+        return "PROGRAM.BAS" if would_run else name
 
     def disk_to_load(self, files: Mapping[str, bytes]) -> bytes:
         """An image that boots to the prompt, and holds the program, its neighbours and `files`."""
@@ -139,13 +146,13 @@ class Loaded:
         if image := self.origin or self.image:
             disk = open_disk(image, self.name)
             own = dos_name(self.stem, "XEX" if self.executable else "BAS")
-            left_out = (*_SYSTEM_FILES, own, *(turbo_disk.OWN_FILES if self.interpreter else ()))
+            left_out = _SYSTEM_FILES if self.interpreter else (*_SYSTEM_FILES, own)
             # To see what fits beside the program.
             bare = self.disk() if self.executable else self._new_disk(self.saved, "PROGRAM.BAS", {})
             trial = Disk.from_bytes(bare)
             for entry in disk.files():
                 if entry.name not in left_out:
-                    with contextlib.suppress(FormatError):  # damaged, or it does not fit
+                    with contextlib.suppress(FormatError):  # damaged, too large, or a name in use
                         trial.add(entry.name, data := disk.read(entry))
                         found[entry.name] = data
         return found
@@ -155,7 +162,7 @@ class Loaded:
 
         Each of `files` is added, or takes the place of the disk's own file of that name.
         """
-        if self._needs_new_disk:
+        if self.needs_new_disk:
             return self.disk({**(self.neighbours() if self.origin else {}), **(files or {})})
         if self.image and _has_empty_boot_sector(self.image, self.name):
             raise FormatError(f"{self.name}: its boot sector is empty, so {self._advice()}")

@@ -15,6 +15,7 @@ from atari.basic import Program, is_tokenized, tokenize
 from atari.disk import autorun_name, containers, is_disk, turbo_disk
 from atari.disk.executable_disk import program_on, runs_executable
 from atari.disk.image import for_emulator
+from atari.turbo_basic import Interpreter, is_interpreter
 from harness import files
 from harness.loaded import Loaded as Loaded
 from harness.loaded import open_disk
@@ -109,6 +110,8 @@ def from_bytes(
 
 def _from_executable(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:
     program = executable.read(data, name)
+    if is_interpreter(data):  # it needs a loader of its own
+        return Loaded(name, stem, None, turbo_disk.turbo_disk(Interpreter(name, data), None))
     if program.padding:
         place = f"{name}: byte {len(data) - program.padding}"
         notify(f"{place}: warning: the rest of the file is padding, and is left out")
@@ -138,8 +141,8 @@ def _from_disk(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:
         return Loaded(name, Path(file).stem, None, image, executable=program)
     if member := autorun_name(disk):
         return Loaded(name, Path(member).stem, disk.read(member), image)
-    if turbo_disk.started_interpreter(disk):
+    if (turbo := turbo_disk.started_interpreter(disk)) and (member := turbo.startup_file):
         with contextlib.suppress(FormatError):  # the interpreter would show READY
-            Program.from_bytes(saved := disk.read(turbo_disk.PROGRAM_FILE))
-            return Loaded(name, Path(turbo_disk.PROGRAM_FILE).stem, saved, image)
+            Program.from_bytes(saved := disk.read(member))
+            return Loaded(name, Path(member).stem, saved, image)
     return Loaded(name, stem, None, image)

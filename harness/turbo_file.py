@@ -48,6 +48,12 @@ def from_environment() -> Interpreter | None:
     return read(Path(name), f"{name} (from {VARIABLE})") if name else None
 
 
+def named(turbo: Path | None) -> Path | None:
+    """The file that `turbo` names, or else PYATARI_TURBO."""
+    name = turbo or os.environ.get(VARIABLE)
+    return Path(name).expanduser() if name else None
+
+
 def missing(program: str) -> EmulatorError:
     """The error for a Turbo-BASIC XL program that has no interpreter to run on."""
     return EmulatorError(
@@ -61,6 +67,6 @@ def caveat(interpreter: Interpreter) -> str | None:
     if interpreter.variant:
         return None
     return (
-        f"{interpreter.name}: note: pyatari has not been tried with this variant of Turbo-BASIC XL,"
-        " and starts it as it does 1.5"
+        f"{interpreter.name}: note: pyatari has not been tried with this variant of Turbo-BASIC XL."
+        " It is started as 1.5 is, and if it cannot load the program, it shows only READY"
     )

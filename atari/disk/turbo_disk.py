@@ -1,7 +1,8 @@
 """Disks that start Turbo-BASIC XL: making one, and finding the interpreter on anyone's.
 
 The custom is that a DOS starts the interpreter as AUTORUN.SYS, and the interpreter runs
-AUTORUN.BAS. Our disks keep to it, with ``asm/interpreter.s`` and our ``D:`` in place of the DOS.
+AUTORUN.BAS, unless someone has changed that name in it. Our disks keep to this, with
+``asm/interpreter.s`` and our ``D:`` in place of the DOS.
 """
 
 from collections.abc import Iterator, Mapping
@@ -9,13 +10,10 @@ from contextlib import suppress
 
 from atari.disk import boot, containers
 from atari.disk.base_disk import AUTORUN_FILE, copy_of_base
-from atari.disk.dos2 import Disk
+from atari.disk.dos2 import DOS_FILE, Disk
 from atari.disk.executable_disk import density_for, runs_executable
 from atari.errors import FormatError
 from atari.turbo_basic import KEYWORDS, Interpreter, is_interpreter
-
-PROGRAM_FILE = "AUTORUN.BAS"
-OWN_FILES = (AUTORUN_FILE, PROGRAM_FILE)
 
 _MYDOS_AUTORUN = ".AR0"
 
@@ -41,6 +39,8 @@ def on_base(
 ) -> Disk:
     """A copy of `base` whose DOS starts `interpreter`. Raises as `base_disk.on_base` does."""
     disk = copy_of_base(base, replaces_autorun=started_interpreter(base) is not None)
+    if DOS_FILE in files:
+        raise disk.image.error(DOS_FILE, "the disk needs that name to start the program")
     for name, data in _contents(interpreter, program, files).items():
         disk.add(name, data, replace=True)
     return disk
@@ -51,7 +51,9 @@ def _contents(
 ) -> dict[str, bytes]:
     own = {AUTORUN_FILE: interpreter.data}
     if program is not None:
-        own[PROGRAM_FILE] = program
+        if interpreter.startup_file is None:
+            raise FormatError(f"{interpreter.name}: this variant runs no program at its start")
+        own[interpreter.startup_file] = program
     if taken := sorted(own.keys() & files.keys()):
         raise FormatError(f"{taken[0]}: a Turbo-BASIC XL disk needs that name to start the program")
     return {**own, **files}

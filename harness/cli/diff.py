@@ -97,11 +97,12 @@ def command(first: str, second: str | None, budget: Budget, form: str | None, se
     Both run with --strict. With no B, it compares A on the built-in ROMs, strict only if you say
     so, with A on those of --roms. The exit status is 1 if they differ.
     """
-    program = common.load(first, form)
+    program = machine_options.matched(common.load(first, form), setup)
     if second is not None:
         strict = replace(setup, strict=True)
         one = Contender(first, program, strict, first, form)
-        other = Contender(second, common.load(second, form), strict, second, form)
+        rival = machine_options.matched(common.load(second, form), setup)
+        other = Contender(second, rival, strict, second, form)
     elif setup.os_rom or setup.basic_rom:
         built_in = replace(setup, os_rom=None, basic_rom=None, folder=None)
         one = Contender("the built-in ROMs", program, built_in, first, form)

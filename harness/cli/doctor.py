@@ -7,9 +7,12 @@ import shutil
 import sys
 from contextlib import suppress
 from importlib.metadata import version
+from pathlib import Path
 
 import click
 
+from harness import turbo_file
+from harness.cli import common, options
 from harness.cli.machine_options import roms_option
 from harness.emulator import rom_folder
 from harness.emulator.probe import basic_traits
@@ -23,7 +26,13 @@ from harness.install import VARIABLE, emulator_version, find_emulator, own_comma
 @click.option("--install", is_flag=True, help="Install what is missing, after saying what.")
 @click.option("--dev", is_flag=True, help="Also require ca65, which pyatari's own tests use.")
 @roms_option
-def command(install: bool, dev: bool, roms: str | None) -> None:
+@click.option(
+    "--turbo",
+    metavar="FILE",
+    type=options.PATH,
+    help="Check this Turbo-BASIC XL, or a disk that holds it.  [default: $PYATARI_TURBO]",
+)
+def command(install: bool, dev: bool, roms: str | None, turbo: Path | None) -> None:
     """Report what is installed, what is missing, and how to get it.
 
     Exits with status 3 unless there is a working atari800: the one that ATARI800 names, or else
@@ -57,6 +66,11 @@ def command(install: bool, dev: bool, roms: str | None) -> None:
                 _show_roms(roms)
             except EmulatorError as error:
                 faults.append(str(error))
+    try:
+        _show_turbo(turbo)
+    except EmulatorError as error:
+        _row("Turbo", "missing", "the file that was named will not do")
+        faults.append(str(error))
     if assembler := shutil.which("ca65"):
         _row("ca65", "found", assembler)
     elif dev:
@@ -83,6 +97,16 @@ def _show_roms(folder: str | None) -> None:
         _row("--strict", "works", "with these ROMs")
     else:
         _row("--strict", "missing", "pyatari has no patches for these ROMs")
+
+
+def _show_turbo(path: Path | None) -> None:
+    interpreter = turbo_file.read(path) if path else turbo_file.from_environment()
+    if interpreter is None:
+        _row("Turbo", "not set", f"to run Turbo-BASIC XL, name your copy in {turbo_file.VARIABLE}")
+        return
+    _row("Turbo", "yours", f"{interpreter.title}, {interpreter.name}")
+    if note := turbo_file.caveat(interpreter):
+        common.notify(note)
 
 
 def _missing(dev: bool) -> list[str]:

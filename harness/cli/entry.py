@@ -11,7 +11,7 @@ from atari import FormatError
 from atari.basic import checks
 from atari.basic.contest import CATEGORIES, ContestCategory, tightest
 from atari.basic.pack import DoesNotFit
-from harness import files, programs
+from harness import files, programs, turbo_file
 from harness.cli import common, machine_options, options
 from harness.emulator import roms
 from harness.emulator.setup import Setup
@@ -172,9 +172,10 @@ def command(
 
     for script in key_scripts:
         options.validate_keys(script)
-    common.protect_inputs(output, program, description, listing, setup.os_rom, setup.basic_rom)
+    machine_files = setup.os_rom, setup.basic_rom, turbo_file.named(setup.turbo)
+    common.protect_inputs(output, program, description, listing, *machine_files)
 
-    loaded = common.load(program, form)
+    loaded = machine_options.matched(common.load(program, form), setup)
     described = _description(program, description)
     common.require_basic(loaded, {"--pack": pack, "--rnd": setup.rnd})
     wanted = CATEGORIES[category] if category else None

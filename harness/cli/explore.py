@@ -161,8 +161,9 @@ def _require_fit_for_tests(tests: Path, spec: str, program: Loaded) -> None:
 
 
 def _chosen_roms(setup: Setup) -> dict[str, str]:
-    """The ROMs that were chosen by an option, and that pytest would not find by itself."""
+    """The ROMs and interpreter that an option chose, and that pytest would not find by itself."""
     keywords = {"--roms": "roms", "--os-rom": "os_rom", "--basic-rom": "basic_rom"}
+    keywords["--turbo"] = "turbo"
     return {
         keywords[option]: path and str(Path(path).absolute())
         for option, path in pairwise(machine_options.arguments(setup))
@@ -199,7 +200,7 @@ def command(
     It tries keys, typed lines, joysticks, paddles, console keys and RND, always with --strict.
     The exit status is 1 if it finds an error, a crash, an endless loop or a growing stack.
     """
-    loaded = common.load(program, form)
+    loaded = machine_options.matched(common.load(program, form), setup)
     if tests:
         _require_fit_for_tests(tests, program, loaded)
     common.require_basic(loaded, {"--rnd": setup.rnd})

@@ -10,10 +10,11 @@ from typing import Any
 
 import click
 
-from harness.cli import options
-from harness.emulator import rom_folder
+from harness.cli import common, options
+from harness.emulator import rom_folder, turbo_machine
 from harness.emulator.setup import MACHINES, Setup
 from harness.errors import EmulatorError
+from harness.loaded import Loaded
 
 roms_option = click.option(
     "--roms",
@@ -58,6 +59,12 @@ def as_setup(command: Callable[..., None]) -> Callable[..., None]:
         command(setup=setup, **rest)
 
     return with_setup
+
+
+def matched(program: Loaded, setup: Setup) -> Loaded:
+    """`program` as the chosen machine is to run it. See `turbo_machine.matched`."""
+    common.require_basic(program, {"--turbo": setup.turbo})
+    return turbo_machine.matched(program, setup, common.notify)
 
 
 def arguments(setup: Setup) -> list[str]:

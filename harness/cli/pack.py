@@ -26,14 +26,15 @@ _SECONDS = 10
 def _verify(source: programs.Loaded, form: str | None, text: bytes, seconds: int) -> None:
     """Exit unless the packed `text` does what `source` does, as far as a search can tell."""
     # Packing itself needs no emulator, and works where there can be none.
-    from harness.cli import diff
+    from harness.cli import diff, machine_options
     from harness.emulator import rom_folder
     from harness.emulator.setup import Setup
     from harness.verify.explore.commands import Budget
 
-    setup = rom_folder.complete(Setup(strict=True), None)
+    setup = rom_folder.complete(Setup(strict=True, turbo=source.turbo), None)
+    source = machine_options.matched(source, setup)
     packed = programs.from_bytes(text, "the packed program", source.stem, lambda _: None)
-    packed = replace(packed, origin=source.origin or source.image)
+    packed = replace(packed, origin=source.origin or source.image).under(source.turbo)
     allow(None, PROGRESS_BAR)
     report, status = diff.compare(
         diff.Contender(source.name, source, setup, source.name, form),
@@ -66,6 +67,7 @@ def _verify(source: programs.Loaded, form: str | None, text: bytes, seconds: int
 )
 @options.notation
 @options.form
+@options.turbo
 @options.output("The listing to write, in place of standard output.", metavar="FILE")
 def command(
     source: str,
@@ -76,6 +78,7 @@ def command(
     seconds: int | None,
     notation: listing.Notation,
     form: str | None,
+    turbo: Path | None,
     output: Path | None,
 ) -> None:
     """Pack SOURCE into few short lines that do the same."""
@@ -83,7 +86,9 @@ def command(
         raise click.UsageError("a category has its own width: give --category or --width")
     if seconds is not None and not verify:
         raise click.UsageError("--seconds is how long --verify searches: give --verify too")
-    protect_inputs(output, source)
+    if turbo and not verify:
+        raise click.UsageError("--turbo is what --verify runs under: give --verify too")
+    protect_inputs(output, source, turbo)
 
     width, lines = width or EDITOR_WIDTH, None
     if category:
@@ -92,7 +97,7 @@ def command(
     packed = pack(loaded.program, width, lines, keep_names=keep_names, name=source)
     if verify:
         seconds = _SECONDS if seconds is None else seconds
-        _verify(loaded, form, listing.write(packed.lines, "unicode"), seconds)
+        _verify(loaded.under(turbo), form, listing.write(packed.lines, "unicode"), seconds)
 
     text = listing.write(packed.lines, notation)
     if output:

@@ -68,11 +68,11 @@ def command(
     given += machine_options.arguments(replace(setup, turbo=None))
     if emulator and given:
         raise click.UsageError(f"{given[0]} does not go with --emulator, which gets only the disk")
-    loaded, path = common.load(program, form), Path(program)
+    loaded, path = machine_options.matched(common.load(program, form), setup), Path(program)
     common.require_basic(loaded, {"--rnd": setup.rnd})
-    disk = loaded.under(setup.turbo).disk()
+    disk = loaded.disk()
     original = files.read(path) if path.is_file() else b""
-    on_disk = loaded.image is not None and is_disk(original)
+    on_disk = not loaded.needs_new_disk and is_disk(original)
     build_first = ""
     if not on_disk:
         build_first = f"make a disk with `pyatari build {shlex.quote(program)} -o X.atr` and "

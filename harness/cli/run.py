@@ -67,6 +67,8 @@ def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
         "atascii": [row.hex() for row in screen.rows],
         **roms.in_use(setup),
     }
+    if atari.engine.program and (interpreter := atari.engine.program.interpreter):
+        report["basic"] = interpreter.title
     if atari.printed:
         report["printed"] = atari.printed
     if isinstance(fault, BasicError):
@@ -133,7 +135,7 @@ def command(
 ) -> None:
     """Run PROGRAM without a window, and print its last screen."""
     options.validate_keys(keys)
-    loaded = common.load(program, form)
+    loaded = machine_options.matched(common.load(program, form), setup)
     if printer and not setup.printer:
         raise click.UsageError("with --no-printer there is nothing for --printer to write")
     written = [path for path in (png, gif, wav, printer, coverage_lcov, coverage_html) if path]

@@ -173,7 +173,7 @@ def command(
     name, model = game_argument.load_model(game, given_rules)
     default = "sequences" if isinstance(model, UserModel) else "tour"
     check = default if asked is None else asked
-    loaded = game_argument.load_program(name, model, program, form)
+    loaded = machine_options.matched(game_argument.load_program(name, model, program, form), setup)
     words = ["pyatari", "verify", game, *(["--program", program] if program else [])]
     if form:
         words += ["--from", form]

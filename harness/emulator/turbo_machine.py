@@ -7,19 +7,32 @@ own floating-point routines (see `strict`), laid out around the tables. That cha
 interpreter or of the disk, and so it works for every variant.
 """
 
+from collections.abc import Callable
+
 from atari.errors import ArgumentError
 from atari.memory_map import OS_ROM
+from harness import turbo_file
 from harness.emulator import roms, strict
 from harness.emulator.setup import Setup
+from harness.loaded import Loaded
 
 _LOG10_E_AT, _LOG10_E = 0xDE89, bytes.fromhex("3F 43 42 94")
 """One of those constants, 0.434294, which stands for them all."""
 
 
-def require_xl(setup: Setup, program: str) -> None:
-    """Raise `ArgumentError` unless the machine has RAM under its OS."""
-    if setup.machine != "xl":
-        raise ArgumentError(f"{program}: Turbo-BASIC XL needs an XL, and this machine is an 800")
+def matched(program: Loaded, setup: Setup, notify: Callable[[str], None]) -> Loaded:
+    """`program` as this machine is to run it: under the setup's Turbo-BASIC XL, if it names one.
+
+    Warnings go to `notify`. Raises `EmulatorError` if the interpreter is needed and missing, and
+    `ArgumentError` if the machine cannot run it.
+    """
+    program = program.under(setup.turbo)
+    if program.interpreter:
+        if setup.machine != "xl":
+            raise ArgumentError(f"{program.name}: Turbo-BASIC XL needs an XL, and this is an 800")
+        for note in filter(None, (turbo_file.caveat(program.interpreter), caveat(setup))):
+            notify(note)
+    return program
 
 
 def cured_os(setup: Setup) -> bytes | None:

@@ -114,6 +114,7 @@ class ContestEntry:
             program = Loaded(subject.name, self.stem, None, executable=subject.executable)
         else:
             program = Loaded(subject.name, self.stem, subject.program.to_bytes())
+            program = program.under(self.setup.turbo)
         listing = b"".join(text + bytes([atascii.EOL]) for text in subject.typed.values())
         return replace(program, image=program.disk({self.listed_name: listing}))
 

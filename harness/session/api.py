@@ -6,6 +6,7 @@ import operator
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
@@ -16,7 +17,7 @@ from atari.errors import ArgumentError
 from atari.memory_map import CHIP_PAGES, PCOLR0
 from atari.sound.notes import Note, notes
 from harness import programs
-from harness.emulator import rom_folder
+from harness.emulator import rom_folder, turbo_machine
 from harness.emulator.hooks import PAGES, SIGNAL
 from harness.emulator.machine import Machine
 from harness.emulator.saved import SavedMachine
@@ -167,14 +168,14 @@ class Atari:
         `program` may also be the bytes of such a file, as `disk` gives them. `files` go on the disk
         too: a list of paths, or a dict such as ``{"SCORES": b"100"}``.
         """
-        loaded = _load(program).under(self.engine.setup.turbo)
+        loaded = _load(program, self.engine.setup)
         self._switch_on(loaded.disk_to_run(contents(files)), loaded)
         if wait:
             self.wait()
 
     def load(self, program: Source, *, files: Files = ()) -> None:
         """Switch on and LOAD `program`, as `run` takes it, for `call` and direct commands."""
-        loaded = _load(program).under(self.engine.setup.turbo)
+        loaded = _load(program, self.engine.setup)
         name = loaded.name_to_load
         if name in (further := contents(files)):
             raise ArgumentError(f"files: {name} is the name of the program itself")
@@ -589,12 +590,16 @@ def _require_address(address: int) -> None:
         raise ArgumentError(f"the Atari has no address {address}")
 
 
-def _load(program: Source) -> programs.Loaded:
-    def notify(text: str) -> None:
-        warnings.warn(text, stacklevel=6)
+def _load(program: Source, setup: Setup) -> programs.Loaded:
+    if isinstance(program, programs.Loaded):  # whoever loaded it has shown the warnings
+        return turbo_machine.matched(program, setup, lambda _: None)
+    return turbo_machine.matched(_read(program), setup, partial(warnings.warn, stacklevel=4))
 
-    if isinstance(program, programs.Loaded):
-        return program
+
+def _read(program: str | PathLike[str] | bytes) -> programs.Loaded:
+    def notify(text: str) -> None:
+        warnings.warn(text, stacklevel=7)
+
     if isinstance(program, bytes | bytearray):
         return programs.from_bytes(bytes(program), "<bytes>", "program", notify)
     if isinstance(program, str) and programs.is_listing(program):

@@ -109,7 +109,8 @@ class SweepSubject:
         program = hashlib.sha256(job.program.saved or job.program.disk()).hexdigest()
         machine = f"{job.setup.machine} {'PAL' if job.setup.pal else 'NTSC'}"
         size, batch, using = job.sweep.size, job.sweep.batch, roms.in_use(job.setup)
-        names = using["emulator"], using["os"], using["basic"]
+        turbo = job.program.under(job.setup.turbo).interpreter
+        names = using["emulator"], using["os"], turbo.title if turbo else using["basic"]
         subject = cls(game, program, rules, sweep, size, batch, job.seed, machine, *names)
         subject = replace(subject, strict=job.setup.strict, rnd=job.setup.rnd)
         if not kept or not isinstance(job.game, Binding):
@@ -118,7 +119,7 @@ class SweepSubject:
         return replace(
             subject,
             os_sha256=checksums["os"],
-            basic_sha256=checksums["basic"],
+            basic_sha256=turbo.sha256 if turbo else checksums["basic"],
             model_sha256=job.game.fingerprint(),
             model_files=tuple(map(os.path.relpath, job.game.files)) or None,
         )
