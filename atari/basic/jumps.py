@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from atari.basic import numbers
 from atari.basic.dialects import keywords, tokens
 from atari.basic.statements import MAX_LINE_NUMBER, Statement
 
@@ -35,15 +34,15 @@ def targets(statement: Statement) -> list[Target]:
     if markers := _LINE_NUMBERS_AFTER.get(statement.token):
         start = next((at for at, token in enumerate(kinds) if token in markers), len(kinds)) + 1
     elif statement.token in _ONLY_LINE_NUMBERS:
+        if kinds[:1] == [tokens.HASH]:  # a label
+            return []
         start = 0
     else:
         return []
     found = []
     for end, token in enumerate([*kinds, tokens.COMMA]):
         if token == tokens.COMMA and end > start:
-            first, alone = statement.operands[start], end == start + 1
-            constant = alone and first.token == tokens.NUMBER
-            line = int(numbers.from_bcd(first.value) + 0.5) if constant else None
-            found.append(Target(start, end, line))
+            constant = statement.operands[start].number if end == start + 1 else None
+            found.append(Target(start, end, None if constant is None else int(constant + 0.5)))
             start = end + 1
     return found

@@ -22,6 +22,8 @@ _TYPED_DIGITS = 9
 # An exponent has at most two digits, and the OS does not take it for one if they make zero.
 CONSTANT = re.compile(rb"([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:E([-+]?(?:[1-9]\d?|0[1-9])))?")
 """A number as the OS reads it from text."""
+HEXADECIMAL = re.compile(rb"\$ *(0*[1-9A-F][0-9A-F]{0,3}|0+)")
+"""A constant such as ``$FF``. Its digits are taken until it has four that count."""
 
 
 def from_constant(constant: re.Match[bytes]) -> bytes:

@@ -7,12 +7,13 @@ and last the command that was typed to save it.
 import struct
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Self
+from typing import Self, cast
 
 from atari.atascii import EOL
-from atari.basic.dialects import REVISION_C, Dialect, keywords
+from atari.basic.dialects import REVISION_C, Dialect, keywords, named
 from atari.basic.dialects.tokens import END_OF_LINE
 from atari.basic.statements import (
+    LABEL_MARK,
     LINE_HEADER_SIZE,
     MAX_LINE_NUMBER,
     MAX_LINE_SIZE,
@@ -26,7 +27,7 @@ _HEADER = struct.Struct("<7H")
 _ORIGIN = 0x100
 """The header's pointers count from a buffer of this size, which is not saved."""
 _VALUE_SIZE = 8
-_NUMERIC, _ARRAY, _STRING = 0x00, 0x40, 0x80
+_NUMERIC, _ARRAY, _STRING, _LABEL = 0x00, 0x40, 0x80, 0xC0
 _LAST_CHARACTER = 0x80
 """The bit that marks the end of each name in the table."""
 _LINE_ENDS = END_OF_LINE, EOL
@@ -36,6 +37,7 @@ _DIRECT_END = join(MAX_LINE_NUMBER + 1, [Statement(keywords.END)]).tokens
 
 SUFFIXES = {_NUMERIC: "", _STRING: "$", _ARRAY: "("}
 """What the name of a variable ends in, by its type byte."""
+_KINDS = {b"$": _STRING, b"(": _ARRAY, LABEL_MARK.encode(): _LABEL}
 MAX_SIZE = 0xFFFF - _ORIGIN
 """The most that the header can describe."""
 MAX_FILE_SIZE = 128 * 1024
@@ -60,19 +62,21 @@ class Program:
         cls, names: list[bytes], lines: list[Line], *, dialect: Dialect = REVISION_C
     ) -> Self:
         """A program of `lines`, whose variables have these `names`: ``A``, ``A$`` or ``A(``."""
-        table = b"".join(name[:-1] + bytes([name[-1] | _LAST_CHARACTER]) for name in names)
-        types = bytes({b"$": _STRING, b"(": _ARRAY}.get(name[-1:], _NUMERIC) for name in names)
+        stored = (name.removesuffix(LABEL_MARK.encode()) for name in names)
+        table = b"".join(name[:-1] + bytes([name[-1] | _LAST_CHARACTER]) for name in stored)
+        types = bytes(_KINDS.get(name[-1:], _NUMERIC) for name in names)
         return cls(table, types, tuple(lines), dialect=dialect)
 
     @classmethod
     def from_bytes(
-        cls, data: bytes, name: str = "<program>", *, dialect: Dialect = REVISION_C
+        cls, data: bytes, name: str = "<program>", *, dialect: Dialect | str | None = None
     ) -> Self:
         """Read the SAVE file `data`, which messages call `name`.
 
-        Raises `FormatError` if it is damaged, or is not in `dialect`.
+        Without `dialect`, it is Atari BASIC if it can be, and else Turbo-BASIC XL. Raises
+        `FormatError` if it is damaged, or is in another dialect.
         """
-        from atari.basic.parse.validation import validate  # a listing need not load it
+        from atari.basic.parse.validation import validated  # a listing need not load it
 
         if len(data) > MAX_FILE_SIZE:
             limit = f"{MAX_FILE_SIZE >> 10} KiB"
@@ -90,31 +94,32 @@ class Program:
             raise FormatError(f"{name}: byte {values}: the table of variables is damaged")
         types = bytes(kind & (_ARRAY | _STRING) for kind in data[values:lines:_VALUE_SIZE])
         stored_lines = _read_lines(data[:end], lines, current, name)
-        program = cls(data[names:names_end], types, stored_lines, dialect=dialect)
-        validate(program.lines, program.names, dialect, name)
-        return program
+        program = cls(data[names:names_end], types, stored_lines)
+        return cast(Self, validated(program, named(dialect) if dialect else None, name))
 
     @property
     def names(self) -> tuple[str, ...]:
         """The variables in the order of their tokens, spelled ``A``, ``A$`` and ``A(``.
 
-        Where the table has no usable name, one is invented from the variable's place: ``V7$``.
+        A label or a procedure is spelled ``A#``. Where the table has no usable name, one is invented from the variable's place: ``V7$``.
         """
         stored = self.stored_names
+        suffixes = SUFFIXES | ({_LABEL: LABEL_MARK} if self.dialect.line_starters else {})
         taken: set[str] = set()
         names = []
         for index, kind in enumerate(self.types):
-            suffix = SUFFIXES.get(kind, "")
+            suffix = suffixes.get(kind, "")
             name = stored[index] if index < len(stored) else ""
             is_name = self.dialect.variable_name.fullmatch(name.encode())
-            if is_name and name == name.rstrip("$(") + suffix and name not in taken:
+            name += LABEL_MARK if suffix == LABEL_MARK else ""
+            if is_name and name == name.rstrip("$(#") + suffix and name not in taken:
                 names.append(name)
                 taken.add(name)
             else:
                 names.append("")
         for index, kind in enumerate(self.types):
             if not names[index]:
-                tries = (f"V{n}{SUFFIXES.get(kind, '')}" for n in count(index, len(names)))
+                tries = (f"V{n}{suffixes.get(kind, '')}" for n in count(index, len(names)))
                 names[index] = next(name for name in tries if name not in taken)
         return tuple(names)
 

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 from atari.atascii import EOL
 from atari.basic import numbers
-from atari.basic.dialects import REVISION_C, Dialect
+from atari.basic.dialects import REVISION_C, Dialect, keywords, turbo_tokens
 from atari.basic.dialects.tokens import (
     COLON,
     END_OF_LINE,
     HEXADECIMAL,
+    HIGH_VARIABLE,
     NUMBER,
     STRING,
     THEN,
@@ -26,6 +27,8 @@ MAX_LINE_SIZE = 255
 LINE_HEADER_SIZE = 3
 LINE_ROOM = MAX_LINE_SIZE - LINE_HEADER_SIZE
 """The bytes that a line has for its statements."""
+LABEL_MARK = "#"
+"""What the name of a label or a procedure ends in here, to tell it from a number of that name."""
 
 
 class Line(NamedTuple):
@@ -41,7 +44,7 @@ class Operand(NamedTuple):
     """A token after the keyword: a constant, a variable, an operator or punctuation."""
 
     token: int
-    """As `atari.basic.dialects.tokens` names it."""
+    """As `atari.basic.dialects.tokens` names it. Variables go on counting past 255."""
     value: bytes = b""
     """The six bytes of a number, or the text of a string."""
 
@@ -50,10 +53,26 @@ class Operand(NamedTuple):
         """The index of the variable, or None if this is no variable."""
         return self.token - VARIABLE if self.token >= VARIABLE else None
 
+    @property
+    def number(self) -> int | float | None:
+        """The value of a numeric constant of any kind, or None if this is none."""
+        if self.token in (NUMBER, HEXADECIMAL):
+            return numbers.from_bcd(self.value)
+        if self.token in turbo_tokens.SMALL_CONSTANTS:
+            return turbo_tokens.SMALL_CONSTANTS.index(self.token)
+        return None
+
     def to_bytes(self) -> bytes:
         """The operand as a line stores it."""
+        if self.token > 0xFF:
+            return bytes([HIGH_VARIABLE, self.token & 0xFF])
         length = [len(self.value)] if self.token == STRING else []
         return bytes([self.token, *length]) + self.value
+
+
+def variable(index: int) -> Operand:
+    """The operand for the variable at `index` of the name table."""
+    return Operand(VARIABLE + index)
 
 
 class Statement(NamedTuple):
@@ -70,6 +89,11 @@ class Statement(NamedTuple):
     def leads_on(self) -> bool:
         """Whether this is ``IF … THEN``, which the next statement follows without a colon."""
         return bool(self.operands) and self.operands[-1].token == THEN
+
+    @property
+    def is_conditional(self) -> bool:
+        """Whether this is an IF with THEN, which governs the rest of its line and no block."""
+        return self.token == keywords.IF and any(token == THEN for token, _ in self.operands)
 
 
 def split(line: Line, dialect: Dialect = REVISION_C) -> list[Statement]:
@@ -93,6 +117,8 @@ def _operands(body: bytes) -> tuple[Operand, ...]:
             size = numbers.SIZE
         elif token == STRING and at < len(body):
             size, at = body[at], at + 1
+        elif token == HIGH_VARIABLE and at < len(body):
+            token, at = 0x100 + body[at], at + 1
         operands.append(Operand(token, body[at : at + size]))
         at += size
     if operands and operands[-1].token in (COLON, END_OF_LINE):
@@ -122,12 +148,19 @@ def join(number: int, statements: Iterable[Statement], dialect: Dialect = REVISI
     tokens, waiting = bytearray(number.to_bytes(2, "little") + b"\0"), list(statements)
     for count, statement in enumerate(waiting, start=1):
         body = _body(statement, END_OF_LINE if count == len(waiting) else COLON, dialect)
+        if count == 1 and is_divider(statement.token, dialect):
+            body = b""
         end = len(tokens) + 2 + len(body)
         if end > MAX_LINE_SIZE:
             raise ArgumentError(f"line {number} takes more than {MAX_LINE_SIZE} bytes")
         tokens += bytes([end, statement.token]) + body
     tokens[2] = len(tokens)
     return Line(number, bytes(tokens))
+
+
+def is_divider(token: int, dialect: Dialect) -> bool:
+    """Whether a statement is the remark ``--``. First in a line, it stores no text and no end."""
+    return token == turbo_tokens.DIVIDER and token in dialect.text_statements
 
 
 def _body(statement: Statement, closer: int, dialect: Dialect) -> bytes:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 
 from atari import listing
-from atari.basic.dialects import REVISION_C, Dialect
+from atari.basic.dialects import REVISION_C, Dialect, named
 from atari.basic.parse.line import parse_line
 from atari.basic.parse.parser import Parser, Refused
 from atari.basic.program import MAX_SIZE, Program
@@ -51,12 +51,14 @@ def tokenize(
     name: str = "<listing>",
     form: str | None = None,
     *,
-    dialect: Dialect = REVISION_C,
+    dialect: Dialect | str | None = None,
 ) -> Tokenized:
-    """Turn a listing in `dialect` into a program, with the warnings that arise on the way.
+    """Turn a listing into a program, with the warnings that arise on the way.
 
     `source` is the content of a file, in ATASCII or as text, or else a `str`. Messages call it
     `name`. `form` is one of `atari.listing.FORMS`, and settles what the content leaves in doubt.
+    So does `dialect`, which is ``"atari"`` or ``"turbo"``. Without it, a listing is Atari BASIC if
+    it can be, and else Turbo-BASIC XL if it has a word that only that has.
 
     Raises `ListingError` with all of the listing's errors, and `ArgumentError` for an unknown form.
     """
@@ -70,7 +72,22 @@ def tokenize(
         else:
             raise ListingError([line.error(0, f"more than the limit of {MAX_LINES} lines")])
 
-    free_form = form == "free-form"
+    def enter(language: Dialect) -> Tokenized:
+        return _entered(lines, list(notes), name, form == "free-form", language)
+
+    if dialect:
+        return enter(named(dialect))
+    try:
+        return enter(REVISION_C)
+    except ListingError as refusal:
+        from atari.basic.guess import in_another_dialect
+
+        return in_another_dialect(enter, refusal, lines)
+
+
+def _entered(
+    lines: list[SourceLine], notes: list[Diagnostic], name: str, free_form: bool, dialect: Dialect
+) -> Tokenized:
     if lines and (free_form or not _has_only_numbered_lines(lines)):
         from atari.basic.source import extract  # most listings do without it
 
@@ -92,7 +109,7 @@ def tokenize(
 
     notes.sort(key=lambda note: note.line)
     if errors := [note for note in notes if not note.warning]:
-        raise ListingError(_explained(errors, lines, free_form))
+        raise ListingError(_explained(errors, lines, free_form, dialect))
     if not entered:
         raise ListingError([Diagnostic(name, 1, 1, "the listing is empty")])
 
@@ -124,7 +141,7 @@ def _out_of_order(lines: list[SourceLine], dialect: Dialect) -> list[Diagnostic]
 
 
 def _explained(
-    errors: list[Diagnostic], lines: list[SourceLine], free_form: bool
+    errors: list[Diagnostic], lines: list[SourceLine], free_form: bool, dialect: Dialect
 ) -> list[Diagnostic]:
     """The errors up to the limit. The first that shows another BASIC also names that BASIC."""
     from atari.basic.dialects import foreign_words
@@ -135,9 +152,10 @@ def _explained(
         errors = [*errors[:MAX_ERRORS], stop]
     places = {error.line: at for at, error in enumerate(errors) if "expected" in error.message}
     numbered = not free_form or any(_NUMBERED.match(line.code) for line in lines)
-    if found := foreign_words.recognise((line for line in lines if line.line in places), numbered):
-        at = places[found[0].line]
-        errors[at] = errors[at]._replace(message=f"{errors[at].message}; {found[1]}")
+    refused = (line for line in lines if line.line in places)
+    if found := foreign_words.recognise(refused, numbered, dialect):
+        at = places[found.line.line]
+        errors[at] = errors[at]._replace(message=f"{errors[at].message}; {found.clause}")
     return errors
 
 

@@ -7,7 +7,9 @@ final, and an empty one always matches. Its items are:
     'TO'            an operator, stored as the first token that has this spelling
     '('ARRAY_OPEN   the same, but stored as the token of that name
     NAME            a plain numeric variable; ARRAY and NAME$ are the other two kinds
-    NUMBER          a constant; STRING is one in quotes
+    NUMERIC         a NAME or an ARRAY, whichever stands there
+    LABEL           the name of a procedure or a label
+    NUMBER          a constant; HEX is one such as $FF, and STRING one in quotes
     TEXT            the rest of the line, as it stands
     STATEMENT       ends this statement at once, so that the next follows without a colon
 """
@@ -54,6 +56,23 @@ class Dialect(NamedTuple):
     """How many rules can be in progress at once before BASIC refuses a line with error 14."""
     free_memory: int
     """What FRE(0) gives on a 48K or larger machine without a DOS."""
+
+    key: str = "atari"
+    """What ``--dialect`` calls it."""
+    not_precedence: int = 9
+    """How tightly NOT binds, on the scale of `precedence`."""
+    blocks: Mapping[int, int] = {}
+    """The statement that closes each block, by the one that opens it. LIST indents these."""
+    line_starters: frozenset[int] = frozenset()
+    """The statements that may only stand first in a line."""
+    longer_keywords: frozenset[int] = frozenset()
+    """The statements that are tried before END, although their tokens come after it."""
+    mends_case: bool = False
+    """Whether it takes lower case and inverse video outside strings, remarks and data."""
+    doubles_quotes: bool = False
+    """Whether two quotes inside a string stand for one."""
+    listed_operators: Mapping[int, str] = {}
+    """The operators that LIST spaces in a way of their own."""
 
     def keyword(self, token: int) -> str:
         """A statement's keyword in full, or "" if it has none. An assignment's is always LET."""

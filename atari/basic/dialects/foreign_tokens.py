@@ -1,4 +1,4 @@
-"""Recognises a SAVE file of a BASIC that is not read, by the tokens that this BASIC adds.
+"""Recognises a SAVE file of a descendant of Atari BASIC, by the tokens that this BASIC adds.
 
 These BASICs share Atari BASIC's file format, and give the same free tokens different meanings. So a
 token alone settles nothing. But what stands around it mostly does: a function needs its

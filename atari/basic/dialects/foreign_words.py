@@ -1,4 +1,4 @@
-"""Recognises a listing in a BASIC that is not read, by the words in the lines that were refused.
+"""Tells which BASIC a listing is in, by the words in the lines that were refused.
 
 Each distinct word is a vote for every BASIC that has it, and the most votes win.
 """
@@ -7,7 +7,9 @@ import re
 import shlex
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
+from atari.basic.dialects.dialect import Dialect
 from atari.listing import SourceLine
 from atari.listing.notations import LITERAL
 
@@ -45,8 +47,16 @@ WORDS = frozenset(word for words in _STATEMENTS.values() for word in words.split
 """The statements that only other dialects have."""
 
 
-def recognise(refused: Iterable[SourceLine], numbered: bool) -> tuple[SourceLine, str] | None:
-    """The first line that shows another dialect, and a clause that names it; or None.
+class Guess(NamedTuple):
+    """The first line that shows another dialect, those that fit, and a clause that names them."""
+
+    line: SourceLine
+    dialects: list[str]
+    clause: str
+
+
+def recognise(refused: Iterable[SourceLine], numbered: bool, tried: Dialect) -> Guess | None:
+    """Which other dialect the lines that `tried` refused are in, if any.
 
     `numbered` says whether the listing has line numbers.
     """
@@ -66,14 +76,14 @@ def recognise(refused: Iterable[SourceLine], numbered: bool) -> tuple[SourceLine
                 signs.setdefault((dialect, word), line)
     votes = Counter(dialect for dialect, _ in signs)
     best = [dialect for dialect in known if votes[dialect] == max(votes.values(), default=1)]
-    if not best:
+    if not best or tried.name in best:
         return None
     shown = {word: line for (dialect, word), line in signs.items() if dialect == best[0]}
     first = next(iter(shown.values()))
     compiling = (
         f"; compile FastBasic with `fastbasic {shlex.quote(first.file)}`, and give pyatari the XEX"
     )
-    return first, (
-        f"this looks like {' or '.join(best)} ({', '.join(list(shown)[:4])}),"
-        f" and only Atari BASIC is read{compiling if _FAST in best else ''}"
-    )
+    clause = f"this looks like {' or '.join(best)} ({', '.join(list(shown)[:4])})"
+    if _TURBO not in best:
+        clause += f", which is not read{compiling if _FAST in best else ''}"
+    return Guess(first, best, clause)

@@ -5,6 +5,7 @@ HEXADECIMAL = 0x0D  # only in descendants: as NUMBER, for a constant such as $FF
 NUMBER = 0x0E  # six bytes follow
 STRING = 0x0F  # a length follows, and then the text
 VARIABLE = 0x80  # plus the variable's index
+HIGH_VARIABLE = 0x00  # only in descendants: a byte follows, the variable's index less 128
 
 # Punctuation, and the words inside statements
 COMMA = 0x12

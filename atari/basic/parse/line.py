@@ -1,7 +1,7 @@
 """All the statements of one line, and the limits that only a whole line can break."""
 
 from atari.basic.parse.parser import Parser, Refused, Span
-from atari.basic.statements import MAX_LINE_SIZE, Line
+from atari.basic.statements import LABEL_MARK, MAX_LINE_SIZE, Line, is_divider
 
 
 def parse_statements(parser: Parser, at: int) -> list[Span]:
@@ -22,6 +22,8 @@ def parse_line(parser: Parser, number: int, at: int) -> tuple[Line, tuple[int, .
     stored = bytearray(number.to_bytes(2, "little") + b"\0")
     overflow: int | None = None
     spans = parse_statements(parser, at)
+    if is_divider(spans[0].token, parser.dialect):
+        spans[0] = spans[0]._replace(operands=b"")
     for token, operands, start, _ in spans:
         end = len(stored) + 2 + len(operands)
         if end > MAX_LINE_SIZE and overflow is None:
@@ -32,7 +34,8 @@ def parse_line(parser: Parser, number: int, at: int) -> tuple[Line, tuple[int, .
     for name, place in parser.new_names.items():
         if parser.names[name] >= dialect.max_variables:
             limit = f"{dialect.name} allows {dialect.max_variables}"
-            raise Refused(place, f"{name.decode()} is one variable too many: {limit}")
+            shown = name.decode().removesuffix(LABEL_MARK)
+            raise Refused(place, f"{shown} is one variable too many: {limit}")
     if overflow is not None:
         excess = len(stored) - MAX_LINE_SIZE
         unit = "bytes" if excess > 1 else "byte"

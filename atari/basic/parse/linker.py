@@ -9,8 +9,9 @@ from functools import cache
 
 from atari.basic.dialects import Dialect
 
-WORD, RULE, NAME, ARRAY, STRING_NAME, NUMBER, STRING, TEXT, STATEMENT = range(9)
-"""The kinds of item."""
+WORD, SHADOWED_WORD, RULE, NUMBER, HEX, STRING, TEXT, STATEMENT = range(8)
+NAME, ARRAY, NUMERIC, STRING_NAME, LABEL = range(8, 13)
+"""The kinds of item. A shadowed word is one that a ``$`` turns into another, as TIME is."""
 
 _ALL_BYTES = frozenset(range(128))
 
@@ -74,7 +75,10 @@ class _Linker:
         self.terminals = {
             "NAME": (NAME, letters),
             "ARRAY": (ARRAY, letters),
+            "NUMERIC": (NUMERIC, letters),
             "NAME$": (STRING_NAME, letters),
+            "LABEL": (LABEL, letters),
+            "HEX": (HEX, frozenset(b"$")),
             "NUMBER": (NUMBER, frozenset(b"0123456789.+-")),
             "STRING": (STRING, frozenset(b'"')),
             "TEXT": (TEXT, _ALL_BYTES),
@@ -92,7 +96,8 @@ class _Linker:
             item = Item(kind, name, first)
         else:
             _, word, token_name = name.split("'")
-            item = Item(WORD, word, frozenset(word[:1].encode()))
+            kind = SHADOWED_WORD if f"{word}$" in self.first_tokens else WORD
+            item = Item(kind, word, frozenset(word[:1].encode()))
             item.word = word.encode()
             named_tokens = self.dialect.token_names
             item.token = named_tokens[token_name] if token_name else self.first_tokens[word]
@@ -148,6 +153,10 @@ class Grammar:
             if word:
                 for start in {ord(word[0]), ord(".")}:  # a lone dot abbreviates any keyword
                     self.keywords_by_start.setdefault(start, []).append((token, word.encode()))
+        self.after_end = [
+            (token, dialect.keyword(token).encode()) for token in sorted(dialect.longer_keywords)
+        ]
+        """The keywords that END gives way to, once all three of its letters have matched."""
 
 
 @cache

@@ -14,6 +14,7 @@ all. It has no separate step that cuts the text into words:
 stack, and the depth tells where the real BASIC would have run out of its own.
 """
 
+import re
 from typing import NamedTuple
 
 from atari import atascii
@@ -23,20 +24,31 @@ from atari.basic.parse import linker
 from atari.basic.parse.linker import (
     ANY,
     ARRAY,
+    HEX,
+    LABEL,
     NUMBER,
+    NUMERIC,
     RULE,
+    SHADOWED_WORD,
     STATEMENT,
     STRING,
     STRING_NAME,
     TEXT,
     WORD,
 )
-from atari.basic.statements import MAX_LINE_NUMBER
+from atari.basic.statements import LABEL_MARK, MAX_LINE_NUMBER, variable
 from atari.listing import SourceLine
 
 _EOL = bytes([atascii.EOL])
 _WITHOUT_INVERSE = bytes(range(128)) * 2
 _SPACE = ord(" ")
+_MENDED = bytes(
+    {atascii.EOL: atascii.EOL, 0x1B: 0}.get(byte, mended)
+    for byte, mended in enumerate(_WITHOUT_INVERSE.upper())
+)
+"""Upper case without inverse video. ESC becomes a byte that nothing matches, not a line end."""
+_MENDED_RUN = re.compile(rb"[A-Z0-9_]*.?", re.DOTALL)
+_STRING_WITH_QUOTES = re.compile(rb'(?:[^"]|"")*+')
 
 _Frame = tuple[linker.Item, linker.Choices, linker.Chain, int, int]
 """A rule in progress, its untried alternatives, what follows it, and where it began in the text
@@ -66,7 +78,8 @@ class Parser:
         self.dialect = dialect
         self._grammar = linker.link(dialect)
         self.data = line.data + _EOL
-        self.code = line.code + _EOL
+        self._typed = line.code + _EOL
+        self.code = self._typed.translate(_MENDED) if dialect.mends_case else self._typed
         self.plain = self.code.translate(_WITHOUT_INVERSE)
         """`code` without inverse video, which is how keywords and operators are compared."""
         self.names = names
@@ -84,10 +97,21 @@ class Parser:
             at += 1
         return at
 
+    def _mended_once(self, at: int) -> bytes:
+        """The text as a keyword or a number at `at` is read from it.
+
+        A dialect that mends does so only up to the first symbol, so ``go to`` and ``1.5e3`` fail.
+        """
+        if self.code is self._typed:
+            return self.code
+        run = _MENDED_RUN.match(self.code, at)
+        assert run
+        return self.code[: run.end()] + self._typed[run.end() :]
+
     def line_number(self) -> tuple[int, int]:
         """The number, which is read like any other and rounded, and where the statements start."""
         at = self.skip_spaces(0)
-        constant = numbers.CONSTANT.match(self.code, at)
+        constant = numbers.CONSTANT.match(self._mended_once(at), at)
         if not constant:
             raise Refused(at, "expected a line number")
         try:
@@ -105,7 +129,7 @@ class Parser:
             start = self.skip_spaces(at)
             token, at = self.keyword(start)
             parsed = self.operands(token, at)
-            if parsed is None:
+            if parsed is None or (spans and token in self.dialect.line_starters):
                 return spans, start
             operands, at = parsed
             spans.append(Span(token, bytes(operands), start, min(at, len(self.code))))
@@ -114,8 +138,13 @@ class Parser:
     def keyword(self, at: int) -> tuple[int, int]:
         """The statement token and its end. A keyword needs no word boundary after it."""
         plain = self.plain
+        candidates = self._grammar.keywords_by_start.get(plain[at], [])
+        if self.dialect.mends_case:
+            plain = self._mended_once(at).translate(_WITHOUT_INVERSE)
+        if plain.startswith(b"END", at):
+            candidates = self._grammar.after_end + candidates
         dot = plain.find(b".", at)
-        for token, word in self._grammar.keywords_by_start.get(plain[at], ()):
+        for token, word in candidates:
             if plain.startswith(word, at):
                 return token, at + len(word)
             if dot >= 0 and word.startswith(plain[at:dot]):
@@ -180,7 +209,7 @@ class Parser:
                         continue
                 elif item.kind == STATEMENT:
                     return out, at
-                elif end := self._terminal(item.kind, token, at, out):
+                elif end := self._terminal(item, token, at, out):
                     at = end
                     continue
                 if misses is not None:
@@ -198,21 +227,30 @@ class Parser:
                 if item.name == "expr":
                     expressions[at] = None
 
-    def _terminal(self, kind: int, token: int, at: int, out: bytearray) -> int | None:
+    def _terminal(self, item: linker.Item, token: int, at: int, out: bytearray) -> int | None:
         """Store the constant, text or variable at `at`, and return its end."""
+        kind = item.kind
+        if kind >= linker.NAME:
+            return self._variable(kind, at, out)
         if kind == NUMBER:
             return self._number(at, out)
+        if kind == HEX:
+            return self._hexadecimal(at, out)
         if kind == STRING:
             return self._string(at, out)
-        if kind == TEXT:
-            out += self.data[at:]
-            if token != keywords.REM:
-                self.literals.append((at, len(self.data)))
-            return len(self.data)
-        return self._variable(kind, at, out)
+        if kind == SHADOWED_WORD:
+            if not self.plain.startswith(item.word, at) or self.plain.startswith(item.word + b"$", at):
+                return None
+            out.append(item.token)
+            return at + len(item.word)
+        assert kind == TEXT
+        out += self.data[at:]
+        if token == keywords.DATA:
+            self.literals.append((at, len(self.data)))
+        return len(self.data)
 
     def _number(self, at: int, out: bytearray) -> int | None:
-        constant = numbers.CONSTANT.match(self.code, at)
+        constant = numbers.CONSTANT.match(self._mended_once(at), at)
         if not constant:
             return None
         try:
@@ -223,16 +261,35 @@ class Parser:
         out += value
         return constant.end()
 
+    def _hexadecimal(self, at: int, out: bytearray) -> int | None:
+        constant = numbers.HEXADECIMAL.match(self.code, at)
+        if not constant:
+            return None
+        out.append(tokens.HEXADECIMAL)
+        out += numbers.to_bcd(int(constant[1], 16))
+        return constant.end()
+
     def _string(self, at: int, out: bytearray) -> int | None:
         if self.code[at] != ord('"'):
             return None
-        close = self.code.find(b'"', at + 1)
-        text = self.data[at + 1 : close]  # left open, it runs up to the line end
+        if self.dialect.doubles_quotes:
+            text, end = self._text_with_quotes(at + 1)
+        else:
+            text = self.data[at + 1 : self.code.find(b'"', at + 1)]
+            end = at + 1 + len(text)
         # A length that does not fit its byte overflows the line too, and is refused for that.
         out += bytes([tokens.STRING, len(text) & 0xFF]) + text
-        end = at + 1 + len(text)
         self.literals.append((at, end))
-        return end + 1 if close >= 0 else end
+        return min(end + 1, len(self.code) - 1)  # left open, it runs up to the line end
+
+    def _text_with_quotes(self, at: int) -> tuple[bytes, int]:
+        """The text of a string in which two quotes stand for one, and where it ends."""
+        found = _STRING_WITH_QUOTES.match(self._typed, at, len(self._typed) - 1)
+        assert found
+        # A quote that was written as an escape is a quote in `data` only.
+        second_quotes = {at + pair.end() - 1 for pair in re.finditer(b'""', found[0])}
+        places = (place for place in range(at, found.end()) if place not in second_quotes)
+        return bytes(self.data[place] for place in places), found.end()
 
     def _variable(self, kind: int, at: int, out: bytearray) -> int | None:
         found = self.dialect.variable_name.match(self.code, at)
@@ -243,13 +300,18 @@ class Parser:
             end -= 1  # the parenthesis is part of the name, and a token as well
         if (name[-1] == ord("$")) != (kind == STRING_NAME):
             return None
-        if kind != STRING_NAME and (self.plain[end] == ord("(")) != (kind == ARRAY):
+        if kind < NUMERIC and (self.plain[end] == ord("(")) != (kind == ARRAY):
             return None
+        if kind == LABEL:
+            name = name.removesuffix(b"(") + LABEL_MARK.encode()
         if len(name) > 1 and self.reserved(at):
             return None
         if name not in self.names:
             self.names[name] = len(self.names)
             self.new_names[name] = at
-        # An index that does not fit its token is past the limit, and the line is refused for that.
-        out.append(tokens.VARIABLE | (self.names[name] & 0x7F))
+        index = self.names[name]
+        if index < tokens.VARIABLE:
+            out.append(tokens.VARIABLE + index)
+        else:  # an index past the limit wraps round, and the line is refused for it
+            out += variable(index % self.dialect.max_variables).to_bytes()
         return end

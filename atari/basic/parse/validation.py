@@ -4,45 +4,77 @@ There is no second grammar for tokens. Each statement is written out with a samp
 constant and variable, and must come back from the parser as the same tokens.
 """
 
-from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache
 
 from atari.basic import numbers
-from atari.basic.dialects import Dialect, foreign_tokens, keywords, tokens
+from atari.basic.dialects import REVISION_C, Dialect, foreign_tokens, keywords, named, tokens
 from atari.basic.parse.parser import Parser
-from atari.basic.statements import Line, Statement, join, split, with_colons
+from atari.basic.program import Program
+from atari.basic.statements import LABEL_MARK, Line, Statement, join, split, with_colons
 from atari.errors import FormatError
 from atari.listing import SourceLine
 
-_NUMERIC_NAME, _STRING_NAME = tokens.VARIABLE, tokens.VARIABLE + 1
+_NUMERIC_NAME, _STRING_NAME, _LABEL_NAME = range(tokens.VARIABLE, tokens.VARIABLE + 3)
 _SAMPLES = {
     tokens.NUMBER: b"1 ",
+    tokens.HEXADECIMAL: b"$1 ",
     tokens.STRING: b'"" ',
     _NUMERIC_NAME: b"V ",
     _STRING_NAME: b"V$ ",
+    _LABEL_NAME: b"V ",
 }
 """A text for each token that has no spelling of its own."""
+_SAMPLE_NAMES = {b"V": 0, b"V(": 0, b"V$": 1, b"V#": 2}
 
 
-def validate(lines: Sequence[Line], names: Sequence[str], dialect: Dialect, file: str) -> None:
-    """Raise `FormatError` for another dialect, or for a line that BASIC cannot have stored."""
-    parsed = [(line, split(line, dialect)) for line in lines]
-    foreign = [
-        (line, statement)
-        for line, statements in parsed
-        for statement in statements
-        if _is_foreign(statement, dialect)
-    ]
-    token_lists = [(s.token, [operand.token for operand in s.operands]) for _, s in foreign]
-    if foreign and (candidates := foreign_tokens.recognise(token_lists)):
+def validated(program: Program, dialect: Dialect | None, file: str) -> Program:
+    """The program in `dialect`, or without one in the first dialect that can have stored it.
+
+    Raises `FormatError` for another dialect, or for a line that BASIC cannot have stored.
+    """
+    program = replace(program, dialect=dialect or REVISION_C)
+    cause = _first_fault(program)
+    if cause is None:
+        return program
+    first_foreign, candidates = foreign_dialects(program)
+    if dialect is None:
+        turbo = replace(program, dialect=named("turbo"))
+        cause_in_turbo = _first_fault(turbo)
+        if cause_in_turbo is None:
+            return turbo
+        if candidates == [turbo.dialect.name]:
+            raise FormatError(f"{file}: {cause_in_turbo}")
+        candidates = [name for name in candidates if name != turbo.dialect.name]
+    if candidates:
         raise FormatError(
             f"{file}: this is {' or '.join(candidates)}:"
-            f" line {foreign[0][0].number} uses a word that {dialect.name} does not have"
+            f" line {first_foreign} uses a word that {program.dialect.name} does not have"
         )
-    is_string = [name.endswith("$") for name in names]
-    for line, statements in parsed:
-        if cause := _fault(line, statements, is_string, dialect):
-            raise FormatError(f"{file}: line {line.number} {cause}")
+    raise FormatError(f"{file}: {cause}")
+
+
+def foreign_dialects(program: Program) -> tuple[int | None, list[str]]:
+    """The first line with a token that its dialect lacks, and the BASICs that have them all."""
+    foreign = [
+        (line.number, statement)
+        for line in program.lines
+        for statement in split(line, program.dialect)
+        if _is_foreign(statement, program.dialect)
+    ]
+    if not foreign:
+        return None, []
+    token_lists = [(s.token, [operand.token for operand in s.operands]) for _, s in foreign]
+    return foreign[0][0], foreign_tokens.recognise(token_lists)
+
+
+def _first_fault(program: Program) -> str | None:
+    by_suffix = {"$": _STRING_NAME, LABEL_MARK: _LABEL_NAME}
+    kinds = [by_suffix.get(name[-1], _NUMERIC_NAME) for name in program.names]
+    for line in program.lines:
+        if cause := _fault(line, split(line, program.dialect), kinds, program.dialect):
+            return f"line {line.number} {cause}"
+    return None
 
 
 def _is_foreign(statement: Statement, dialect: Dialect) -> bool:
@@ -52,12 +84,13 @@ def _is_foreign(statement: Statement, dialect: Dialect) -> bool:
     return any(
         (token == tokens.HEXADECIMAL and token not in dialect.number_tokens)
         or (token in foreign_tokens.FREE_OPERANDS and token not in dialect.operators)
+        or (token > 0xFF and dialect.max_variables <= 128)
         for token, _ in statement.operands
     )
 
 
 def _fault(
-    line: Line, statements: list[Statement], is_string: list[bool], dialect: Dialect
+    line: Line, statements: list[Statement], kinds: list[int], dialect: Dialect
 ) -> str | None:
     for statement in statements:
         if _is_foreign(statement, dialect):
@@ -68,18 +101,18 @@ def _fault(
             continue
         shape: list[int] = []
         for token, value in statement.operands:
-            if token == tokens.NUMBER and not numbers.is_number(value):
+            if token in dialect.number_tokens and not numbers.is_number(value):
                 return f"is damaged: the bytes {value.hex(' ')} are not a number"
-            if token >= tokens.VARIABLE + len(is_string):
+            if token >= tokens.VARIABLE + len(kinds):
                 return "is damaged: it uses a variable that the file does not have"
             if token >= tokens.VARIABLE:
-                token = _STRING_NAME if is_string[token - tokens.VARIABLE] else _NUMERIC_NAME
+                token = kinds[token - tokens.VARIABLE]
             # Altirra BASIC takes NOT NOT B and -+B, and any Atari BASIC can run them.
             if not (token in tokens.UNARY and shape and shape[-1] in tokens.UNARY):
                 shape.append(token)
         ends_in_then = statement.leads_on and statement is statements[-1]
         if ends_in_then or not _is_grammatical(statement.token, bytes(shape), dialect):
-            *others, last = (each.name for each in foreign_tokens.KNOWN)
+            *others, last = (each.name for each in foreign_tokens.KNOWN if each.name != dialect.name)
             return (
                 f"has a form of {dialect.keyword(statement.token)} that {dialect.name}"
                 f" lacks: the file is damaged, or is {', '.join(others)} or {last}"
@@ -100,10 +133,10 @@ def _is_grammatical(token: int, shape: bytes, dialect: Dialect) -> bool:
     if not all(operand in samples for operand in shape):
         return False
     text = b"".join(samples[operand] for operand in shape).replace(b"V (", b"V(")
-    names = {b"V": 0, b"V(": 0, b"V$": 1}
+    names = dict(_SAMPLE_NAMES)
     parsed = Parser(SourceLine("", 0, text, text, "", ()), names, dialect).operands(token, 0)
     if parsed is None:
         return False
-    number, string = bytes([tokens.NUMBER]), bytes([tokens.STRING])
-    entered = parsed[0].replace(number + numbers.to_bcd(1), number).replace(string + b"\0", string)
+    string = bytes([tokens.STRING])
+    entered = parsed[0].replace(numbers.to_bcd(1), b"").replace(string + b"\0", string)
     return entered.removesuffix(bytes([tokens.END_OF_LINE])) == shape

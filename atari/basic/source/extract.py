@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from atari.basic.dialects import Dialect, keywords
 from atari.basic.source import lookalikes, wraps
-from atari.basic.source.rows import COMMENT, Row
+from atari.basic.source.rows import Row, comment_start
 from atari.listing import Diagnostic, SourceLine
 
 _FENCE = re.compile(r" *(?:```|~~~)[\w -]*$|\[/?code\] *$|</?pre> *$")
@@ -44,7 +44,7 @@ def find_program(lines: list[SourceLine], free_form: bool, dialect: Dialect) -> 
     notes: list[Diagnostic] = []
     lines = _inside_fences(lines, notes, dialect)
     all_rows, columns = [Row(line, dialect) for line in lines], wraps.width(lines)
-    rows = [row for row in all_rows if not COMMENT.match(row.line.code)]
+    rows = [row for row in all_rows if not comment_start(row.line, dialect)]
     evidence = _Evidence.SURE if free_form else _evidence_of_free_form(rows)
     free_form = evidence is not None
     first, last = _extent(rows, free_form)
@@ -123,7 +123,7 @@ def _inside_fences(
     if not any(row.is_statement and not row.is_command for row in rows):
         return [line for line in lines if not _FENCE.match(line.text)]
     cause = "skipped text outside the code block"
-    notes += [line.warning(0, cause) for line in outside if not COMMENT.match(line.code)]
+    notes += [line.warning(0, cause) for line in outside if not comment_start(line, dialect)]
     return inside
 
 

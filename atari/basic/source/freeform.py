@@ -17,10 +17,10 @@ from atari.basic.parse.line import parse_statements
 from atari.basic.parse.parser import Parser, Refused
 from atari.basic.program import MAX_SIZE
 from atari.basic.source.rows import without_comment
-from atari.basic.statements import LINE_ROOM, MAX_LINE_NUMBER, Line, Statement
+from atari.basic.statements import LINE_ROOM, MAX_LINE_NUMBER, Line, Statement, is_divider
 from atari.listing import Diagnostic, SourceLine
 
-_CONSTANT = re.compile(rb"\d+\.?\d*(?:E[-+]?\d+)?")
+_CONSTANT = re.compile(rb"\d+\.?\d*(?:E[-+]?\d+)?|\$ *[0-9A-F]+|%\d")
 
 
 class _Piece(NamedTuple):
@@ -117,7 +117,7 @@ def _units(parser: Parser, line: SourceLine, at: int) -> list[list[_Piece]]:
             stored = bytes([0, 0, 0, len(operands) + 5, token]) + operands
             (statement,) = statements.split(Line(0, stored), parser.dialect)
             piece = _Piece(statement, line, start, end if statement.leads_on else end - 1)
-        if units and units[-1][0].statement.token == keywords.IF:
+        if units and units[-1][0].statement.is_conditional:
             units[-1].append(piece)
         else:
             units.append([piece])
@@ -134,16 +134,19 @@ def _fill(block: _Block, dialect: Dialect) -> list[list[_Piece]]:
     room = LINE_ROOM
     for unit in block.units:
         size = _size(unit, dialect)
-        fits = size <= room
-        if unit[0].statement.token == keywords.REM and not (fits and unit is block.units[-1]):
+        first = unit[0].statement
+        # Turbo-BASIC XL fails on a block IF that ends a line of the greatest length.
+        opens_block = first.token == keywords.IF and not first.is_conditional
+        fits = size + opens_block <= room
+        is_remark = first.token == keywords.REM or is_divider(first.token, dialect)
+        if is_remark and not (fits and unit is block.units[-1]):
             continue
-        if lines[-1] and not fits:
+        if lines[-1] and (not fits or first.token in dialect.line_starters):
             lines.append([])
             room = LINE_ROOM
         lines[-1] += unit
-        room = (
-            0 if unit[0].statement.token in (keywords.IF, *dialect.text_statements) else room - size
-        )
+        ends_line = first.is_conditional or first.token in dialect.text_statements
+        room = 0 if ends_line else room - size
     return lines if lines[0] or block.number is not None else []
 
 

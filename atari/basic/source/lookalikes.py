@@ -26,15 +26,19 @@ def code_in_comments(rows: Sequence[Row], free_form: bool) -> Iterator[Diagnosti
     targets = {name.strip() for names in jumps for name in names.split(b",")}
     for row in rows:
         line = row.line
-        if _DIRECTIVE.match(line.code):
+        if row.comment_marker and _DIRECTIVE.match(line.code):
             cause = "skipped as a comment: there is no preprocessor, so this has no effect"
             yield line.warning(row.start, cause)
-        elif (label := _LABEL.fullmatch(line.code)) and label[1] in targets:
+        elif (label := _LABEL.fullmatch(line.code)) and _is_lost(row, label[1], targets):
             cause = f"{row.dialect.name} has no labels, so put a line number here"
             yield line.warning(row.start, f"skipped as a comment: {cause}")
         elif row.comment_marker == b"REM" or (free_form and not row.comment_marker):
             yield from _swallowed_by_rem(row)
             yield from _quoted_text(row)
+
+
+def _is_lost(row: Row, label: bytes, targets: set[bytes]) -> bool:
+    return bool(row.comment_marker) and label in targets and not row.dialect.line_starters
 
 
 def _swallowed_by_rem(row: Row) -> Iterator[Diagnostic]:

@@ -11,7 +11,8 @@ from atari.basic.dialects import Dialect, foreign_words, keywords
 from atari.basic.parse.parser import Parser, Span
 from atari.listing import SourceLine
 
-COMMENT = re.compile(rb" *([;'#.]|//)")
+_COMMENT = re.compile(rb" *([;'#.]|//)")
+_LABEL = re.compile(rb" *# *[A-Z_]\w* *(?:$|[:'])")
 _NUMBER = re.compile(rb" *(?:\+?(\d+))? *")
 _COMMANDS = {"RUN", "LIST", "NEW", "SAVE", "CSAVE", "LOAD", "ENTER", "CLR", "DOS", "BYE"}
 """What people type after a listing or before it."""
@@ -49,8 +50,8 @@ class Row:
     @cached_property
     def comment_marker(self) -> bytes:
         """What makes this line a comment, if it is one."""
-        if found := COMMENT.match(self.line.code):
-            return found[1]
+        if marker := comment_start(self.line, self.dialect):
+            return marker
         return b"REM" if self.number is None and self.is_remark else b""
 
     @property
@@ -121,6 +122,14 @@ class Row:
     def ends_in_text(self) -> bool:
         """Whether it ends inside a string, a remark or data, so that any text could follow."""
         return self.ends_in_rem_or_data or self.ends_in_string
+
+
+def comment_start(line: SourceLine, dialect: Dialect) -> bytes:
+    """The symbol that makes a whole line a comment, if any. ``#`` may start a label instead."""
+    found = _COMMENT.match(line.code)
+    if not found or (dialect.line_starters and _LABEL.match(line.code)):
+        return b""
+    return found[1]
 
 
 def _parse(line: SourceLine, start: int, dialect: Dialect) -> list[Span]:

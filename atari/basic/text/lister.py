@@ -1,16 +1,17 @@
-"""A program as revision C's LIST prints it, or spread out for reading."""
+"""A program as its dialect's LIST prints it, or spread out for reading."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import accumulate, pairwise, zip_longest
 
 from atari.atascii import EOL
-from atari.basic import numbers
+from atari.basic import blocks, numbers
 from atari.basic.dialects import REVISION_C, Dialect, keywords, tokens
 from atari.basic.program import Program
-from atari.basic.statements import Operand, Statement, split, with_colons
+from atari.basic.statements import LABEL_MARK, Operand, Statement, is_divider, split, with_colons
 
 _INDENT = b"  "
+_DIVIDER = b"-" * 30
 
 
 @cache
@@ -24,28 +25,31 @@ def _spellings(dialect: Dialect) -> tuple[dict[int, bytes], dict[int, bytes]]:
         token: f" {word} ".encode() if token in dialect.word_operators else word.encode()
         for token, word in dialect.operators.items()
     }
+    operators |= {token: word.encode() for token, word in dialect.listed_operators.items()}
     return statements, operators | dict.fromkeys(tokens.ARRAY_OPENERS, b"")
 
 
 def listed(program: Program) -> list[bytes]:
     """Each line in ATASCII, without its line end."""
     names, dialect = program.names, program.dialect
+    rows = [split(line, dialect) for line in program.lines]
     return [
-        b"%d %b" % (line.number, text(split(line, dialect), names, dialect))
-        for line in program.lines
+        b"%d %b%b" % (line.number, _INDENT * depth, text(row, names, dialect))
+        for line, row, depth in zip(program.lines, rows, blocks.depths(rows, dialect), strict=True)
     ]
 
 
 def expanded(program: Program) -> list[bytes]:
-    """One statement a line, with loops indented. An IF keeps all that it governs beside it."""
+    """One statement a line, with blocks indented. THEN keeps all that it governs beside it."""
     labels, rows = [], []
     for line in program.lines:
         for count, row in enumerate(_rows(split(line, program.dialect))):
             labels.append(b"" if count else b"%d" % line.number)
             rows.append(row)
     names, width = program.names, max(map(len, labels), default=0) + 1
+    depths = blocks.depths(rows, program.dialect) if program.dialect.blocks else _loop_depths(rows)
     lines = []
-    for label, depth, row in zip(labels, _depths(rows), rows, strict=True):
+    for label, depth, row in zip(labels, depths, rows, strict=True):
         code = text(row, names, program.dialect)
         if not (row[-1].token in program.dialect.text_statements and row[-1].text):
             code = code.rstrip(b" ")
@@ -55,13 +59,13 @@ def expanded(program: Program) -> list[bytes]:
 
 def _rows(statements: list[Statement]) -> Iterator[list[Statement]]:
     for at, statement in enumerate(statements):
-        if statement.token == keywords.IF:
+        if statement.is_conditional:
             yield statements[at:]
             return
         yield [statement]
 
 
-def _depths(rows: list[list[Statement]]) -> Iterator[int]:
+def _loop_depths(rows: list[list[Statement]]) -> Iterator[int]:
     """How many loops each row is in. BASIC pairs FOR and NEXT only as it runs, so a loop is taken
     to reach to its last NEXT.
     """
@@ -90,7 +94,7 @@ def caveats(program: Program) -> Iterator[str]:
             "the table of names is scrambled, as in a program that is protected from LIST:"
             f" invented {invented} of the {len(names)} names"
         )
-    previous = -1
+    previous, doubles_quotes = -1, program.dialect.doubles_quotes
     for line in program.lines:
         if line.number <= previous:
             yield f"line {line.number} is stored after line {previous}, and will not enter there"
@@ -103,9 +107,12 @@ def caveats(program: Program) -> Iterator[str]:
             yield f"line {line.number} has an ESC between two statements, which is shown as a colon"
         if statements[-1].token == keywords.ERROR:
             yield f"line {line.number} was stored with a syntax error"
-        elif b'"' in strings or EOL in strings + statements[-1].text:
+        elif (b'"' in strings and not doubles_quotes) or EOL in strings + statements[-1].text:
             yield f"line {line.number} has a quote or line end in its text, and will not enter"
-        elif any(
+        elif len(statements) > 1 and is_divider(statements[-1].token, program.dialect):
+            if statements[-1].text != _DIVIDER[2:]:
+                yield f"line {line.number} has text after its --, which LIST does not show"
+        elif program.dialect is REVISION_C and any(
             first.token in tokens.UNARY and second.token in tokens.UNARY
             for statement in statements
             for first, second in pairwise(statement.operands)
@@ -120,17 +127,30 @@ def text(
     words, operators = _spellings(dialect)
     parts: list[bytes] = []
     for statement in statements:
-        parts += words[statement.token], statement.text
-        parts += (_operand(operand, names, operators) for operand in statement.operands)
+        if is_divider(statement.token, dialect):
+            parts.append(_DIVIDER)
+        else:
+            parts += words[statement.token], statement.text
+        for operand in statement.operands:
+            parts.append(operators.get(operand.token) or _value(operand, names, dialect))
         parts.append(b"" if statement.leads_on else b":")
     return b"".join(parts[:-1])
 
 
-def _operand(operand: Operand, names: Sequence[str], operators: dict[int, bytes]) -> bytes:
+def _value(operand: Operand, names: Sequence[str], dialect: Dialect) -> bytes:
+    """A variable or a constant. An array's parenthesis, which has no text, comes here too."""
     if (index := operand.variable) is not None:
-        return names[index].encode()
+        return names[index].removesuffix(LABEL_MARK).encode()
+    if operand.token == tokens.HEXADECIMAL:
+        value = int(numbers.from_bcd(operand.value))
+        return b"$%02X" % value if value < 0x100 else b"$%04X" % value
     if operand.token == tokens.NUMBER:
         return numbers.listed(operand.value).encode()
     if operand.token == tokens.STRING:
-        return b'"%b"' % operand.value
-    return operators[operand.token]
+        return quoted(operand.value, dialect)
+    return b""
+
+
+def quoted(text: bytes, dialect: Dialect) -> bytes:
+    """A string constant that holds `text`."""
+    return b'"%b"' % (text.replace(b'"', b'""') if dialect.doubles_quotes else text)

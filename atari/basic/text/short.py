@@ -7,8 +7,11 @@ from functools import cache, lru_cache
 from atari.atascii import INVERSE
 from atari.basic import numbers
 from atari.basic.dialects import REVISION_C, Dialect, keywords, tokens
+from atari.basic.parse.parser import Parser
 from atari.basic.program import Program
-from atari.basic.statements import Statement, split
+from atari.basic.statements import LABEL_MARK, Operand, Statement, split
+from atari.basic.text.lister import quoted
+from atari.listing import SourceLine
 
 _CONTINUES_A_NUMBER = re.compile(rb"\.|E\d")
 _INVERSE_PARENTHESIS = bytes([ord("(") | INVERSE])
@@ -55,39 +58,65 @@ def _statement(statement: Statement, names: Sequence[str], dialect: Dialect) -> 
     if statement.token == keywords.ERROR:
         return statement.text
     parts, after_name = [statement.text], False
-    for token, value in statement.operands:
+    previous = Operand(tokens.COLON)
+    for operand in statement.operands:
+        token, value = operand
         if token >= tokens.VARIABLE:
-            part = names[token - tokens.VARIABLE].encode()
+            part = names[token - tokens.VARIABLE].removesuffix(LABEL_MARK).encode()
+        elif token == tokens.HEXADECIMAL:
+            part = b"$%X" % int(numbers.from_bcd(value))
         elif token == tokens.NUMBER:
             part = _constant(value)
         elif token == tokens.STRING:
-            part = b'"%b"' % value
+            part = quoted(value, dialect)
         elif after_name and token in dialect.word_operators:  # the name would swallow it
             part = b" " + dialect.operators[token].encode()
         elif token in tokens.ARRAY_OPENERS:
             # An array's name has its parenthesis. After a plain name, only an inverse one does not
-            # become part of the name.
-            part = _INVERSE_PARENTHESIS if after_name else b""
+            # become part of the name, or where that is mended, one behind a space.
+            apart = b" (" if dialect.mends_case else _INVERSE_PARENTHESIS
+            part = apart if after_name else b""
         else:
             part = dialect.operators[token].encode()
+        if _would_join(previous, parts[-1], part):
+            part = b" " + part
         parts.append(part)
+        previous = operand
         after_name = token >= tokens.VARIABLE and not part.endswith((b"$", b"("))
     operands = b"".join(parts)
     if statement.token != keywords.IMPLIED_LET:
-        return _abbreviation(statement.token, dialect) + operands
+        return _keyword(statement.token, operands, dialect) + operands
     if operands.decode("latin-1").startswith(dialect.all_keywords()):
         return _abbreviation(keywords.LET, dialect) + operands
     return operands
 
 
+def _keyword(token: int, operands: bytes, dialect: Dialect) -> bytes:
+    """The shortest spelling of a keyword that `operands` do not turn into another."""
+    word = _abbreviation(token, dialect)
+    if word.endswith(b".") or not dialect.longer_keywords:
+        return word
+    return word if _read_keyword(word + operands, dialect) == (token, len(word)) else word + b" "
+
+
+def _read_keyword(text: bytes, dialect: Dialect) -> tuple[int, int]:
+    return Parser(SourceLine("", 0, text, text, "", ()), {}, dialect).keyword(0)
+
+
+def _would_join(previous: Operand, before: bytes, part: bytes) -> bool:
+    """Whether `part` would be read as more digits of a hexadecimal constant."""
+    is_open = previous.token == tokens.HEXADECIMAL and len(before.strip(b" $")) < 4
+    return is_open and part[:1] in (b"A", b"D", b"E")
+
+
 @cache
 def _abbreviation(token: int, dialect: Dialect) -> bytes:
     """The shortest spelling of a keyword. An abbreviation stands for the first that it starts."""
-    word, words = dialect.keyword(token), dialect.all_keywords()
-    earlier_words = words[: words.index(word)]
+    word = dialect.keyword(token)
     for length in range(len(word) - 1):
-        if not any(earlier.startswith(word[:length]) for earlier in earlier_words):
-            return word[:length].encode() + b"."
+        text = word[:length].encode() + b"."
+        if _read_keyword(text, dialect) == (token, len(text)):
+            return text
     return word.encode()
 
 

@@ -181,7 +181,6 @@ def test_what_has_no_single_reading_is_refused_at_its_place(source, place, cause
 @pytest.mark.parametrize(
     ("source", "dialect"),
     [
-        ("10 REPEAT:A=A MOD 2:UNTIL A", "Turbo-BASIC XL ("),
         ("10 WHILE A\n20 ENDWHILE", "BASIC XL/XE ("),
         ("10 PMGRAPHICS 1", "Altirra BASIC ("),
         ("x=1\nif x\n  inc x\nelif y\nendif", "FastBasic ("),
@@ -194,7 +193,9 @@ def test_another_dialect_is_named_once(source, dialect):
 def test_fastbasic_is_named_with_the_command_that_compiles_it():
     with pytest.raises(ListingError, match=r"like FastBasic \(.*`fastbasic 'my game.bas'`"):
         tokenize("n=1:x=2\nw.n<3:n=n+1:we.\nms.$600,8,0\n", "my game.bas")
-    assert "fastbasic" not in errors("10 REPEAT:A=A MOD 2:UNTIL A")[0].message
+    with pytest.raises(ListingError, match=r"like Turbo-BASIC XL \(REPEAT") as caught:
+        tokenize("10 REPEAT:A=A MOD 2:UNTIL A", dialect="atari")
+    assert "fastbasic" not in str(caught.value)
 
 
 def test_a_typing_error_is_no_dialect():

@@ -1,0 +1,73 @@
+"""The tokens that Turbo-BASIC XL adds to those of `keywords` and `tokens`."""
+
+# Statements
+DPOKE = 0x38
+MOVE = 0x39
+MOVE_DOWN = 0x3A  # -MOVE
+FOR_MODE = 0x3B  # *F: whether FOR tests its limit before the first turn
+REPEAT = 0x3C
+UNTIL = 0x3D
+WHILE = 0x3E
+WEND = 0x3F
+ELSE = 0x40
+ENDIF = 0x41
+BPUT = 0x42
+BGET = 0x43
+FILLTO = 0x44
+DO = 0x45
+LOOP = 0x46
+EXIT = 0x47
+DIR = 0x48
+LOCK = 0x49
+UNLOCK = 0x4A
+RENAME = 0x4B
+DELETE = 0x4C
+PAUSE = 0x4D
+SET_TIME = 0x4E  # TIME$=
+PROC = 0x4F
+EXEC = 0x50
+ENDPROC = 0x51
+FCOLOR = 0x52
+LIST_MODE = 0x53  # *L: whether LIST indents
+DIVIDER = 0x54  # --
+RENUM = 0x55
+DEL = 0x56
+DUMP = 0x57
+TRACE = 0x58
+TEXT = 0x59
+BLOAD = 0x5A
+BRUN = 0x5B
+GO_LABEL = 0x5C  # GO#
+LABEL = 0x5D  # #
+BREAK_MODE = 0x5E  # *B: whether TRAP catches BREAK
+PAINT = 0x5F
+CLS = 0x60
+DSOUND = 0x61
+CIRCLE = 0x62
+PUT_NUMBER = 0x63  # %PUT
+GET_NUMBER = 0x64  # %GET
+
+# Operands
+DPEEK = 0x55
+BIT_AND = 0x56
+BIT_OR = 0x57
+INSTR = 0x58
+INKEY = 0x59
+EXOR = 0x5A
+HEX = 0x5B
+DEC = 0x5C
+DIV = 0x5D
+FRAC = 0x5E
+TIME_TEXT = 0x5F  # TIME$
+TIME = 0x60
+MOD = 0x61
+ON_EXEC = 0x62
+BARE_RND = 0x63  # RND with no parentheses
+RAND = 0x64
+TRUNC = 0x65
+SMALL_CONSTANTS = range(0x66, 0x6A)
+"""``%0`` to ``%3``, which take one byte where a number takes seven."""
+ON_GO_LABEL = 0x6A
+UINSTR = 0x6B
+ERR = 0x6C
+ERL = 0x6D
