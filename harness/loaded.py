@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 
 from atari import FormatError
-from atari.basic import Program, Tokenized
+from atari.basic import Dialect, Program, Tokenized
 from atari.disk import Disk, boot_disk, containers, dos_name, turbo_disk
 from atari.disk.boot import SYSTEM_FILE
 from atari.disk.executable_disk import executable_disk
@@ -38,6 +38,8 @@ class Loaded:
     """The program, if it is an XEX. Then nothing is `saved`."""
     turbo: Path | None = None
     """The file of Turbo-BASIC XL that it is to run under, whatever its dialect."""
+    dialect: Dialect | None = None
+    """The language that it was read in, if that is known."""
 
     def under(self, turbo: Path | None) -> "Loaded":
         """The same program, to be run under this Turbo-BASIC XL if one is given."""
@@ -73,8 +75,7 @@ class Loaded:
         raise turbo_file.missing(self.name)
 
     def _is_turbo_dialect(self) -> bool:
-        program = self.listing.program if self.listing else self.program
-        return getattr(program.dialect, "key", "") == "turbo"
+        return (self.dialect or self.program.dialect).key == "turbo"
 
     @property
     def needs_new_disk(self) -> bool:
@@ -84,7 +85,7 @@ class Loaded:
     @property
     def program(self) -> Program:
         """Raises `FormatError` for a disk whose program is not known."""
-        return Program.from_bytes(self._tokens(), self.name)
+        return Program.from_bytes(self._tokens(), self.name, dialect=self.dialect)
 
     def refuse_executable(self) -> None:
         """Raise `FormatError` if it is an XEX."""

@@ -11,7 +11,7 @@ from os import PathLike, fspath
 from pathlib import Path
 
 from atari import FormatError, executable
-from atari.basic import Program, is_tokenized, tokenize
+from atari.basic import REVISION_C, Program, dialects, is_tokenized, tokenize
 from atari.disk import autorun_name, containers, is_disk, turbo_disk
 from atari.disk.executable_disk import program_on, runs_executable
 from atari.disk.image import for_emulator
@@ -51,10 +51,12 @@ def load_bundled(name: str) -> Loaded:
     return Loaded(name, name, listing.program.to_bytes(), listing=listing)
 
 
-def load(spec: str | PathLike[str], notify: Notify, form: str | None = None) -> Loaded:
+def load(
+    spec: str | PathLike[str], notify: Notify, form: str | None = None, dialect: str | None = None
+) -> Loaded:
     """Load a file, a bundled game by its name, or ``DISK:NAME``, tried in that order.
 
-    The content tells what kind of file it is; `form` settles a doubt about a listing. Warnings go
+    The content tells what kind of file it is; `form` and `dialect` settle a doubt. Warnings go
     to `notify`. Raises `OSError` if there is no such program, and `FormatError` if it is damaged.
     """
     name = fspath(spec)
@@ -66,11 +68,12 @@ def load(spec: str | PathLike[str], notify: Notify, form: str | None = None) -> 
         if disk and Path(disk).is_file():
             image = read(Path(disk))
             data = open_disk(image, disk).read(member)
-            return replace(from_bytes(data, name, Path(member).stem, notify, form), origin=image)
+            loaded = from_bytes(data, name, Path(member).stem, notify, form, dialect)
+            return replace(loaded, origin=image)
         if not path.is_dir():
             games = ", ".join(bundled())
             raise OSError(errno.ENOENT, f"no such file, and not a bundled game ({games})", name)
-    return from_bytes(read(path), name, path.stem, notify, form)
+    return from_bytes(read(path), name, path.stem, notify, form, dialect)
 
 
 def is_path(text: str) -> bool:
@@ -84,28 +87,46 @@ def is_listing(text: str) -> bool:
     return bool(_LISTING.match(text)) and not is_path(text)
 
 
-def from_text(text: str, notify: Notify) -> Loaded:
+def from_text(text: str, notify: Notify, dialect: str | None = None) -> Loaded:
     """Load a listing from Python source, where it may be indented."""
-    return from_bytes(textwrap.dedent(text).encode(), "<source>", "program", notify)
+    return from_bytes(textwrap.dedent(text).encode(), "<source>", "program", notify, None, dialect)
 
 
 def from_bytes(
-    data: bytes, name: str, stem: str, notify: Notify, form: str | None = None
+    data: bytes,
+    name: str,
+    stem: str,
+    notify: Notify,
+    form: str | None = None,
+    dialect: str | None = None,
 ) -> Loaded:
     """Load the content of a file: an XEX, a disk, a tokenized program, or else a listing."""
     if executable.is_executable(data):
         return _from_executable(data, name, stem, notify)
     if is_disk(data) or _is_unusual_xfd(data, name):
-        return _from_disk(data, name, stem, notify)
+        loaded = _from_disk(data, name, stem, notify)
+        return replace(loaded, dialect=dialects.named(dialect)) if dialect else loaded
     if is_tokenized(data):
-        Program.from_bytes(data, name)  # raises if it is damaged
-        return Loaded(name, stem, data)
+        return _from_saved(data, name, stem, notify, dialect)
     if name.lower().endswith(".xex") and b"\0" in data:  # or it would be read as a listing
         return _from_executable(data, name, stem, notify)
-    tokenized = tokenize(data, name, form)
+    tokenized = tokenize(data, name, form, dialect=dialect)
     for warning in tokenized.warnings:
         notify(str(warning))
-    return Loaded(name, stem, tokenized.program.to_bytes(), listing=tokenized)
+    program = tokenized.program
+    return Loaded(name, stem, program.to_bytes(), listing=tokenized, dialect=program.dialect)
+
+
+def _from_saved(data: bytes, name: str, stem: str, notify: Notify, dialect: str | None) -> Loaded:
+    from atari.basic.parse.validation import foreign_dialects
+
+    program = Program.from_bytes(data, name, dialect=dialect)  # raises if it is damaged
+    if not dialect and program.dialect is not REVISION_C:
+        _, fitting = foreign_dialects(program.lines, REVISION_C)
+        if others := [other for other in fitting if other != program.dialect.name]:
+            doubt = f"its tokens also fit {' and '.join(others)}"
+            notify(f"{name}: warning: read as {program.dialect.name}, but {doubt}")
+    return Loaded(name, stem, data, dialect=program.dialect)
 
 
 def _from_executable(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:

@@ -13,7 +13,7 @@ from atari.basic.dialects import REVISION_C, Dialect, foreign_words, keywords, t
 from atari.basic.dialects.turbo import TURBO
 from atari.basic.program import Program
 from atari.basic.statements import Statement, split
-from atari.basic.tokenizer import Tokenized
+from atari.basic.tokenized import Tokenized
 from atari.listing import Diagnostic, ListingError, SourceLine
 
 

@@ -7,16 +7,20 @@ and last the command that was typed to save it.
 import struct
 from dataclasses import dataclass, field
 from itertools import count
-from typing import Self, cast
+from typing import Self
 
 from atari.atascii import EOL
 from atari.basic.dialects import REVISION_C, Dialect, keywords, named
 from atari.basic.dialects.tokens import END_OF_LINE
 from atari.basic.statements import (
+    ARRAY_TYPE,
     LABEL_MARK,
+    LABEL_TYPE,
     LINE_HEADER_SIZE,
     MAX_LINE_NUMBER,
     MAX_LINE_SIZE,
+    NUMBER_TYPE,
+    STRING_TYPE,
     Line,
     Statement,
     join,
@@ -27,7 +31,6 @@ _HEADER = struct.Struct("<7H")
 _ORIGIN = 0x100
 """The header's pointers count from a buffer of this size, which is not saved."""
 _VALUE_SIZE = 8
-_NUMERIC, _ARRAY, _STRING, _LABEL = 0x00, 0x40, 0x80, 0xC0
 _LAST_CHARACTER = 0x80
 """The bit that marks the end of each name in the table."""
 _LINE_ENDS = END_OF_LINE, EOL
@@ -35,9 +38,9 @@ _LINE_ENDS = END_OF_LINE, EOL
 _DIRECT_END = join(MAX_LINE_NUMBER + 1, [Statement(keywords.END)]).tokens
 """END as line 32768. BASIC needs a line of that number to find the end of the program."""
 
-SUFFIXES = {_NUMERIC: "", _STRING: "$", _ARRAY: "("}
+SUFFIXES = {NUMBER_TYPE: "", STRING_TYPE: "$", ARRAY_TYPE: "("}
 """What the name of a variable ends in, by its type byte."""
-_KINDS = {b"$": _STRING, b"(": _ARRAY, LABEL_MARK.encode(): _LABEL}
+_KINDS = {b"$": STRING_TYPE, b"(": ARRAY_TYPE, LABEL_MARK.encode(): LABEL_TYPE}
 MAX_SIZE = 0xFFFF - _ORIGIN
 """The most that the header can describe."""
 MAX_FILE_SIZE = 128 * 1024
@@ -64,7 +67,7 @@ class Program:
         """A program of `lines`, whose variables have these `names`: ``A``, ``A$`` or ``A(``."""
         stored = (name.removesuffix(LABEL_MARK.encode()) for name in names)
         table = b"".join(name[:-1] + bytes([name[-1] | _LAST_CHARACTER]) for name in stored)
-        types = bytes(_KINDS.get(name[-1:], _NUMERIC) for name in names)
+        types = bytes(_KINDS.get(name[-1:], NUMBER_TYPE) for name in names)
         return cls(table, types, tuple(lines), dialect=dialect)
 
     @classmethod
@@ -76,7 +79,7 @@ class Program:
         Without `dialect`, it is Atari BASIC if it can be, and else Turbo-BASIC XL. Raises
         `FormatError` if it is damaged, or is in another dialect.
         """
-        from atari.basic.parse.validation import validated  # a listing need not load it
+        from atari.basic.parse.validation import dialect_of  # a listing need not load it
 
         if len(data) > MAX_FILE_SIZE:
             limit = f"{MAX_FILE_SIZE >> 10} KiB"
@@ -92,19 +95,20 @@ class Program:
             raise FormatError(f"{name}: cut short: it has {len(data)} of the program's {end} bytes")
         if (lines - values) % _VALUE_SIZE:
             raise FormatError(f"{name}: byte {values}: the table of variables is damaged")
-        types = bytes(kind & (_ARRAY | _STRING) for kind in data[values:lines:_VALUE_SIZE])
+        types = bytes(kind & (ARRAY_TYPE | STRING_TYPE) for kind in data[values:lines:_VALUE_SIZE])
         stored_lines = _read_lines(data[:end], lines, current, name)
-        program = cls(data[names:names_end], types, stored_lines)
-        return cast(Self, validated(program, named(dialect) if dialect else None, name))
+        found = dialect_of(stored_lines, types, named(dialect) if dialect else None, name)
+        return cls(data[names:names_end], types, stored_lines, dialect=found)
 
     @property
     def names(self) -> tuple[str, ...]:
         """The variables in the order of their tokens, spelled ``A``, ``A$`` and ``A(``.
 
-        A label or a procedure is spelled ``A#``. Where the table has no usable name, one is invented from the variable's place: ``V7$``.
+        A label or a procedure is spelled ``A#``. Where the table has no usable name, one is
+        invented from the variable's place: ``V7$``.
         """
         stored = self.stored_names
-        suffixes = SUFFIXES | ({_LABEL: LABEL_MARK} if self.dialect.line_starters else {})
+        suffixes = SUFFIXES | ({LABEL_TYPE: LABEL_MARK} if self.dialect.has_labels else {})
         taken: set[str] = set()
         names = []
         for index, kind in enumerate(self.types):

@@ -27,6 +27,8 @@ MAX_LINE_SIZE = 255
 LINE_HEADER_SIZE = 3
 LINE_ROOM = MAX_LINE_SIZE - LINE_HEADER_SIZE
 """The bytes that a line has for its statements."""
+NUMBER_TYPE, ARRAY_TYPE, STRING_TYPE, LABEL_TYPE = 0x00, 0x40, 0x80, 0xC0
+"""The type byte of each kind of variable."""
 LABEL_MARK = "#"
 """What the name of a label or a procedure ends in here, to tell it from a number of that name."""
 

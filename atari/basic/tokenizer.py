@@ -6,8 +6,7 @@ Unlike the machine, this goes on after an error, so that one run reports them al
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 
 from atari import listing
 from atari.basic.dialects import REVISION_C, Dialect, named
@@ -15,6 +14,7 @@ from atari.basic.parse.line import parse_line
 from atari.basic.parse.parser import Parser, Refused
 from atari.basic.program import MAX_SIZE, Program
 from atari.basic.statements import Line
+from atari.basic.tokenized import Tokenized as Tokenized
 from atari.listing import Diagnostic, ListingError, SourceLine
 
 MAX_ERRORS = 1000
@@ -25,25 +25,6 @@ _REPEATS = 5
 _STILL_RUNS = "it runs, but cannot be typed in or ENTERed"
 _NUMBERED = re.compile(rb" *(\d{1,9})")
 _SURELY_CODE = re.compile(rb" *\d+ *(?:\?|REM|[A-Z]+(?:[.=$(]|$| ?[\d#\"]| [A-Z]\w*[=$(]))")
-
-
-@dataclass(frozen=True)
-class Tokenized:
-    """What `tokenize` gives. It unpacks as ``program, warnings``, and compares by those two."""
-
-    program: Program
-    """What SAVE would write after the listing was entered."""
-    warnings: tuple[Diagnostic, ...]
-    """What was mended, skipped or doubtful, in the file's order."""
-    sources: Mapping[int, SourceLine] = field(default_factory=dict, compare=False, repr=False)
-    """Where each line of the program stands in the file, by its number."""
-    starts: Mapping[int, tuple[int, ...]] = field(default_factory=dict, compare=False, repr=False)
-    """The offset of each statement in that `SourceLine`, by the line's number."""
-    free_form: bool = field(default=False, compare=False)
-    """Whether the file was read as free-form source, and its line numbers were made up."""
-
-    def __iter__(self) -> Iterator[Program | tuple[Diagnostic, ...]]:
-        return iter((self.program, self.warnings))
 
 
 def tokenize(

@@ -11,6 +11,7 @@ from atari import Screen
 from atari.compare import framed
 from atari.disk import dos_name
 from harness import files, programs
+from harness.cli import options
 from harness.cli.output import visible
 from pyatari import published
 
@@ -45,12 +46,12 @@ def load(spec: str, form: str | None) -> programs.Loaded:
         listing = published.restore(data, spec)
         notify(f"{spec}: this is the published video poker's README; restored its ten lines")
         return programs.from_bytes(listing, spec, "poker", notify)
-    return programs.load(spec, notify, form)
+    return programs.load(spec, notify, form, options.dialect())
 
 
-def require_basic(program: programs.Loaded, options: Mapping[str, object]) -> None:
-    """Raise a usage error if `program` is an XEX, and one of these options is given."""
-    for option, value in options.items():
+def require_basic(program: programs.Loaded, given: Mapping[str, object]) -> None:
+    """Raise a usage error if `program` is an XEX, and one of the options in `given` is set."""
+    for option, value in given.items():
         if program.executable and value is not None and value is not False:
             raise click.UsageError(
                 f"{option} needs BASIC, and {program.name} is an executable (XEX)"

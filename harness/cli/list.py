@@ -28,7 +28,7 @@ def command(
     output: Path | None,
     form: str | None,
 ) -> None:
-    """Print PROGRAM as Atari BASIC's LIST would."""
+    """Print PROGRAM as its BASIC's LIST would."""
     if [typed, shorten, expand].count(True) > 1:
         raise click.UsageError("give only one of --as-typed, --short and --expand")
     common.protect_inputs(output, program)
@@ -52,7 +52,7 @@ def command(
     for caveat in lister.caveats(tokens):
         common.notify(f"{program}: warning: {caveat}")
 
-    data = to_file(lines, notation)
+    data = to_file(lines, notation, tokens.dialect)
     if output:
         files.write(output, data)
     else:

@@ -134,7 +134,10 @@ def command(
     COMMAND runs once for each change, in a copy of this folder, and notices it by failing.
     PROGRAM itself is never written to. The exit status is 1 if a change goes unnoticed.
     """
-    target, excuses = Target(program, common.notify, form), _read_excuses(excused)
+    target, excuses = (
+        Target(program, common.notify, form, options.dialect()),
+        _read_excuses(excused),
+    )
     every = list(mutants(target.program))
     chosen = [each for each in every if not lines or any(each.line in span for span in lines)]
     if not chosen:

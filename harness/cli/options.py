@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from atari import keys
+from atari.basic import dialects
 from atari.basic.contest import CATEGORIES
 from atari.listing import FORMS, NOTATIONS
 
@@ -15,7 +16,9 @@ Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 PATH = click.Path(path_type=Path)
 FILE = click.Path(dir_okay=False, path_type=Path)
 
-form = click.option(
+_DIALECT = "pyatari.dialect"
+
+_form = click.option(
     "--from",
     "form",
     type=click.Choice(FORMS, case_sensitive=False),
@@ -29,6 +32,13 @@ turbo = click.option(
     help="Run under this Turbo-BASIC XL: the executable, or a disk that holds it. For programs"
     " of that dialect, $PYATARI_TURBO will do.",
 )
+_dialect = click.option(
+    "--dialect",
+    type=click.Choice(dialects.KEYS, case_sensitive=False),
+    expose_value=False,
+    callback=lambda context, _, key: context.meta.update({_DIALECT: key}),
+    help="Atari BASIC or Turbo-BASIC XL, where the content leaves a doubt.",
+)
 notation = click.option(
     "--notation",
     type=click.Choice(NOTATIONS, case_sensitive=False),
@@ -36,6 +46,17 @@ notation = click.option(
     show_default=True,
     help="How to write the Atari's characters.",
 )
+
+
+def form(command: Callable[..., Any]) -> Callable[..., Any]:
+    """``--from``, which the command gets as `form`, and ``--dialect``, which `dialect` gives."""
+    return _form(_dialect(command))
+
+
+def dialect() -> str | None:
+    """What ``--dialect`` says in the command that is running."""
+    context = click.get_current_context(silent=True)
+    return context.meta.get(_DIALECT) if context else None
 
 
 def category(help: str) -> Decorator:

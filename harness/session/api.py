@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from atari import Screen, atascii, keys
+from atari.basic import dialects
 from atari.disk import Disk
 from atari.errors import ArgumentError
 from atari.memory_map import CHIP_PAGES, PCOLR0
@@ -89,6 +90,7 @@ class Atari:
         printer: whether one is attached. Without it, P: fails with error 138.
         turbo: your Turbo-BASIC XL, or a disk that holds it, to run every BASIC program under.
             Without it, only programs of that dialect are, and PYATARI_TURBO names the file.
+        dialect: ``"atari"`` or ``"turbo"``, for programs whose content leaves a doubt.
 
     Any method that runs the machine can raise a `ProgramError`: a `BasicError`, a `Hang` or a
     `Crash`. Any that needs it raises `EmulatorError` if atari800 or a ROM is missing or fails. A
@@ -109,6 +111,7 @@ class Atari:
         rnd: int | None = None,
         printer: bool = True,
         turbo: str | PathLike[str] | None = None,
+        dialect: str | None = None,
     ) -> None:
         os_path, basic_path = (Path(rom) if rom else None for rom in (os_rom, basic_rom))
         setup = Setup(
@@ -117,6 +120,7 @@ class Atari:
         setup = replace(setup, turbo=Path(turbo) if turbo else None)
         self.engine = Engine(rom_folder.complete(setup, roms), seed, limit)
         """The machine and its driver, for the rest of the harness. It may change in any release."""
+        self._dialect = dialects.named(dialect).key if dialect else None
         self._log: list[str] = []
         self._vars: Variables | None = None
 
@@ -168,14 +172,14 @@ class Atari:
         `program` may also be the bytes of such a file, as `disk` gives them. `files` go on the disk
         too: a list of paths, or a dict such as ``{"SCORES": b"100"}``.
         """
-        loaded = _load(program, self.engine.setup)
+        loaded = _load(program, self.engine.setup, self._dialect)
         self._switch_on(loaded.disk_to_run(contents(files)), loaded)
         if wait:
             self.wait()
 
     def load(self, program: Source, *, files: Files = ()) -> None:
         """Switch on and LOAD `program`, as `run` takes it, for `call` and direct commands."""
-        loaded = _load(program, self.engine.setup)
+        loaded = _load(program, self.engine.setup, self._dialect)
         name = loaded.name_to_load
         if name in (further := contents(files)):
             raise ArgumentError(f"files: {name} is the name of the program itself")
@@ -590,21 +594,23 @@ def _require_address(address: int) -> None:
         raise ArgumentError(f"the Atari has no address {address}")
 
 
-def _load(program: Source, setup: Setup) -> programs.Loaded:
+def _load(program: Source, setup: Setup, dialect: str | None) -> programs.Loaded:
     if isinstance(program, programs.Loaded):  # whoever loaded it has shown the warnings
         return turbo_machine.matched(program, setup, lambda _: None)
-    return turbo_machine.matched(_read(program), setup, partial(warnings.warn, stacklevel=4))
+    return turbo_machine.matched(
+        _read(program, dialect), setup, partial(warnings.warn, stacklevel=4)
+    )
 
 
-def _read(program: str | PathLike[str] | bytes) -> programs.Loaded:
+def _read(program: str | PathLike[str] | bytes, dialect: str | None) -> programs.Loaded:
     def notify(text: str) -> None:
         warnings.warn(text, stacklevel=7)
 
     if isinstance(program, bytes | bytearray):
-        return programs.from_bytes(bytes(program), "<bytes>", "program", notify)
+        return programs.from_bytes(bytes(program), "<bytes>", "program", notify, None, dialect)
     if isinstance(program, str) and programs.is_listing(program):
-        return programs.from_text(program, notify)
-    return programs.load(program, notify)
+        return programs.from_text(program, notify, dialect)
+    return programs.load(program, notify, None, dialect)
 
 
 def atari_with(setup: Setup, seed: int | None) -> Atari:

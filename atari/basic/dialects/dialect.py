@@ -74,6 +74,11 @@ class Dialect(NamedTuple):
     listed_operators: Mapping[int, str] = {}
     """The operators that LIST spaces in a way of their own."""
 
+    @property
+    def has_labels(self) -> bool:
+        """Whether a place in the program can have a name."""
+        return bool(self.line_starters)
+
     def keyword(self, token: int) -> str:
         """A statement's keyword in full, or "" if it has none. An assignment's is always LET."""
         if token == keywords.IMPLIED_LET:

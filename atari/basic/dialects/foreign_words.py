@@ -68,7 +68,7 @@ def recognise(refused: Iterable[SourceLine], numbered: bool, tried: Dialect) -> 
     }
     signs: dict[tuple[str, str], SourceLine] = {}
     for line in refused:
-        code = LITERAL.sub('""', line.code.decode("latin-1"))
+        code = LITERAL.sub('""', line.code.upper().decode("latin-1"))
         starts = _FIRST_WORD.findall(code)
         for dialect, words in known.items():
             found = [word for word in starts if word in words]

@@ -239,7 +239,9 @@ class Parser:
         if kind == STRING:
             return self._string(at, out)
         if kind == SHADOWED_WORD:
-            if not self.plain.startswith(item.word, at) or self.plain.startswith(item.word + b"$", at):
+            if not self.plain.startswith(item.word, at) or self.plain.startswith(
+                item.word + b"$", at
+            ):
                 return None
             out.append(item.token)
             return at + len(item.word)

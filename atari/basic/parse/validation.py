@@ -4,14 +4,21 @@ There is no second grammar for tokens. Each statement is written out with a samp
 constant and variable, and must come back from the parser as the same tokens.
 """
 
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import lru_cache
 
 from atari.basic import numbers
 from atari.basic.dialects import REVISION_C, Dialect, foreign_tokens, keywords, named, tokens
 from atari.basic.parse.parser import Parser
-from atari.basic.program import Program
-from atari.basic.statements import LABEL_MARK, Line, Statement, join, split, with_colons
+from atari.basic.statements import (
+    LABEL_TYPE,
+    STRING_TYPE,
+    Line,
+    Statement,
+    join,
+    split,
+    with_colons,
+)
 from atari.errors import FormatError
 from atari.listing import SourceLine
 
@@ -28,39 +35,40 @@ _SAMPLES = {
 _SAMPLE_NAMES = {b"V": 0, b"V(": 0, b"V$": 1, b"V#": 2}
 
 
-def validated(program: Program, dialect: Dialect | None, file: str) -> Program:
-    """The program in `dialect`, or without one in the first dialect that can have stored it.
+def dialect_of(lines: Sequence[Line], types: bytes, dialect: Dialect | None, file: str) -> Dialect:
+    """`dialect`, or without one the first that can have stored these lines.
 
-    Raises `FormatError` for another dialect, or for a line that BASIC cannot have stored.
+    `types` has each variable's type byte. Raises `FormatError` for another dialect, or for a line
+    that BASIC cannot have stored.
     """
-    program = replace(program, dialect=dialect or REVISION_C)
-    cause = _first_fault(program)
+    tried = dialect or REVISION_C
+    cause = _first_fault(lines, types, tried)
     if cause is None:
-        return program
-    first_foreign, candidates = foreign_dialects(program)
+        return tried
+    first_foreign, candidates = foreign_dialects(lines, tried)
     if dialect is None:
-        turbo = replace(program, dialect=named("turbo"))
-        cause_in_turbo = _first_fault(turbo)
+        turbo = named("turbo")
+        cause_in_turbo = _first_fault(lines, types, turbo)
         if cause_in_turbo is None:
             return turbo
-        if candidates == [turbo.dialect.name]:
+        if candidates == [turbo.name]:
             raise FormatError(f"{file}: {cause_in_turbo}")
-        candidates = [name for name in candidates if name != turbo.dialect.name]
+        candidates = [name for name in candidates if name != turbo.name]
     if candidates:
         raise FormatError(
             f"{file}: this is {' or '.join(candidates)}:"
-            f" line {first_foreign} uses a word that {program.dialect.name} does not have"
+            f" line {first_foreign} uses a word that {tried.name} does not have"
         )
     raise FormatError(f"{file}: {cause}")
 
 
-def foreign_dialects(program: Program) -> tuple[int | None, list[str]]:
-    """The first line with a token that its dialect lacks, and the BASICs that have them all."""
+def foreign_dialects(lines: Sequence[Line], dialect: Dialect) -> tuple[int | None, list[str]]:
+    """The first line with a token that `dialect` lacks, and the BASICs that have them all."""
     foreign = [
         (line.number, statement)
-        for line in program.lines
-        for statement in split(line, program.dialect)
-        if _is_foreign(statement, program.dialect)
+        for line in lines
+        for statement in split(line, dialect)
+        if _is_foreign(statement, dialect)
     ]
     if not foreign:
         return None, []
@@ -68,11 +76,13 @@ def foreign_dialects(program: Program) -> tuple[int | None, list[str]]:
     return foreign[0][0], foreign_tokens.recognise(token_lists)
 
 
-def _first_fault(program: Program) -> str | None:
-    by_suffix = {"$": _STRING_NAME, LABEL_MARK: _LABEL_NAME}
-    kinds = [by_suffix.get(name[-1], _NUMERIC_NAME) for name in program.names]
-    for line in program.lines:
-        if cause := _fault(line, split(line, program.dialect), kinds, program.dialect):
+def _first_fault(lines: Sequence[Line], types: bytes, dialect: Dialect) -> str | None:
+    by_type = {STRING_TYPE: _STRING_NAME} | (
+        {LABEL_TYPE: _LABEL_NAME} if dialect.has_labels else {}
+    )
+    kinds = [by_type.get(kind, _NUMERIC_NAME) for kind in types]
+    for line in lines:
+        if cause := _fault(line, split(line, dialect), kinds, dialect):
             return f"line {line.number} {cause}"
     return None
 
@@ -112,7 +122,9 @@ def _fault(
                 shape.append(token)
         ends_in_then = statement.leads_on and statement is statements[-1]
         if ends_in_then or not _is_grammatical(statement.token, bytes(shape), dialect):
-            *others, last = (each.name for each in foreign_tokens.KNOWN if each.name != dialect.name)
+            *others, last = (
+                each.name for each in foreign_tokens.KNOWN if each.name != dialect.name
+            )
             return (
                 f"has a form of {dialect.keyword(statement.token)} that {dialect.name}"
                 f" lacks: the file is damaged, or is {', '.join(others)} or {last}"

@@ -38,7 +38,7 @@ def code_in_comments(rows: Sequence[Row], free_form: bool) -> Iterator[Diagnosti
 
 
 def _is_lost(row: Row, label: bytes, targets: set[bytes]) -> bool:
-    return bool(row.comment_marker) and label in targets and not row.dialect.line_starters
+    return bool(row.comment_marker) and label in targets and not row.dialect.has_labels
 
 
 def _swallowed_by_rem(row: Row) -> Iterator[Diagnostic]:

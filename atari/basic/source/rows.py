@@ -127,7 +127,7 @@ class Row:
 def comment_start(line: SourceLine, dialect: Dialect) -> bytes:
     """The symbol that makes a whole line a comment, if any. ``#`` may start a label instead."""
     found = _COMMENT.match(line.code)
-    if not found or (dialect.line_starters and _LABEL.match(line.code)):
+    if not found or (dialect.has_labels and _LABEL.match(line.code)):
         return b""
     return found[1]
 

@@ -14,8 +14,14 @@ class Target:
     Raises what `programs.load` does, and `FormatError` for a disk whose program is not known.
     """
 
-    def __init__(self, spec: str, notify: programs.Notify, form: str | None = None) -> None:
-        loaded = programs.load(spec, notify, form)
+    def __init__(
+        self,
+        spec: str,
+        notify: programs.Notify,
+        form: str | None = None,
+        dialect: str | None = None,
+    ) -> None:
+        loaded = programs.load(spec, notify, form, dialect)
         self.name = spec
         """What reports call it."""
         self.program = loaded.listing.program if loaded.listing else loaded.program

@@ -16,7 +16,7 @@ def tokens(source):
 
 def refusal(source):
     with pytest.raises(ListingError) as caught:
-        tokenize(source, "game.bas")
+        tokenize(source, "game.bas", dialect="atari")
     return caught.value
 
 

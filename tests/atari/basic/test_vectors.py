@@ -17,7 +17,7 @@ def vectors(wanted):
 
 
 def enter(vector):
-    return tokenize(vector["source"].encode("latin-1") + b"\x9b")
+    return tokenize(vector["source"].encode("latin-1") + b"\x9b", dialect="atari")
 
 
 @vectors(lambda vector: "tokens" in vector)

@@ -79,7 +79,7 @@ def test_a_protected_program_lists_with_a_warning(cli):
 def test_another_dialect_is_named_and_refused(cli, command):
     do = tokenize("10 END").program.to_bytes().replace(b"\x15\x16", b"\x45\x16", 1)
     Path("T.BAS").write_bytes(do)
-    result = cli(*command, "T.BAS")
+    result = cli(*command, "T.BAS", "--dialect", "atari")
     assert result.exit_code == 1
     assert result.stderr.startswith("T.BAS: this is Turbo-BASIC XL: line 10")
     assert not Path("x").exists()

@@ -27,7 +27,8 @@ def statement(token, *operands):
 
 
 def load(*statements):
-    return Program.from_bytes(Program.from_lines([b"A"], [join(10, statements)]).to_bytes(), "X")
+    saved = Program.from_lines([b"A"], [join(10, statements)]).to_bytes()
+    return Program.from_bytes(saved, "X", dialect="atari")
 
 
 @pytest.mark.parametrize(
