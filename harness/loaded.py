@@ -5,15 +5,19 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from atari import FormatError
 from atari.basic import Dialect, Program, Tokenized
-from atari.disk import Disk, boot_disk, containers, dos_name, turbo_disk
+from atari.disk import Disk, Image, boot_disk, containers, dos_name, turbo_disk
 from atari.disk.boot import SYSTEM_FILE
 from atari.disk.executable_disk import executable_disk
 from atari.executable import Executable
 from atari.turbo_basic import Interpreter
 from harness import turbo_file
+
+if TYPE_CHECKING:
+    from atari.disk.volume import Volume
 
 _SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", SYSTEM_FILE)
 
@@ -40,6 +44,8 @@ class Loaded:
     """The file of Turbo-BASIC XL that it is to run under, whatever its dialect."""
     dialect: Dialect | None = None
     """The language that it was read in, if that is known."""
+    folder: tuple[str, ...] = ()
+    """Its folder on the disk that it was taken from."""
 
     def under(self, turbo: Path | None) -> "Loaded":
         """The same program, to be run under this Turbo-BASIC XL if one is given."""
@@ -50,7 +56,7 @@ class Loaded:
         """The Turbo-BASIC XL that the user's disk starts by itself."""
         if not self.image or containers.kind(self.image):
             return None
-        return turbo_disk.started_interpreter(open_disk(self.image, self.name))
+        return turbo_disk.started_interpreter(Disk.from_bytes(self.image, self.name, partial=True))
 
     @cached_property
     def interpreter(self) -> Interpreter | None:
@@ -100,8 +106,9 @@ class Loaded:
 
     def _advice(self) -> str:
         assert self.image
-        names = ", ".join(entry.name for entry in open_disk(self.image, self.name).files())
-        return f"name one of this disk's files, as {self.name}:NAME; it holds {names or 'none'}"
+        volume = open_disk(self.image, self.name)
+        held = volume.names() or "none"
+        return f"name one of this {volume.medium}'s files, as {self.name}:NAME; it holds {held}"
 
     def disk(self, files: Mapping[str, bytes] | None = None) -> bytes:
         """An image that boots into the program, with `files` beside it."""
@@ -142,7 +149,7 @@ class Loaded:
         return self._new_disk(None, name, {**self.neighbours(), **files, name: program})
 
     def neighbours(self) -> dict[str, bytes]:
-        """The files beside it on its own disk, which it may want to read. A DOS is left out."""
+        """The files in its own folder of its disk, which it may want to read. A DOS is left out."""
         found: dict[str, bytes] = {}
         if image := self.origin or self.image:
             disk = open_disk(image, self.name)
@@ -152,10 +159,12 @@ class Loaded:
             bare = self.disk() if self.executable else self._new_disk(self.saved, "PROGRAM.BAS", {})
             trial = Disk.from_bytes(bare)
             for entry in disk.files():
-                if entry.name not in left_out:
+                name = entry.path[-1]
+                is_beside = entry.path[:-1] == self.folder and not entry.is_unclosed
+                if is_beside and name not in left_out:
                     with contextlib.suppress(FormatError):  # damaged, too large, or a name in use
-                        trial.add(entry.name, data := disk.read(entry))
-                        found[entry.name] = data
+                        trial.add(name, data := disk.read(entry))
+                        found[name] = data
         return found
 
     def disk_to_run(self, files: Mapping[str, bytes] | None = None) -> bytes:
@@ -175,9 +184,12 @@ class Loaded:
         return self.disk(files)
 
 
-def open_disk(image: bytes, name: str) -> Disk:
-    return Disk.from_bytes(image, name, partial=True)
+def open_disk(image: bytes, name: str) -> "Volume":
+    """The files of any disk or tape, to read. Raises `DiskError` if it has none that we know."""
+    from atari.disk.volume import Volume  # most commands do without it
+
+    return Volume(image, name)
 
 
 def _has_empty_boot_sector(image: bytes, name: str) -> bool:
-    return not containers.kind(image) and not any(open_disk(image, name).image.read(1))
+    return not containers.kind(image) and not any(Image(image, name, partial=True).read(1))

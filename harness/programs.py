@@ -12,9 +12,9 @@ from pathlib import Path
 
 from atari import FormatError, executable
 from atari.basic import REVISION_C, Program, dialects, is_tokenized, tokenize
-from atari.disk import autorun_name, containers, is_disk, turbo_disk
+from atari.disk import Disk, autorun_name, containers, is_disk, turbo_disk
 from atari.disk.executable_disk import program_on, runs_executable
-from atari.disk.image import for_emulator
+from atari.disk.image import for_emulator, unpacked
 from atari.turbo_basic import Interpreter, is_interpreter
 from harness import files
 from harness.loaded import Loaded as Loaded
@@ -66,14 +66,25 @@ def load(
         if name in bundled():
             return load_bundled(name)
         if disk and Path(disk).is_file():
-            image = read(Path(disk))
-            data = open_disk(image, disk).read(member)
-            loaded = from_bytes(data, name, Path(member).stem, notify, form, dialect)
-            return replace(loaded, origin=image)
+            return _from_member(read(Path(disk)), disk, member, notify, form, dialect)
         if not path.is_dir():
             games = ", ".join(bundled())
             raise OSError(errno.ENOENT, f"no such file, and not a bundled game ({games})", name)
     return from_bytes(read(path), name, path.stem, notify, form, dialect)
+
+
+def _from_member(
+    image: bytes, disk: str, member: str, notify: Notify, form: str | None, dialect: str | None
+) -> Loaded:
+    """Load ``DISK:PATH``."""
+    from atari.disk.volume import UNCLOSED
+
+    volume, name = open_disk(image, disk), f"{disk}:{member}"
+    file = volume.find(member)
+    if file.is_unclosed:
+        notify(f"{name}: warning: {UNCLOSED}")
+    loaded = from_bytes(volume.read(file), name, Path(file.path[-1]).stem, notify, form, dialect)
+    return replace(loaded, origin=image, folder=file.path[:-1])
 
 
 def is_path(text: str) -> bool:
@@ -104,6 +115,9 @@ def from_bytes(
     if executable.is_executable(data):
         return _from_executable(data, name, stem, notify)
     if is_disk(data) or _is_unusual_xfd(data, name):
+        data = unpacked(data, name)
+        if containers.kind(data) == containers.TAPE:
+            return _from_tape(data, name, stem, notify, form, dialect)
         loaded = _from_disk(data, name, stem, notify)
         return replace(loaded, dialect=dialects.named(dialect)) if dialect else loaded
     if is_tokenized(data):
@@ -147,14 +161,33 @@ def _is_unusual_xfd(data: bytes, name: str) -> bool:
     return name.lower().endswith(".xfd") and len(data) % 128 == 0 and b"\0" in data[:6]
 
 
+def _from_tape(
+    data: bytes, name: str, stem: str, notify: Notify, form: str | None, dialect: str | None
+) -> Loaded:
+    """The BASIC program that a tape starts with, or else the tape itself, to be booted."""
+    from atari.disk import tape
+
+    volume = open_disk(data, name)
+    files = volume.files()
+    if not files and volume.errors:
+        raise volume.errors[0]
+    if not files or not tape.is_program(files[0]):
+        notify(f"{name}: warning: only a boot tape is loaded, and only by Atari's own OS ROM")
+        return Loaded(name, stem, None, data)
+    loaded = from_bytes(volume.read(files[0]), name, stem, notify, form, dialect)
+    if files[1:]:
+        notify(f"{name}: warning: only the first file is loaded, of {volume.names()}")
+    for error in volume.errors:
+        notify(f"{name}: {error.place}: warning: {error.cause}")
+    return replace(loaded, origin=data)
+
+
 def _from_disk(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:
     """Any disk can be booted. Only one that we built must also have a readable program."""
     image = for_emulator(data, name)
-    if kind := containers.kind(image):
-        if kind == containers.TAPE:
-            notify(f"{name}: warning: only a boot tape is loaded, and only by Atari's own OS ROM")
+    if containers.kind(image):
         return Loaded(name, stem, None, image)
-    disk = open_disk(data if is_disk(data) else image, name)
+    disk = Disk.from_bytes(data if is_disk(data) else image, name, partial=True)
     if cut_short := disk.image.cut_short:
         notify(f"{name}: warning: the {cut_short.place} {cut_short.cause}")
     if runs_executable(image):

@@ -2,12 +2,16 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from atari import FormatError, executable
-from atari.disk import Disk, is_disk, turbo_disk
+from atari.disk import is_disk, turbo_disk
 from atari.turbo_basic import Interpreter, is_interpreter
 from harness import files
 from harness.errors import EmulatorError
+
+if TYPE_CHECKING:
+    from atari.disk.volume import Volume
 
 VARIABLE = "PYATARI_TURBO"
 
@@ -25,7 +29,9 @@ def read(path: Path, place: str | None = None) -> Interpreter:
             return Interpreter(str(path), data)
         if not is_disk(data):
             raise EmulatorError(f"{place}: this is not Turbo-BASIC XL, nor a disk image")
-        if found := on_disk(Disk.from_bytes(data, str(path), partial=True)):
+        from atari.disk.volume import Volume
+
+        if found := on_disk(Volume(data, str(path))):
             return found
     except OSError as error:
         raise EmulatorError(f"{place}: cannot read Turbo-BASIC XL: {error.strerror}") from None
@@ -34,7 +40,7 @@ def read(path: Path, place: str | None = None) -> Interpreter:
     raise EmulatorError(f"{place}: no file on this disk is Turbo-BASIC XL")
 
 
-def on_disk(disk: Disk) -> Interpreter | None:
+def on_disk(disk: "Volume") -> Interpreter | None:
     """The disk's interpreter. Of several, a known variant. Raises `FormatError` if damaged."""
     found = [interpreter for _, interpreter in turbo_disk.interpreters(disk)]
     if best := min(found, key=lambda each: each.variant is None, default=None):

@@ -1,11 +1,11 @@
-"""Image formats that atari800 can boot, but whose sectors we cannot read.
+"""The files that hold a disk or a tape, other than ATR and XFD.
 
-We only recognise them, to name them in errors, and check that one is whole before it is booted.
+A gzip archive is unpacked here, and `tape` reads a tape. Of the rest, which atari800 can boot, we
+cannot read the sectors. We recognise them, to name them in errors, and check that one is whole.
 """
 
 import re
 import struct
-import zlib
 
 ATX, DCM, PRO = "an ATX (VAPI) image", "a DCM (DiskComm) archive", "a PRO (APE) image"
 GZIP, TAPE = "a gzip archive", "a CAS tape image"
@@ -33,13 +33,16 @@ def kind(data: bytes) -> str | None:
 
 
 def gunzip(data: bytes, limit: int) -> bytes | None:
-    """What the archive holds. None if it is damaged, or holds more than `limit` bytes."""
-    stream = zlib.decompressobj(wbits=16 + zlib.MAX_WBITS)
+    """What the archive holds, up to `limit` bytes. None if it is damaged."""
+    import gzip
+    import io
+    import zlib
+
     try:
-        content = stream.decompress(data, limit)
-    except zlib.error:
+        with gzip.open(io.BytesIO(data.rstrip(b"\x1a"))) as archive:  # a transfer's padding
+            return archive.read(limit)
+    except (OSError, EOFError, zlib.error):
         return None
-    return content if stream.eof else None
 
 
 def looks_whole(data: bytes) -> bool:

@@ -6,11 +6,11 @@ file's entry, the next sector (0 at the end), and how many bytes of the sector a
 """
 
 import struct
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 from atari.disk import names
-from atari.disk.image import BOOT_SECTORS, DiskError, Image
+from atari.disk.image import BOOT_SECTOR_SIZE, BOOT_SECTORS, DiskError, Image
 from atari.disk.vtoc import DIRECTORY, VTOC
 
 DELETED, IN_USE, LOCKED, DOS_2, WRITING = 0x80, 0x40, 0x20, 0x02, 0x01
@@ -19,6 +19,9 @@ SUBDIRECTORY, LONG_LINKS = 0x10, 0x04
 """MyDOS's further flags. A long link uses all 16 bits for the sector, and has no entry number."""
 
 SLOTS = 64
+
+RESERVED = frozenset([*range(1, BOOT_SECTORS + 1), VTOC, *DIRECTORY])
+"""The sectors in which no file can lie."""
 
 _ENTRY = struct.Struct("<BHH11s")  # flags, sectors, first sector, name
 _ENTRIES_A_SECTOR = 8  # in double density too, where half of the sector goes unused
@@ -52,16 +55,21 @@ class Entry(NamedTuple):
         return self.flags & (DELETED | IN_USE | WRITING) in (IN_USE, WRITING)
 
 
-def entries(image: Image, *, hidden: bool = False) -> Iterator[Entry]:
-    """Each entry up to the first unused one, where DOS stops. With `hidden`, all 64."""
-    for number in range(SLOTS):
-        sector, offset = _slot(number)
+def entries(
+    image: Image, *, hidden: bool = False, sectors: Sequence[int] = DIRECTORY
+) -> Iterator[Entry]:
+    """Each entry up to the first unused one, where DOS stops. With `hidden`, all 64.
+
+    `sectors` is for a directory that lies elsewhere, such as a MyDOS folder's.
+    """
+    for number in range(len(sectors) * _ENTRIES_A_SECTOR):
+        sector, offset = _slot(number, sectors)
         if not image.has(sector):
             return
-        flags, sectors, first, name = _ENTRY.unpack_from(image.read(sector), offset)
+        flags, length, first, name = _ENTRY.unpack_from(image.read(sector), offset)
         if not (flags or hidden):
             return
-        yield Entry(number, flags, sectors, first, names.unpack(name))
+        yield Entry(number, flags, length, first, names.unpack(name))
 
 
 def write_entry(image: Image, entry: Entry) -> None:
@@ -80,13 +88,16 @@ def room(image: Image) -> int:
     return image.sector_size - _LINK.size
 
 
-def chain(image: Image, entry: Entry) -> Iterator[tuple[int, bytes]]:
+def chain(
+    image: Image, entry: Entry, reserved: Container[int] = RESERVED
+) -> Iterator[tuple[int, bytes]]:
     """The number and the data of each sector of a file. Raises `DiskError` where it breaks."""
     seen: set[int] = set()
     number, long_links = entry.first, entry.flags & LONG_LINKS
     while number or not seen:
         place = f"{entry.name}, sector {number}"
-        if not BOOT_SECTORS < number <= image.sectors or VTOC <= number < DIRECTORY.stop:
+        is_short = number <= BOOT_SECTORS and image.sector_size > BOOT_SECTOR_SIZE
+        if not 0 < number <= image.sectors or number in reserved or is_short:
             raise image.error(place, "no file can lie there, so the chain is broken")
         if number in seen:
             raise image.error(place, "the file's chain of sectors loops back to here")
@@ -122,6 +133,12 @@ def is_whole(image: Image, entry: Entry) -> bool:
         return False
 
 
+def is_unclosed_but_whole(image: Image, entry: Entry) -> bool:
+    """Whether it is marked as open for writing, yet has all the sectors that its entry counts."""
+    is_unclosed = entry.flags & (DELETED | IN_USE | WRITING) == IN_USE | WRITING
+    return is_unclosed and is_whole(image, entry._replace(flags=entry.flags & ~WRITING))
+
+
 def next_sector(image: Image, number: int) -> int:
     """The sector that sector `number` links to."""
     link: int = _LINK.unpack_from(image.read(number), room(image))[0]
@@ -137,7 +154,7 @@ def write_chain(image: Image, number: int, sectors: Sequence[int], data: bytes) 
         image.write(sector, piece.ljust(size, b"\0") + link)
 
 
-def _slot(number: int) -> tuple[int, int]:
+def _slot(number: int, sectors: Sequence[int] = DIRECTORY) -> tuple[int, int]:
     """The sector of a directory entry, and its offset there."""
-    sector, place = divmod(number, _ENTRIES_A_SECTOR)
-    return DIRECTORY[sector], place * _ENTRY.size
+    index, place = divmod(number, _ENTRIES_A_SECTOR)
+    return sectors[index], place * _ENTRY.size

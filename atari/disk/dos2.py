@@ -149,7 +149,7 @@ class Disk:
             self._boot_from(0)
 
     def _require_writable(self) -> None:
-        filesystems.require_dos_2(self.image)
+        filesystems.require_writable(self.image)
         for place, cause, harmless in faults.find(self.image):
             if not harmless:
                 raise self.image.error(place, f"{cause}; a damaged disk is not written to")

@@ -60,15 +60,32 @@ def is_disk(data: bytes) -> bool:
     return _xfd_geometry(data) is not None and bytes(64) in data
 
 
+def unpacked(data: bytes, name: str) -> bytes:
+    """The image inside a gzip archive, or else `data` itself. Raises `DiskError` if it has none."""
+    if containers.kind(data) != containers.GZIP:
+        return data
+    content = containers.gunzip(data, MAX_SIZE + 1)
+    if content is None:
+        raise DiskError(name, "size", f"this is {containers.GZIP}, but it is damaged or cut short")
+    if len(content) > MAX_SIZE:
+        cause = f"unpacks to more than the limit of {MAX_SIZE >> 20} MiB for a disk"
+        raise DiskError(name, "size", cause)
+    if containers.kind(content) == containers.GZIP or not is_disk(content):
+        raise DiskError(name, "header", f"this is {containers.GZIP}, but not of a disk or a tape")
+    return content
+
+
+def require_plain(data: bytes, name: str) -> None:
+    """Raise `DiskError` for a gzip archive, a tape, and any other kind that is not written to."""
+    if kind := containers.kind(data):
+        raise DiskError(name, "header", f"this is {kind}; only ATR and XFD images are written to")
+
+
 def for_emulator(data: bytes, name: str) -> bytes:
     """The image in a form that atari800 can boot. Raises `DiskError` if there is none."""
+    data = unpacked(data, name)
     kind = containers.kind(data)
-    if kind == containers.GZIP:
-        content = containers.gunzip(data, MAX_SIZE)
-        if content is None or containers.kind(content) or not is_disk(content):
-            raise DiskError(name, "header", f"this is {kind}, but not of a whole ATR or XFD image")
-        for_emulator(content, name)
-    elif not containers.looks_whole(data):
+    if not containers.looks_whole(data):
         raise DiskError(name, "size", f"this is {kind}, but it is damaged or cut short")
     if kind:
         return data
@@ -194,7 +211,9 @@ class Image:
         """Where the sectors start, how many bytes they should come to, and the size of one."""
         if not data.startswith(_MAGIC):
             if other := containers.kind(data):
-                raise self.error("header", f"this is {other}; only ATR and XFD images are read")
+                is_read = other in (containers.GZIP, containers.TAPE)
+                use = "changed or checked" if is_read else "read"
+                raise self.error("header", f"this is {other}; only ATR and XFD images are {use}")
             if geometry := _xfd_geometry(data):
                 return 0, *geometry
             cause = "not an ATR image, which starts with the bytes $96 $02, nor the size of an XFD"

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 RULE = "a capital letter, up to 7 more capitals or digits, and up to 3 after a dot"
 """DOS 2.5 takes a leading digit too, but DOS 2.0S could not open such a file."""
@@ -36,19 +36,45 @@ def host_names(names: Iterable[str]) -> list[str]:
     A disk's directory may hold any bytes, such as ``../X``, and the same name twice.
     """
     taken: set[str] = set()
+    copies: dict[str, int] = {}
     result = []
     for name in names:
         stem, _, extension = name.rpartition(".") if "." in name else (name, "", "")
         stem, extension = (re.sub(r"[^\w-]", "_", part) for part in (stem, extension))
         if re.fullmatch(_UNSAFE_STEM, stem, re.IGNORECASE):
             stem = f"_{stem}"
-        choice, copies = f"{stem}.{extension}".rstrip("."), 1
+        choice = plain = f"{stem}.{extension}".rstrip(".")
         while choice.upper() in taken:
-            copies += 1
-            choice = f"{stem}~{copies}.{extension}".rstrip(".")
+            copies[plain] = copies.get(plain, 1) + 1
+            choice = f"{stem}~{copies[plain]}.{extension}".rstrip(".")
         result.append(choice)
         taken.add(choice.upper())
     return result
+
+
+def host_paths(
+    files: Sequence[tuple[str, ...]], folders: Sequence[tuple[str, ...]]
+) -> tuple[list[tuple[str, ...]], list[tuple[str, ...]]]:
+    """As `host_names`, for the paths of files and of folders. No result can leave its root.
+
+    `folders` has every folder that a path leads through, each before those inside it.
+    """
+    paths = [*dict.fromkeys(folders), *files]
+    first_file = len(paths) - len(files)
+    siblings: dict[tuple[str, ...], list[int]] = {}
+    for index, path in enumerate(paths):
+        siblings.setdefault(path[:-1], []).append(index)
+    safe_name: dict[int, str] = {}
+    for indexes in siblings.values():
+        safe_name.update(zip(indexes, host_names(paths[i][-1] for i in indexes), strict=True))
+
+    safe_folder: dict[tuple[str, ...], tuple[str, ...]] = {(): ()}
+    for index, path in enumerate(paths[:first_file]):
+        safe_folder[path] = (*safe_folder[path[:-1]], safe_name[index])
+    safe_files = [
+        (*safe_folder[path[:-1]], safe_name[index]) for index, path in enumerate(files, first_file)
+    ]
+    return safe_files, [safe_folder[path] for path in folders]
 
 
 def pack(name: str) -> bytes:

@@ -7,6 +7,7 @@ AUTORUN.BAS, unless someone has changed that name in it. Our disks keep to this,
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from atari.disk import boot, containers
 from atari.disk.base_disk import AUTORUN_FILE, copy_of_base
@@ -14,6 +15,9 @@ from atari.disk.dos2 import DOS_FILE, Disk
 from atari.disk.executable_disk import density_for, runs_executable
 from atari.errors import FormatError
 from atari.turbo_basic import KEYWORDS, Interpreter, is_interpreter
+
+if TYPE_CHECKING:
+    from atari.disk.volume import Volume
 
 _MYDOS_AUTORUN = ".AR0"
 
@@ -59,20 +63,22 @@ def _contents(
     return {**own, **files}
 
 
-def interpreters(disk: Disk) -> Iterator[tuple[str, Interpreter]]:
+def interpreters(disk: "Volume") -> Iterator[tuple[str, Interpreter]]:
     """Each copy of Turbo-BASIC XL among the disk's readable files, with its name there."""
     for entry in disk.files():
         with suppress(FormatError):
             if is_interpreter(data := disk.read(entry)):
-                yield entry.name, Interpreter(f"{disk.image.name}:{entry.name}", data)
+                yield entry.name, Interpreter(f"{disk.name}:{entry.name}", data)
 
 
 def started_interpreter(disk: Disk) -> Interpreter | None:
     """The copy that the disk starts by itself when it boots, if any."""
     with suppress(FormatError):  # a disk with no file system may still boot
         if may_start_interpreter(disk.to_bytes()) and any(disk.image.read(1)):
-            for name, interpreter in interpreters(disk):
-                if name == AUTORUN_FILE or name.endswith(_MYDOS_AUTORUN):
+            from atari.disk.volume import Volume
+
+            for name, interpreter in interpreters(Volume(disk.to_bytes(), disk.image.name)):
+                if name == AUTORUN_FILE or (name.endswith(_MYDOS_AUTORUN) and "/" not in name):
                     return interpreter
     return None
 

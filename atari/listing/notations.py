@@ -43,6 +43,10 @@ _KEYS = {
 } | {chr(0x40 + byte): byte for byte in range(1, 27)}  # fmt: skip
 """Magazines put a key between braces. A letter or a stop is pressed with CONTROL."""
 
+_INVERSE_ON, _INVERSE_OFF = "{INV}", "{/INV}"
+_CONTROL_KEY = re.compile(r"\{(\d{1,3} )?\^([A-Za-z,.;])\}")
+"""These count only in strings, and play no part in telling the form from the content."""
+
 _GRAPHICS = """heart rbranch rline tlcorner lbranch blcorner udiag ddiag rtriangle brblock ltriangle
     trblock tlblock tline bline blblock clubs brcorner hline cross ball bbar lline bbranch tbranch
     lbar trcorner esc up down left right"""
@@ -110,6 +114,8 @@ class _Decoder:
         """Follows the brackets of inverse video, and refuses what is no Atari character."""
         self.in_named_string = False
         """Whether this is inside a ``["…"]`` string."""
+        self.inverse_tag_at: int | None = None
+        """Where a magazine's ``{INV}`` stands, until its ``{/INV}``."""
         self.in_curly_quotes = False
         self.within: list[str] = [""] * len(row.text)
         """The literal that each character belongs to."""
@@ -122,6 +128,7 @@ class _Decoder:
             at = self._escape(at) or self._character(at)
         if at < end:
             self._note(at, f"the line is longer than the limit of {MAX_LINE} characters")
+        self._require_no_open_tag()
         if self.in_named_string:
             self._note(end, 'the string is not closed by "] on its line')
         else:
@@ -179,14 +186,8 @@ class _Decoder:
         if self.form == "backtick" and text[at] == "`" and text[at + 1 : at + 2] in CHARACTERS:
             self._put(at, bytes([CHARACTERS[text[at + 1]] | INVERSE]))
             return at + 2
-        if self.form == "magazine" and (found := _BRACES.match(text, at)):
-            if data := key(found[0][1:-1]):
-                self._put(at, data)
-            elif self.within[at].startswith('"'):
-                self._note(at, f"{found[0]} is not a key that magazines name")
-            else:
-                return None
-            return found.end()
+        if self.form == "magazine":
+            return self._magazine_escape(at)
         if self.form != "escaped":
             return None
         if found := _ESCAPE.match(text, at):
@@ -200,6 +201,39 @@ class _Decoder:
             self._put(at, b'"')
             return at + 2
         return self._named_string_escape(at) if self.in_named_string else None
+
+    def _magazine_escape(self, at: int) -> int | None:
+        if self.text[at] == '"':
+            self._require_no_open_tag()
+        if not (found := _BRACES.match(self.text, at)):
+            return None
+        tag, control = found[0].upper(), _CONTROL_KEY.fullmatch(found[0])
+        is_inverse = self.encoder.inverse_from is not None
+        if data := key(found[0][1:-1]):
+            self._put(at, data)
+        elif not self.within[at].startswith('"'):
+            if control or tag in (_INVERSE_ON, _INVERSE_OFF):
+                self._note(at, f"{found[0]} is ordinary text outside a string", warning=True)
+            return None
+        elif control and (data := key((control[1] or "") + control[2])):
+            self._put(at, data)
+        elif tag == _INVERSE_ON and not is_inverse:
+            self.encoder.inverse_from = self.inverse_tag_at = at
+        elif tag == _INVERSE_ON:
+            self._note(at, f"{_INVERSE_ON} stands inside inverse text")
+        elif tag == _INVERSE_OFF and self.inverse_tag_at is not None:
+            self.encoder.inverse_from = self.inverse_tag_at = None
+        elif tag == _INVERSE_OFF:
+            self._note(at, f"{_INVERSE_OFF} has no {_INVERSE_ON} before it")
+        else:
+            self._note(at, f"{found[0]} is not a key that magazines name")
+        return found.end()
+
+    def _require_no_open_tag(self) -> None:
+        if self.inverse_tag_at is not None:
+            cause = f"{_INVERSE_ON} is not closed by {_INVERSE_OFF} in its string"
+            self._note(self.inverse_tag_at, cause)
+            self.encoder.inverse_from = self.inverse_tag_at = None
 
     def _named_string_escape(self, at: int) -> int | None:
         if self.text[at] == "~":

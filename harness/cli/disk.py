@@ -1,26 +1,31 @@
-"""``pyatari disk``: make, list, change and check DOS 2 disk images."""
+"""``pyatari disk``: read disks and tapes, and make, change and check DOS 2 disks."""
 
 import errno
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from fnmatch import fnmatchcase
 from pathlib import Path
+from typing import TypeVar
 
 import click
 
-from atari.disk import Disk, DiskError, Entry, check, directory, faults, filesystems, names
-from atari.disk.image import DENSITIES
+from atari.disk import Disk, DiskError, Entry, check, filesystems, names
+from atari.disk.image import DENSITIES, require_plain, unpacked
+from atari.disk.tree import File
+from atari.disk.volume import UNCLOSED, Volume, plain_path
 from harness import files
 from harness.cli import options
 from harness.cli.common import counted, name_files, report_renamed, require_distinct
 from harness.cli.status import FINDING
+
+_Named = TypeVar("_Named", Entry, File)
 
 _disk_argument = click.argument("path", metavar="DISK", type=options.PATH)
 
 
 @click.group("disk")
 def command() -> None:
-    """Make, list, change and check DOS 2 disks, as ATR or XFD images."""
+    """Read disks and tapes. Make, change and check DOS 2 disks."""
 
 
 @command.command("new")
@@ -39,25 +44,22 @@ def new(path: Path, density: str, replace: bool) -> None:
 @_disk_argument
 def ls(path: Path) -> None:
     """List the files: name, bytes, sectors, and whether each is locked."""
-    disk = _open(path)
-    entries, errors = _every_file(disk), _unlisted_parts(disk)
-    in_view = disk.files()
-    for entry in entries:
-        try:
-            size = str(len(disk.read(entry)))
-        except DiskError as error:
+    volume = Volume(files.read(path), str(path))
+    errors = list(volume.errors)
+    width = max([12, *(len(file.name) for file in volume.files())])
+    for file in volume.files():
+        if isinstance(file.content, DiskError):
             size = "?"
-            errors.append(error)
-        marks = ["locked"] if entry.locked else []
-        marks += [] if entry in in_view else ["hidden"]
-        click.echo("  ".join([f"{entry.name:12} {size:>6} {entry.sectors:4}", *marks]))
-    if not disk.image.cut_short:
-        count = counted(len(entries), "file")
-        free = "free space unknown"
-        if not filesystems.unlike_dos_2(disk.image):
-            free = f"{disk.free_sectors()} sectors free"
-        shape = f"{disk.image.density} density" if disk.image.density else "an unusual size"
-        click.echo(f"{count}, {free}, {shape}")
+            errors.append(file.content)
+        else:
+            size = str(len(file.content))
+        click.echo("  ".join([f"{file.name:{width}} {size:>6} {file.sectors:4}", *file.marks]))
+    holders = {inner[:-1] for inner in (*volume.folders, *(file.path for file in volume.files()))}
+    for folder in volume.folders:
+        if folder not in holders:
+            click.echo("/".join(folder) + "/")
+    if not (volume.image and volume.image.cut_short):
+        click.echo(_summary(volume))
     _exit_if_any(errors)
 
 
@@ -72,28 +74,34 @@ def ls(path: Path) -> None:
 def get(
     path: Path, patterns: tuple[str, ...], output: str | None, folder: Path | None, replace: bool
 ) -> None:
-    """Copy files off the disk: each NAME, which may hold * and ?, or else all of them."""
+    """Copy files off the disk: each NAME, which may hold * and ?, or else all of them.
+
+    A file keeps its folders, and the NAME of a folder means all that is in it.
+    """
     if output is not None and folder:
         raise click.UsageError("-o names a file and -d a folder; give one of them")
     if output and output != "-" and (output.endswith(("/", os.sep)) or Path(output).is_dir()):
         folder = Path(output)
         output = None
-    disk = _open(path)
-    entries = _matching(disk, patterns, _every_file(disk)) if patterns else _every_file(disk)
-    missed = _unlisted_parts(disk)
-    for error in missed:
+    volume = Volume(files.read(path), str(path))
+    chosen = _chosen_files(volume, patterns) if patterns else volume.files()
+    for error in volume.errors:
         click.echo(error, err=True)
+    for file in chosen:
+        if file.is_unclosed:
+            click.echo(f"{path}: {file.name}: warning: {UNCLOSED}", err=True)
     if output is None:
-        _exit_if_any(_extract(disk, path, entries, folder or Path(), replace))
-        if missed and not patterns:
+        folders = _folders_of(chosen) if patterns else volume.folders
+        _exit_if_any(_extract(chosen, folders, path, folder or Path(), replace))
+        if volume.errors and (not patterns or _may_match_more(volume, patterns)):
             raise click.exceptions.Exit(FINDING)
-    elif len(entries) != 1:
-        raise click.UsageError(f"-o takes one file, not {len(entries)}; name a folder with -d")
+    elif len(chosen) != 1:
+        raise click.UsageError(f"-o takes one file, not {len(chosen)}; name a folder with -d")
     elif output == "-":
-        click.echo(disk.read(entries[0]), nl=False)
+        click.echo(volume.read(chosen[0]), nl=False)
     else:
         require_distinct(Path(output), path)
-        files.write(Path(output), disk.read(entries[0]))
+        files.write(Path(output), volume.read(chosen[0]))
 
 
 @command.command("put")
@@ -112,7 +120,7 @@ def put(
     if name is not None and len(sources) > 1:
         raise click.UsageError(f"--name takes one FILE, not {len(sources)}")
     named = name_files(sources) if name is None else {name.upper(): sources[0]}
-    disk = _open(path)
+    disk = _open_to_write(path)
     for target, source in named.items():
         old = next((entry for entry in disk.files() if entry.name == target), None)
         if old and not (replace and (unlock or not old.locked)):
@@ -135,8 +143,8 @@ def rm(path: Path, patterns: tuple[str, ...], unlock: bool) -> None:
 
     Either all of them go, or the image stays as it was.
     """
-    disk = _open(path)
-    for entry in _matching(disk, patterns, disk.files()):
+    disk = _open_to_write(path)
+    for entry in _matching(patterns, disk.files(), disk.find):
         if entry.locked and not unlock:
             raise disk.image.error(entry.name, "the file is locked; --unlock deletes it even so")
         disk.remove(entry, unlock=unlock)
@@ -147,14 +155,19 @@ def rm(path: Path, patterns: tuple[str, ...], unlock: bool) -> None:
 @_disk_argument
 def check_(path: Path) -> None:
     """Find broken, looping and crossed chains, wrong counts, and faults in the bitmap."""
-    findings = check(_open(path))
+    data = unpacked(files.read(path), str(path))
+    findings = check(Disk.from_bytes(data, str(path), partial=True))
     click.echo("\n".join(findings) or f"{path}: sound")
     if findings:
         raise click.exceptions.Exit(FINDING)
 
 
-def _open(path: Path) -> Disk:
-    return Disk.from_bytes(files.read(path), str(path), partial=True)
+def _open_to_write(path: Path) -> Disk:
+    data = files.read(path)
+    require_plain(data, str(path))
+    disk = Disk.from_bytes(data, str(path), partial=True)
+    filesystems.require_writable(disk.image)
+    return disk
 
 
 def _save(path: Path, disk: Disk) -> None:
@@ -163,36 +176,63 @@ def _save(path: Path, disk: Disk) -> None:
     files.write(path, disk.to_bytes())
 
 
-def _every_file(disk: Disk) -> list[Entry]:
-    return disk.files() + faults.hidden_files(disk.image)
+def _summary(volume: Volume) -> str:
+    count = counted(len(volume.files()), "file")
+    if volume.image is None:
+        return f"{count}, a tape"
+    free = "free space unknown"
+    if volume.free_sectors is not None:
+        free = f"{volume.free_sectors} sectors free"
+    shape = f"{volume.image.density} density" if volume.image.density else "an unusual size"
+    return ", ".join(filter(None, [count, free, shape, volume.system]))
 
 
-def _unlisted_parts(disk: Disk) -> list[DiskError]:
-    """An error for each part of the disk that may hold files which we cannot list."""
-    errors = [disk.image.cut_short] if disk.image.cut_short else []
-    for entry in directory.entries(disk.image):
-        if entry.flags & (directory.SUBDIRECTORY | directory.DELETED) == directory.SUBDIRECTORY:
-            errors.append(disk.image.error(entry.name, "a MyDOS subdirectory, which is not read"))
-    return errors
+def _chosen_files(volume: Volume, patterns: Iterable[str]) -> list[File]:
+    """The files that the patterns name, and those in the folders that they name."""
+    folders = {"/".join(folder).upper(): folder for folder in volume.folders}
+    file_names = {file.name for file in volume.files()}
+    found = []
+    for pattern in patterns:
+        if pattern not in file_names and (folder := folders.get(plain_path(pattern).upper())):
+            found += [file for file in volume.files() if file.path[: len(folder)] == folder]
+        else:
+            found += _matching([pattern], volume.files(), volume.find)
+    return list(dict.fromkeys(found))
 
 
-def _matching(disk: Disk, patterns: Iterable[str], entries: list[Entry]) -> list[Entry]:
-    """The files that the patterns name. Raises `DiskError` for a pattern that matches none.
+def _may_match_more(volume: Volume, patterns: Iterable[str]) -> bool:
+    """Whether a pattern is a wildcard or a folder, and so may reach into an unread folder."""
+    file_names = {file.name.upper() for file in volume.files()}
+    return bool(volume.folders) and any(
+        plain_path(pattern).upper() not in file_names for pattern in patterns
+    )
+
+
+def _folders_of(chosen: list[File]) -> list[tuple[str, ...]]:
+    """The folders that lead to these files, each before those inside it."""
+    folders = (file.path[:depth] for file in chosen for depth in range(1, len(file.path)))
+    return list(dict.fromkeys(folders))
+
+
+def _matching(
+    patterns: Iterable[str], entries: list[_Named], find: Callable[[str], _Named]
+) -> list[_Named]:
+    """The files that the patterns name. `find` raises `DiskError` for one that matches none.
 
     A pattern that is exactly a file's name means that file, even if it holds * or ?.
     """
     found = []
     for pattern in patterns:
         matches = [] if pattern in (e.name for e in entries) else _wildcard(pattern, entries)
-        found += matches or [disk.find(pattern)]
+        found += matches or [find(pattern)]
     return list(dict.fromkeys(found))
 
 
-def _wildcard(pattern: str, entries: list[Entry]) -> list[Entry]:
+def _wildcard(pattern: str, entries: list[_Named]) -> list[_Named]:
     """As in DOS, ``*.*`` also matches a name with no extension."""
     if not {"*", "?"} & set(pattern):
         return []
-    glob = pattern.upper().replace("[", "[[]")
+    glob = plain_path(pattern).upper().replace("[", "[[]")
     return [
         entry
         for entry in entries
@@ -201,27 +241,31 @@ def _wildcard(pattern: str, entries: list[Entry]) -> list[Entry]:
 
 
 def _extract(
-    disk: Disk, path: Path, entries: list[Entry], folder: Path, replace: bool
+    chosen: list[File], folders: Sequence[tuple[str, ...]], disk: Path, root: Path, replace: bool
 ) -> list[DiskError]:
-    """Write the files that can be read into `folder`, and return the errors of the others."""
-    chosen = names.host_names(entry.name for entry in entries)
-    targets = {entry: folder / name for entry, name in zip(entries, chosen, strict=True)}
-    for target in targets.values():
-        require_distinct(target, path)
+    """Write the files that can be read below `root`, and return the errors of the others."""
+    safe_files, safe_folders = names.host_paths([file.path for file in chosen], folders)
+    inner_folders = [root.joinpath(*path) for path in safe_folders]
+    for folder in inner_folders:
+        if folder.is_symlink() or (folder.exists() and not folder.is_dir()):
+            raise OSError(errno.EEXIST, "in the way, and not a plain folder", str(folder))
+    targets = [root.joinpath(*path) for path in safe_files]
+    for target in targets:
+        require_distinct(target, disk)
         if target.is_symlink() or (target.exists() and not target.is_file()):
             raise OSError(errno.EEXIST, "in the way, and not a plain file", str(target))
         if not replace:
             _require_absent(target)
-    folder.mkdir(parents=True, exist_ok=True)
+    for folder in (root, *inner_folders):
+        folder.mkdir(parents=True, exist_ok=True)
     errors = []
-    for entry, target in targets.items():
-        try:
-            files.write(target, disk.read(entry))
-        except DiskError as error:
-            errors.append(error)
-        else:
-            if target.name != entry.name:
-                click.echo(f"D:{entry.name} is {target}", err=True)
+    for file, safe_path, target in zip(chosen, safe_files, targets, strict=True):
+        if isinstance(file.content, DiskError):
+            errors.append(file.content)
+            continue
+        files.write(target, file.content)
+        if safe_path != file.path:
+            click.echo(f"D:{file.name} is {target}", err=True)
     return errors
 
 

@@ -34,7 +34,8 @@ def _verify(source: programs.Loaded, form: str | None, text: bytes, seconds: int
     setup = rom_folder.complete(Setup(strict=True, turbo=source.turbo), None)
     source = machine_options.matched(source, setup)
     packed = programs.from_bytes(text, "the packed program", source.stem, lambda _: None)
-    packed = replace(packed, origin=source.origin or source.image).under(source.turbo)
+    packed = replace(packed, origin=source.origin or source.image, folder=source.folder)
+    packed = packed.under(source.turbo)
     allow(None, PROGRESS_BAR)
     report, status = diff.compare(
         diff.Contender(source.name, source, setup, source.name, form),

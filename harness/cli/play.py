@@ -8,6 +8,7 @@ from pathlib import Path
 import click
 
 from atari.disk import is_disk
+from atari.disk.image import require_plain
 from harness import files
 from harness.cli import common, machine_options, options
 from harness.emulator.setup import Setup
@@ -76,6 +77,8 @@ def command(
     build_first = ""
     if not on_disk:
         build_first = f"make a disk with `pyatari build {shlex.quote(program)} -o X.atr` and "
+    if save and on_disk:
+        require_plain(original, program)
     if save and not on_disk:
         raise click.UsageError(f"--save needs a whole disk image: {build_first}play that")
 

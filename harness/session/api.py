@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
 
 from atari import Screen, atascii, keys
 from atari.basic import dialects
-from atari.disk import Disk
+from atari.disk import DiskError
 from atari.errors import ArgumentError
 from atari.memory_map import CHIP_PAGES, PCOLR0
 from atari.sound.notes import Note, notes
@@ -24,6 +24,7 @@ from harness.emulator.machine import Machine
 from harness.emulator.saved import SavedMachine
 from harness.emulator.setup import Setup
 from harness.errors import BasicError, Hang
+from harness.loaded import open_disk
 from harness.session import direct, display, own_display, sprites, until
 from harness.session.driver import Driver, Locks
 from harness.session.engine import Engine
@@ -574,8 +575,11 @@ class Atari:
 
     def file(self, name: str) -> bytes:
         """The file `name` on that disk. Raises `FormatError` if it is missing or damaged."""
-        disk = Disk.from_bytes(self.disk, self.program or "the disk", partial=True)
-        return disk.read(name.removeprefix("D:"))
+        disk = open_disk(self.disk, self.program or "the disk")
+        file = disk.find(name.removeprefix("D:"))
+        if file.is_unclosed:
+            raise DiskError(disk.name, file.name, "it has not been closed")
+        return disk.read(file)
 
 
 def _ends_by_time(step: keys.Step | None) -> bool:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from atari.disk import Disk, DiskError, autorun_name
+from atari.disk import Disk, DiskError, autorun_name, filesystems
 from harness import programs
 from harness.verify.mutants.editing import ListingEditor
 from harness.verify.mutants.generate import Mutant
@@ -26,7 +26,7 @@ class Target:
         """What reports call it."""
         self.program = loaded.listing.program if loaded.listing else loaded.program
         path, self._member = Path(spec), None
-        if loaded.origin:
+        if loaded.origin and not path.is_file():
             disk, _, self._member = spec.rpartition(":")
             path = Path(disk)
         elif not path.exists() or path.is_dir():
@@ -36,6 +36,8 @@ class Target:
         """The host's file."""
         self.content = source = programs.read(path)
         """That file, unchanged."""
+        if loaded.image or loaded.origin:
+            filesystems.require_writable(self._disk().image)
         if loaded.image:
             self._member = autorun_name(self._disk())
         if self._member:

@@ -125,6 +125,38 @@ def test_a_magazines_keys_are_recognised():
     assert "--from plain" in warnings[0].message
 
 
+def test_a_magazines_inverse_video_and_control_keys_are_read():
+    source = (
+        '10 PRINT "{INV}HI{/INV}{DOWN}{LEFT}{^A}"\n20 PRINT "{DOWN}{2 ^,}{inv}{A}{/inv}{UP}{UP}"'
+    )
+    meant = b'10 PRINT "\xc8\xc9\x1d\x1e\x01"\x9b20 PRINT "\x1d\0\0\x81\x1c\x1c"\x9b'
+    assert tokenize(source, form="magazine").program == tokenize(meant).program
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{INV}A";"B{/INV}"', "{INV} is not closed by {/INV} in its string"),
+        ("{INV}A", "{INV} is not closed by {/INV} in its string"),
+        ('A{/INV}"', "{/INV} has no {INV} before it"),
+        ('{INV}{INV}{/INV}"', "{INV} stands inside inverse text"),
+    ],
+)
+def test_a_magazines_inverse_video_ends_in_its_string(text, cause):
+    with pytest.raises(ListingError) as raised:
+        tokenize(f'10 ?"{text}', form="magazine")
+    assert cause in str(raised.value)
+
+
+@pytest.mark.parametrize(
+    ("source", "form"), [('10 ?"{INV}A{/INV}{^A}"', None), ("10 REM {INV}A{/INV}{^A}", "magazine")]
+)
+def test_those_tags_are_text_with_a_warning_on_their_own_or_outside_a_string(source, form):
+    program, warnings = tokenize(source, form=form)
+    assert b"{INV}A{/INV}{^A}" in program.lines[0].tokens
+    assert warnings
+
+
 def test_an_escaped_quote_does_not_end_its_string():
     assert b'\x03A"B' in tokenize(r'10 ?"A\22B"', form="escaped").program.lines[0].tokens
 

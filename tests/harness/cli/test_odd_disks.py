@@ -60,9 +60,9 @@ UNREADABLE = {
     "x.atx": as_atx(),
     "x.dcm": as_dcm(),
     "x.pro": as_pro(),
-    "x.atr.gz": gzip.compress(BOOTS),
 }
 BOOTABLE = UNREADABLE | {name: image for name, (image, _) in DAMAGED.items()}
+BOOTABLE["x.atr.gz"] = gzip.compress(BOOTS)
 BOOTABLE["x.xfd"] = patched(BOOTS, at(360), bytes(3))[16 : at(400)]
 
 
@@ -123,7 +123,7 @@ def test_padding_after_an_image_is_no_fault(cli):
     assert cli("disk", "check", "x.atr").exit_code == 0
 
 
-def test_mydos_long_links_are_followed_and_a_subdirectory_is_reported(cli):
+def test_mydos_long_links_are_followed_and_an_empty_folder_is_made(cli):
     disk = Disk.blank(density="enhanced")
     disk.image.write(361, struct.pack("<BHH11s", 0x10, 8, 400, b"GAMES      "))
     disk.image.write(361, struct.pack("<BHH11s", 0x46, 2, 4, b"FAR        "), 16)
@@ -133,7 +133,7 @@ def test_mydos_long_links_are_followed_and_a_subdirectory_is_reported(cli):
     Path("x.atr").write_bytes(disk.to_bytes())
     result = cli("disk", "get", "x.atr")
     assert Path("FAR").read_bytes() == b"a" * 125 + b"bb"
-    assert (result.exit_code, "GAMES: a MyDOS subdirectory" in result.stderr) == (1, True)
+    assert (result.exit_code, list(Path("GAMES").iterdir())) == (0, [])
 
     disk.image.write(4, bytes(2), 125)
     Path("x.atr").write_bytes(disk.to_bytes())
