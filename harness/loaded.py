@@ -81,7 +81,10 @@ class Loaded:
         raise turbo_file.missing(self.name)
 
     def _is_turbo_dialect(self) -> bool:
-        return (self.dialect or self.program.dialect).key == "turbo"
+        try:
+            return (self.dialect or self.program.dialect).key == "turbo"
+        except FormatError:  # a disk whose program is damaged still boots
+            return False
 
     @property
     def needs_new_disk(self) -> bool:

@@ -106,3 +106,14 @@ def test_an_old_python_is_refused(checkout):
     result = make(checkout, "env", "PYTHON=false")
     assert result.returncode != 0
     assert "not Python 3.11 or later" in result.stderr
+
+
+@pytest.mark.parametrize("start", ["~/", "../"])
+def test_the_tests_get_the_whole_path_of_the_interpreter(checkout, start):
+    (interpreter := checkout.parent / "it's $5.xex").touch()
+    executable(checkout / ".venv/bin/pyatari", PYATARI)
+    executable(checkout / ".venv/bin/pytest", '#!/bin/sh\nprintf %s "$PYATARI_TURBO"')
+    result = make(checkout, "-s", "-o", "dev-tools", "test", f"TURBO={start}{interpreter.name}")
+    assert Path(result.stdout).is_absolute()
+    assert Path(result.stdout).samefile(interpreter)
+    assert (checkout / "log").read_text() == "<doctor>\n"
