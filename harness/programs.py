@@ -197,6 +197,6 @@ def _from_disk(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:
         return Loaded(name, Path(member).stem, disk.read(member), image)
     if (turbo := turbo_disk.started_interpreter(disk)) and (member := turbo.startup_file):
         with contextlib.suppress(FormatError):  # the interpreter would show READY
-            program = Program.from_bytes(saved := disk.read(member), dialect="turbo")
-            return Loaded(name, Path(member).stem, saved, image, dialect=program.dialect)
+            dialect = Program.from_bytes(saved := disk.read(member), dialect="turbo").dialect
+            return Loaded(name, Path(member).stem, saved, image, dialect=dialect)
     return Loaded(name, stem, None, image)
