@@ -160,7 +160,7 @@ TURBO = REVISION_C._replace(
     not_precedence=3,
     variable_name=re.compile(rb"[A-Z_][A-Z0-9_]*[$(]?"),
     max_variables=256,
-    free_memory=34021,
+    free_memory=34037,
     blocks={
         keywords.FOR: keywords.NEXT,
         keywords.IF: added.ENDIF,

@@ -42,11 +42,12 @@ from atari.listing import SourceLine
 _EOL = bytes([atascii.EOL])
 _WITHOUT_INVERSE = bytes(range(128)) * 2
 _SPACE = ord(" ")
-_MENDED = bytes(
-    {atascii.EOL: atascii.EOL, 0x1B: 0}.get(byte, mended)
-    for byte, mended in enumerate(_WITHOUT_INVERSE.upper())
+_MENDED_TEXT = bytes(
+    byte if byte == atascii.EOL else mended for byte, mended in enumerate(_WITHOUT_INVERSE.upper())
 )
-"""Upper case without inverse video. ESC becomes a byte that nothing matches, not a line end."""
+"""Upper case without inverse video."""
+_MENDED = _MENDED_TEXT.replace(b"\x1b", b"\0")
+"""The same for code, where ESC becomes a byte that nothing matches, and is no line end."""
 _MENDED_RUN = re.compile(rb"[A-Z0-9_]*.?", re.DOTALL)
 _STRING_WITH_QUOTES = re.compile(rb'(?:[^"]|"")*+')
 
@@ -104,9 +105,13 @@ class Parser:
         """
         if self.code is self._typed:
             return self.code
+        end = self._run_end(at)
+        return self.code[:end] + self._typed[end:]
+
+    def _run_end(self, at: int) -> int:
         run = _MENDED_RUN.match(self.code, at)
         assert run
-        return self.code[: run.end()] + self._typed[run.end() :]
+        return run.end()
 
     def line_number(self) -> tuple[int, int]:
         """The number, which is read like any other and rounded, and where the statements start."""
@@ -246,7 +251,12 @@ class Parser:
             out.append(item.token)
             return at + len(item.word)
         assert kind == TEXT
-        out += self.data[at:]
+        text = self.data[at:]
+        if self.dialect.mends_case and self.code[at - 1 : at].isalpha():
+            # No space stopped the mending of the keyword, so ``remark`` is stored as ``REM ARK``.
+            length = self._run_end(at) - at
+            text = text[:length].translate(_MENDED_TEXT) + text[length:]
+        out += text
         if token == keywords.DATA:
             self.literals.append((at, len(self.data)))
         return len(self.data)

@@ -1,16 +1,15 @@
 """Programs drawn from the grammar, against our own lister and against the emulator's BASIC."""
 
-import random
-
 import pytest
 
 from atari import listing
-from atari.basic import ListingError, Program, numbers, tokenize
+from atari.basic import REVISION_C, Program, numbers, tokenize
 from atari.basic.dialects import revision_c as grammar
 from atari.basic.statements import Operand, split
 from atari.basic.text.lister import listed
 from atari.basic.text.short import shortest
 from atari.disk import boot_disk
+from tests.drawn_programs import Drawer
 
 SEEDS = range(5)
 PLUS, MINUS = 0x35, 0x36
@@ -32,51 +31,7 @@ NARROWER = {
     "POINT": "channel ',' NAME ',' NAME",
 }
 FORMS = [(word, NARROWER.get(word, form)) for word, form in grammar.STATEMENTS]
-
-
-def draw(rng, form, depth=0, subscript=False):
-    alternatives = [alternative.split() for alternative in form.split("|")]
-    if subscript and ["comparison"] in alternatives:
-        alternatives.remove(["comparison"])
-    if depth > 9:  # head for an end
-        simple = [a for a in alternatives if a in ([], ["variable"], ["NAME"], ["STRING"])]
-        alternatives = simple or alternatives[-1:]
-    text = ""
-    for item in rng.choice(alternatives):
-        if item in RULES:
-            text += draw(rng, RULES[item], depth + 1, subscript or item in ("subscripts", "size"))
-        elif item in TERMINALS:
-            text += rng.choice(TERMINALS[item])
-        elif item == "STATEMENT":
-            text += statement(rng, rng.choice(FORMS))
-        else:
-            word = item.split("'")[1]
-            text += word + " " * (word in ("THEN", "NOT", ",") and rng.random() < 0.5)
-    return text
-
-
-def statement(rng, form):
-    return f"{form[0]} {draw(rng, form[1])}"
-
-
-def generate(seed):
-    """Each statement three times, in lines that can be typed in."""
-    rng, lines = random.Random(seed), []
-    for number, form in enumerate(FORMS * 3, start=1):
-        while True:
-            line = f"{number * 100} {statement(rng, form)}"
-            if rng.random() < 0.5:
-                line += ":" + statement(rng, rng.choice(FORMS))
-            try:
-                warnings = tokenize(line.encode() + b"\x9b").warnings
-            except ListingError as error:
-                if "too long" not in str(error):
-                    raise
-            else:
-                if not warnings:
-                    lines.append(line.encode())
-                    break
-    return lines
+generate = Drawer(REVISION_C, RULES, TERMINALS, FORMS).lines
 
 
 def enter(lines):
