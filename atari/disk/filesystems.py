@@ -76,14 +76,15 @@ def litedos_block(image: Image) -> range:
     """The sectors of LiteDOS's table of contents and directory. Empty if it is not LiteDOS.
 
     The table starts with the size of a cluster, less one. One layout has its name in the table, and
-    takes the cluster in which sector 360 lies. The other takes a pair of clusters.
+    takes the cluster in which sector 360 lies. The other takes a pair of clusters, and counts the
+    disk's sectors or its clusters.
     """
     code, total = _code_and_total(image)
     if code is None or (cluster := code % _LITEDOS_FLAG + 1) not in _LITEDOS_CLUSTERS:
         return range(0)
     if code >= _LITEDOS_FLAG and image.read(VTOC).startswith(_LITEDOS_NAME, 3):
         size = max(cluster, 2)
-    elif code // _LITEDOS_FLAG == 1 and total == image.sectors:
+    elif code // _LITEDOS_FLAG == 1 and total in (image.sectors, image.sectors // cluster):
         size = 2 * cluster
     else:
         return range(0)

@@ -52,7 +52,7 @@ def test_an_empty_large_mydos_disk_has_no_files_and_states_its_free_space():
         ({}, 24),  # a full directory, with files right behind it
         ({"table": b"\x41\xd0\x02", "first": 2}, 24),
         (
-            {"table": b"\x47\xd0\x02", "directory": [*range(361, 368), 352], "first": 368},
+            {"table": b"\x47\x5a\x00", "directory": [*range(361, 368), 352], "first": 368},
             60,
         ),
     ],
