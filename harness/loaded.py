@@ -1,4 +1,10 @@
-"""A program that has been read, and the disk that boots into it."""
+"""A program that has been read, and the disk that boots into it.
+
+The modules for Turbo-BASIC XL are imported only where they are needed, so that building an Atari
+BASIC program does not wait for them.
+"""
+
+from __future__ import annotations
 
 import contextlib
 from collections.abc import Mapping
@@ -9,12 +15,13 @@ from typing import TYPE_CHECKING
 
 from atari import FormatError
 from atari.basic import Dialect, Program, Tokenized
-from atari.disk import Disk, Image, boot_disk, containers, dos_name, turbo_disk
+from atari.disk import Disk, Image, boot_disk, containers, dos_name
 from atari.disk.boot import SYSTEM_FILE
 from atari.disk.executable_disk import executable_disk
 from atari.executable import Executable
-from atari.turbo_basic import Interpreter
-from harness import turbo_file
+
+if TYPE_CHECKING:
+    from atari.turbo_basic import Interpreter
 
 if TYPE_CHECKING:
     from atari.disk.volume import Volume
@@ -47,7 +54,7 @@ class Loaded:
     folder: tuple[str, ...] = ()
     """Its folder on the disk that it was taken from."""
 
-    def under(self, turbo: Path | None) -> "Loaded":
+    def under(self, turbo: Path | None) -> Loaded:
         """The same program, to be run under this Turbo-BASIC XL if one is given."""
         return self if turbo in (None, self.turbo) else replace(self, turbo=turbo)
 
@@ -56,7 +63,9 @@ class Loaded:
         """The Turbo-BASIC XL that the user's disk starts by itself."""
         if not self.image or containers.kind(self.image):
             return None
-        return turbo_disk.started_interpreter(Disk.from_bytes(self.image, self.name, partial=True))
+        from atari.disk.turbo_disk import started_interpreter
+
+        return started_interpreter(Disk.from_bytes(self.image, self.name, partial=True))
 
     @cached_property
     def interpreter(self) -> Interpreter | None:
@@ -70,10 +79,12 @@ class Loaded:
             return None
         if self._started_interpreter:
             return self._started_interpreter
+        if not (self.turbo or self._is_turbo_dialect()):
+            return None
+        from harness import turbo_file
+
         if self.turbo:
             return turbo_file.read(self.turbo)
-        if self.saved is None or not self._is_turbo_dialect():
-            return None
         image = self.origin or self.image
         found = turbo_file.on_disk(open_disk(image, self.name)) if image else None
         if found := found or turbo_file.from_environment():
@@ -81,6 +92,8 @@ class Loaded:
         raise turbo_file.missing(self.name)
 
     def _is_turbo_dialect(self) -> bool:
+        if self.saved is None:
+            return False
         try:
             return (self.dialect or self.program.dialect).key == "turbo"
         except FormatError:  # a disk whose program is damaged still boots
@@ -130,13 +143,15 @@ class Loaded:
     def _new_disk(self, program: bytes | None, name: str, files: Mapping[str, bytes]) -> bytes:
         if not self.interpreter:
             return boot_disk(program, name, files)
+        from atari.disk.turbo_disk import turbo_disk
+
         # The interpreter would hide its error 19, and show READY as if the program had ended.
         if (variant := self.interpreter.variant) and self.program.size > variant.largest_program:
             raise FormatError(
                 f"{self.name}: it takes {self.program.size} bytes, and {self.interpreter.title}"
                 f" has only {variant.largest_program} free"
             )
-        return turbo_disk.turbo_disk(self.interpreter, program, files)
+        return turbo_disk(self.interpreter, program, files)
 
     @property
     def name_to_load(self) -> str:
@@ -187,7 +202,7 @@ class Loaded:
         return self.disk(files)
 
 
-def open_disk(image: bytes, name: str) -> "Volume":
+def open_disk(image: bytes, name: str) -> Volume:
     """The files of any disk or tape, to read. Raises `DiskError` if it has none that we know."""
     from atari.disk.volume import Volume  # most commands do without it
 

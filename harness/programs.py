@@ -12,10 +12,9 @@ from pathlib import Path
 
 from atari import FormatError, executable
 from atari.basic import REVISION_C, Program, dialects, is_tokenized, tokenize
-from atari.disk import Disk, autorun_name, containers, is_disk, turbo_disk
+from atari.disk import Disk, autorun_name, containers, is_disk
 from atari.disk.executable_disk import program_on, runs_executable
 from atari.disk.image import for_emulator, unpacked
-from atari.turbo_basic import Interpreter, is_interpreter
 from harness import files
 from harness.loaded import Loaded as Loaded
 from harness.loaded import open_disk
@@ -48,7 +47,8 @@ def bundled() -> dict[str, Path]:
 def load_bundled(name: str) -> Loaded:
     """One of our games, whatever files of that name the current folder has."""
     listing = tokenize(read(bundled()[name]), name)
-    return Loaded(name, name, listing.program.to_bytes(), listing=listing)
+    program = listing.program
+    return Loaded(name, name, program.to_bytes(), listing=listing, dialect=program.dialect)
 
 
 def load(
@@ -144,9 +144,12 @@ def _from_saved(data: bytes, name: str, stem: str, notify: Notify, dialect: str 
 
 
 def _from_executable(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:
+    from atari.disk.turbo_disk import turbo_disk
+    from atari.turbo_basic import Interpreter, is_interpreter
+
     program = executable.read(data, name)
     if is_interpreter(data):  # it needs a loader of its own
-        return Loaded(name, stem, None, turbo_disk.turbo_disk(Interpreter(name, data), None))
+        return Loaded(name, stem, None, turbo_disk(Interpreter(name, data), None))
     if program.padding:
         place = f"{name}: byte {len(data) - program.padding}"
         notify(f"{place}: warning: the rest of the file is padding, and is left out")
@@ -195,7 +198,9 @@ def _from_disk(data: bytes, name: str, stem: str, notify: Notify) -> Loaded:
         return Loaded(name, Path(file).stem, None, image, executable=program)
     if member := autorun_name(disk):
         return Loaded(name, Path(member).stem, disk.read(member), image)
-    if (turbo := turbo_disk.started_interpreter(disk)) and (member := turbo.startup_file):
+    from atari.disk.turbo_disk import started_interpreter
+
+    if (turbo := started_interpreter(disk)) and (member := turbo.startup_file):
         with contextlib.suppress(FormatError):  # the interpreter would show READY
             dialect = Program.from_bytes(saved := disk.read(member), dialect="turbo").dialect
             return Loaded(name, Path(member).stem, saved, image, dialect=dialect)

@@ -6,14 +6,12 @@ from pathlib import Path
 import click
 
 from atari import FormatError
-from atari.basic import Program, is_tokenized, statements
-from atari.basic.dialects.tokens import CLOG, EXP, LOG, POWER
-from atari.disk import Disk, dos_name, turbo_disk
+from atari.basic import Program, is_tokenized
+from atari.disk import Disk, dos_name
 from atari.disk.base_disk import AUTORUN_FILE, on_base
 from atari.disk.boot import LARGEST_PROGRAM
 from atari.disk.executable_disk import WITH_HANDLER, has_handler
-from atari.turbo_basic import Interpreter
-from harness import files, turbo_file
+from harness import files
 from harness.cli import options
 from harness.cli.common import (
     load,
@@ -23,7 +21,6 @@ from harness.cli.common import (
     report_renamed,
     require_basic,
 )
-from harness.loaded import Loaded
 
 
 @click.command("build")
@@ -50,10 +47,16 @@ def command(
 
     Each FILE goes on the disk too, byte for byte, under the nearest 8.3 name.
     """
-    protect_inputs(output, program, base, turbo_file.named(turbo), *extras)
+    protect_inputs(output, program, base, turbo, *extras)
     named = name_files(extras)
     loaded = load(program, form).under(turbo)
     require_basic(loaded, {"--base": base, "--turbo": turbo})
+    if loaded.interpreter:  # an Atari BASIC program is built sooner without these
+        from atari.disk import turbo_disk
+        from harness import turbo_file
+        from harness.cli.build_turbo import report_caveats
+
+        protect_inputs(output, program, turbo_file.named(turbo))
     contents = {name: files.read(path) for name, path in named.items()}
     replaced = []
     if base is None:
@@ -76,7 +79,7 @@ def command(
     for name in replaced:
         notify(f"{output}: {name} replaces the file of that name from {base}")
     if loaded.interpreter:
-        _report_turbo_caveats(loaded, loaded.interpreter)
+        report_caveats(loaded, loaded.interpreter)
         return
     for name, data in contents.items():
         if excess := _why_too_large(data):
@@ -88,25 +91,6 @@ def command(
                 " (error 2 on the built-in BASIC)"
             )
         notify(f"{program}: warning: {excess}; a DOS leaves about as much, so it may not load")
-
-
-def _report_turbo_caveats(loaded: Loaded, interpreter: Interpreter) -> None:
-    if note := turbo_file.caveat(interpreter):
-        notify(note)
-    if loaded.saved and (line := _first_use_of_os_tables(loaded.program)) is not None:
-        notify(
-            f"{loaded.name}: line {line}: note: outside pyatari, Turbo-BASIC XL's LOG, CLOG, EXP"
-            " and fractional powers need Atari's OS, or AltirraOS 3.49 or later"
-        )
-
-
-def _first_use_of_os_tables(program: Program) -> int | None:
-    """The number of the first line that has LOG, CLOG, EXP or ``^``."""
-    for line in program.lines:
-        for statement in statements.split(line, program.dialect):
-            if any(operand.token in (LOG, CLOG, EXP, POWER) for operand in statement.operands):
-                return line.number
-    return None
 
 
 def _why_too_large(file: bytes) -> str | None:

@@ -185,7 +185,8 @@ def command(
     else:
         source = checks.Subject(loaded.program, loaded.name, loaded.listing)
         subject, rules = _fitted(source, wanted, pack)
-    entry = ContestEntry(subject, loaded.stem, rules, _strict_if_possible(setup), title, author)
+    setup = _strict_if_possible(setup)
+    entry = ContestEntry(subject, loaded.stem, rules, setup, title, author, loaded.interpreter)
     try:
         contents = entry.files(key_scripts, frames, seed, common.notify)
     except ProgramError as error:

@@ -11,8 +11,10 @@ from atari import Screen, atascii, keys
 from atari.basic.checks import Subject
 from atari.basic.contest import ContestCategory
 from atari.disk import dos_name
+from atari.disk.turbo_disk import turbo_disk
 from atari.memory_map import CHARSET
 from atari.picture import FONT_SIZE, Colours, draw_text, gif, png
+from atari.turbo_basic import Interpreter
 from harness.emulator.setup import Setup
 from harness.entry import autoplay
 from harness.entry.compiled import Compiled
@@ -48,6 +50,8 @@ class ContestEntry:
     setup: Setup
     title: str | None = None
     author: str | None = None
+    interpreter: Interpreter | None = None
+    """The Turbo-BASIC XL that goes on the disk, if the program runs under it."""
 
     @property
     def heading(self) -> str:
@@ -56,6 +60,8 @@ class ContestEntry:
 
     @property
     def saved_name(self) -> str:
+        if self.interpreter and self.interpreter.startup_file:
+            return self.interpreter.startup_file
         return dos_name(self.stem, "XEX" if self.is_compiled else "BAS")
 
     @property
@@ -114,16 +120,21 @@ class ContestEntry:
             program = Loaded(subject.name, self.stem, None, executable=subject.executable)
         else:
             program = Loaded(subject.name, self.stem, subject.program.to_bytes())
-            program = program.under(self.setup.turbo)
+            program = replace(program, dialect=subject.program.dialect)
         listing = b"".join(text + bytes([atascii.EOL]) for text in subject.typed.values())
-        return replace(program, image=program.disk({self.listed_name: listing}))
+        beside = {self.listed_name: listing}
+        if self.interpreter:
+            return replace(program, image=turbo_disk(self.interpreter, program.saved, beside))
+        return replace(program, image=program.disk(beside))
 
     def bare_description(self) -> str:
         """What stands in for the author's description, if there is none."""
-        kind, basic = ("A compiled", "off") if self.is_compiled else ("An Atari", "on")
+        kind, basic = ("A compiled BASIC", "off") if self.is_compiled else ("An Atari BASIC", "on")
+        if self.interpreter:
+            kind = "A Turbo-BASIC XL"
         return (
             f"{self.heading}\n\n"
-            f"{kind} BASIC program for the {self.category.name} category of the BASIC 10 Liner"
+            f"{kind} program for the {self.category.name} category of the BASIC 10 Liner"
             f" contest.\nBoot {self.disk_name} with BASIC switched {basic}: see how-to-start.txt.\n"
         )
 

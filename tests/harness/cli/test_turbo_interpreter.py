@@ -2,6 +2,7 @@
 
 import json
 import math
+import zipfile
 from pathlib import Path
 
 import pytest
@@ -272,6 +273,17 @@ def test_a_built_disk_needs_no_option_and_names_its_interpreter(cli, turbo, monk
     report = json.loads(cli("run", "a.atr", "--json").stdout)
     assert report["text"][0].strip() == "0"
     assert report["basic"].startswith("Turbo-BASIC XL")
+
+
+def test_an_entry_takes_the_interpreter_of_its_disk_and_says_how_to_start(cli, turbo, monkeypatch):
+    Path("a.bas").write_text("10 DO:GET K:PRINT K:LOOP\n")
+    cli("build", "a.bas", "-o", "a.atr")
+    monkeypatch.delenv(turbo_file.VARIABLE)
+    assert cli("entry", "a.atr", "--keys", "A", "-o", "a.zip").exit_code == 0
+    with zipfile.ZipFile("a.zip") as archive:
+        start = turbo_file.read(turbo).startup_file
+        assert f'RUN "D:{start}"' in archive.read("how-to-start.txt").decode()
+        assert archive.read("description.txt").count(b"A Turbo-BASIC XL program") == 1
 
 
 def test_load_does_not_run_a_program_that_has_the_start_up_name(turbo, tmp_path):
