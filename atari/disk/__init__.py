@@ -6,9 +6,9 @@
    `filesystems` tells it from other file systems, and `faults` finds damage in it.
    `volume.Volume` only reads, but any file system: `dos2_family`, `spartados` and `tape` each
    give it a `tree` of files.
-3. Disks that start a program. `boot` makes one with our own boot code (``asm/``), and
-   `executable_disk` one for an XEX. `base_disk` makes one from a disk with the user's DOS
-   (``autorun/``).
+3. Disks that start a program. `boot` makes one with our own boot code (``asm/``),
+   `executable_disk` one for an XEX, and `turbo_disk` one with the user's Turbo-BASIC XL.
+   `base_disk` makes one from a disk with the user's DOS (``autorun/``).
 """
 
 from atari.disk.boot import autorun_name, boot_disk
