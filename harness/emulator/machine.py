@@ -502,8 +502,9 @@ class Machine:
             self._logged_ticks = clock.ticks
 
     def _pass_on_trace(self) -> None:
-        tracing = [observer for observer, _ in self._observers if observer.traces]
-        if statements := trace.take(self.monitor):
+        statements, is_users = trace.take(self.monitor), not self.is_starting_up
+        tracing = [observer for observer, _ in self._observers if observer.traces and is_users]
+        if statements and is_users:
             for observer in tracing:
                 observer.ran(self, statements)
             self.statement = statements[-1]
@@ -523,6 +524,8 @@ class Machine:
         elif pc == self.hooks.basic.error and self.hooks.error.is_in_view(self.monitor.memory):
             self._at_error()
         stopping = [observer for observer, address in self._watchers() if address == pc]
+        if self.is_starting_up:
+            stopping = []
         for observer in stopping:
             observer.stopped(self)
         if tracing := [address for observer, address in self._watchers() if observer.traces]:

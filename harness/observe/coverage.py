@@ -66,15 +66,15 @@ class Coverage(Observer):
     def watch(self, atari: Atari) -> None:
         """Measure all that `atari` runs from now on.
 
-        It needs Altirra BASIC or Atari BASIC revision C. With any other, `EmulatorError` is raised:
-        here if the machine is already on, and otherwise when it starts.
+        It needs Altirra BASIC, Atari BASIC revision C or Turbo-BASIC XL. With any other,
+        `EmulatorError` is raised: here if the machine is already on, and otherwise when it starts.
         """
         engine = atari.engine
         keeps_timing = self._is_timed or (engine.seed is not None and engine.setup.rnd is None)
         engine.observe(self if keeps_timing else _LogReader(self._register))
 
     def missed(self) -> list[Missed]:
-        """Return the statements that never ran, in order. REM and DATA are left out."""
+        """Return the statements that never ran, in order. REM, DATA and labels are left out."""
         return [
             Missed(program.name, tally.line, tally.index, tally.text)
             for program in self._programs.values()

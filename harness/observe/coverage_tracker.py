@@ -33,7 +33,6 @@ from harness.session import resident
 _LONGEST_GAP = 2 * 312 * 114
 """Two PAL frames, in cycles. We look in every frame, so a longer gap is a jump of the clock."""
 
-_PASSIVE = {keywords.REM, keywords.DATA}
 _LOADING = {*trace.LOADERS, keywords.LOAD, keywords.NEW}
 
 
@@ -139,7 +138,7 @@ class Tracker:
         self._start = machine.word(STMTAB)
         is_same = machine.memory.startswith(self._code, self._start)
         if not is_same or machine.word(self._start + len(self._code)) <= MAX_LINE_NUMBER:
-            self._changed = resident.program(machine.memory)
+            self._changed = resident.program(machine)
             self._code = _code(self._changed)
 
     def _accept_pokes(self) -> None:
@@ -175,7 +174,7 @@ class Tracker:
 
     def _add_program(self, name: str, program: Program, listing: Tokenized | None) -> _Layout:
         statements = list(statements_of(program, name, listing))
-        labels = branches(statements)
+        labels = branches(statements, program.names)
         blanks = [_blank(each, labels.get(each.offset, {})) for each in statements]
         path = _path_of(name) if listing else ""
         kept = self._register(ProgramTally(name, blanks, path, has_cycles=self._is_timed))
@@ -224,10 +223,9 @@ def _code(program: Program) -> bytes:
 
 def _blank(located: Located, labels: dict[Destination, str]) -> StatementTally:
     place = f"{located.name}:{located.row}:{located.column}" if located.row else ""
-    passive = located.statement.token in _PASSIVE
     ways = [BranchTally(label) for label in labels.values()]
     return StatementTally(
-        located.line, located.position, located.text, place, passive, branches=ways
+        located.line, located.position, located.text, place, located.is_passive, branches=ways
     )
 
 

@@ -20,7 +20,7 @@ class StackLimit(Observer):
 
     def frame(self, machine: Machine) -> None:
         line = machine.line()
-        if line is not None and stack.is_deeper_than(machine.memory, self._most):
+        if line is not None and stack.is_deeper_than(machine, self._most):
             machine.unraised = machine.unraised or StackTooDeep(
                 f"more than {self._most} GOSUBs and FOR loops are open at line {line}"
             )

@@ -5,10 +5,17 @@ from typing import NamedTuple
 
 from atari import atascii
 from atari.basic import Line, Program, Tokenized
+from atari.basic.dialects import keywords, turbo_tokens
 from atari.basic.statements import Statement, split
 from atari.basic.text import lister
 from harness.programs import Loaded
 from harness.session import resident
+
+PASSIVE = frozenset(
+    {keywords.REM, keywords.DATA, turbo_tokens.DIVIDER}
+    # The interpreter goes on behind one of these when it jumps there, and never fetches it.
+    | {turbo_tokens.PROC, turbo_tokens.LABEL, turbo_tokens.ELSE, turbo_tokens.ENDIF}
+)
 
 
 class Located(NamedTuple):
@@ -29,9 +36,22 @@ class Located(NamedTuple):
     column: int | None
 
     @property
+    def is_passive(self) -> bool:
+        """Whether it does nothing, so that it cannot be missed."""
+        return self.statement.token in PASSIVE
+
+    @property
     def place(self) -> str:
         """Such as ``game.bas:12``, or without a row ``game.bas: line 420``."""
         return f"{self.name}:{self.row}" if self.row else f"{self.name}: line {self.line}"
+
+
+def labels_of(statement: Statement) -> list[int]:
+    """The labels that an ON with EXEC or GO# chooses from, by their indexes among the variables."""
+    for at, operand in enumerate(statement.operands):
+        if operand.token in (turbo_tokens.ON_EXEC, turbo_tokens.ON_GO_LABEL):
+            return [each.variable for each in statement.operands[at:] if each.variable is not None]
+    return []
 
 
 def locate(loaded: Loaded) -> dict[tuple[int, int], Located]:
@@ -50,9 +70,9 @@ def statements_of(program: Program, name: str, listing: Tokenized | None) -> Ite
             end = line.tokens[at]
             # The statement as a line of its own: a number, a length, and where the statement ends.
             alone = Line(line.number, b"\0\0\0" + bytes([end - at + 3]) + line.tokens[at + 1 : end])
-            (statement,) = split(alone)
+            (statement,) = split(alone, program.dialect)
             try:
-                text = atascii.decode(lister.text([statement], names))
+                text = atascii.decode(lister.text([statement], names, program.dialect))
             except (LookupError, ValueError):
                 text = "(not Atari BASIC)"
             if statement.token not in program.dialect.text_statements:

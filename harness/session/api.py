@@ -424,8 +424,12 @@ class Atari:
         self._machine.require_basic("eval()")
         return direct.evaluate(self._driver, expression)
 
-    def call(self, line: int, values: Mapping[str, Any] | None = None, **numbers: Any) -> Variables:
+    def call(
+        self, line: int | str, values: Mapping[str, Any] | None = None, **numbers: Any
+    ) -> Variables:
         """Stop the program, set variables, GOSUB `line`, and return the variables afterwards.
+
+        Under Turbo-BASIC XL, `line` may also be the name of a PROC.
 
         `values` sets any variable, as in ``{"N$": "ANN"}``, and each keyword sets a number. Raises
         `VariableError` for a name that the program lacks.

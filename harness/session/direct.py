@@ -5,6 +5,7 @@ from typing import Any
 
 from atari import keys
 from atari.basic import ListingError, statements, tokenize
+from atari.basic.dialects import Dialect, turbo_tokens
 from atari.basic.text import short
 from atari.errors import ArgumentError
 from atari.memory_map import (
@@ -21,6 +22,7 @@ from atari.memory_map import (
 from harness.emulator.hooks import SIGNAL
 from harness.emulator.machine import Machine
 from harness.errors import ProgramError
+from harness.session import resident
 from harness.session.driver import Driver
 from harness.session.variables import Variables
 
@@ -43,16 +45,16 @@ def _command(driver: Driver, line: bytes) -> None:
     driver.type_line(line)
 
 
-def _assignment(expression: str) -> tuple[str, bytes]:
+def _assignment(expression: str, dialect: Dialect) -> tuple[str, bytes]:
     """A variable of the expression's type, and the statement that gives it the value."""
     faults = []
     for name in (_RESULT, _RESULT + "$"):
         try:
-            listing = tokenize(f"1 {name}={expression}", form="unicode")
+            listing = tokenize(f"1 {name}={expression}", form="unicode", dialect=dialect)
         except ListingError as error:
             faults.append(error.diagnostics[0])
             continue
-        if [len(statements.split(line)) for line in listing.program.lines] == [1]:
+        if [len(statements.split(line, dialect)) for line in listing.program.lines] == [1]:
             return name, short.shortest(listing.program)[0].removeprefix(b"1")
     cause = max(faults, key=lambda fault: fault.column).message if faults else "it is more than one"
     raise ArgumentError(f"{expression!r} is not a BASIC expression: {cause}")
@@ -60,8 +62,8 @@ def _assignment(expression: str) -> tuple[str, bytes]:
 
 def evaluate(driver: Driver, expression: str) -> Any:
     """Let BASIC assign the expression to a new variable, read that, and put the machine back."""
-    name, statement = _assignment(expression)
     machine = driver.machine
+    name, statement = _assignment(expression, resident.dialect(machine))
     before, locks = machine.image(), driver.locks
     driver.raise_fault()
     room = min(machine.word(MEMTOP) - machine.word(BASIC_MEMTOP) - 256, 32767)
@@ -83,19 +85,35 @@ def _assign(machine: Machine, values: Mapping[str, Any]) -> None:
         variables[name] = value
 
 
-def call(driver: Driver, line: int, values: Mapping[str, Any]) -> None:
-    """Type a GOSUB at the prompt, between two PEEKs of an address that stops the machine.
+def _calling(machine: Machine, target: int | str) -> str:
+    """The statement that calls this line or procedure."""
+    if not isinstance(target, str):
+        return f"GOSUB {target:d}"
+    program = resident.program(machine)
+    names = program.names
+    firsts = (statements.split(line, program.dialect)[0] for line in program.lines)
+    indexes = (each.operands[0].variable for each in firsts if each.token == turbo_tokens.PROC)
+    procedures = [names[at].removesuffix(statements.LABEL_MARK) for at in indexes if at is not None]
+    if target.upper() not in procedures:
+        others = ", ".join(procedures) or "none"
+        raise ArgumentError(f"the program has no PROC {target}; it has {others}")
+    return f"EXEC {target.upper()}"
+
+
+def call(driver: Driver, target: int | str, values: Mapping[str, Any]) -> None:
+    """Type the call at the prompt, between two PEEKs of an address that stops the machine.
 
     At the first we put back the screen that the typing spoiled. The second ends the call.
     """
     machine, signal = driver.machine, frozenset({SIGNAL})
     memory = machine.memory
     if not machine.hooks.sees_polls(memory):
-        raise ProgramError("calling a subroutine needs Atari BASIC or Altirra BASIC")
+        raise ProgramError("calling a subroutine needs a BASIC whose PEEK pyatari can see")
+    calling = _calling(machine, target)
     _assign(machine, values)  # now, so that a wrong name or value leaves the program running
     spans = (*_DISPLAY_VARIABLES, (machine.word(MEMTOP) + 1, memory[RAMTOP] << 8))
     screen = [(start, memory[start:end]) for start, end in spans]
-    _command(driver, f"{_SIGNAL_US}:GOSUB {line:d}:{_SIGNAL_US}".encode())
+    _command(driver, f"{_SIGNAL_US}:{calling}:{_SIGNAL_US}".encode())
     driver.wait(watched=signal)
     for start, data in screen:
         machine.write(start, data)

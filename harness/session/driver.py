@@ -130,7 +130,7 @@ class Driver:
         else:
             is_wanted = self.run_until_input(limit, watched)
         if not is_wanted:
-            reads = resident.may_read(self.machine.memory) if watched == KEYBOARD else frozenset()
+            reads = resident.may_read(self.machine) if watched == KEYBOARD else frozenset()
             hint = "; to see a key, it may need {HOLD A 30}" if reads & controls.KEY_DOWN else ""
             raise Hang(
                 f"the program did not ask for a key within {limit:,} frames{self.place()}{hint}"
@@ -147,11 +147,11 @@ class Driver:
             if self.run_until_input(_LOOK):
                 return True
             looks += machine.line() is not None
-        if looks == 2 and not (reads := resident.may_read(machine.memory)) & ANY_INPUT:
+        if looks == 2 and not (reads := resident.may_read(machine)) & ANY_INPUT:
             machine.further_inputs |= controls.FURTHER.intersection(reads)
         if self.run_until_input(end - machine.frames):
             return True
-        reads = resident.may_read(machine.memory)
+        reads = resident.may_read(machine)
         if looks < 2 or not (new := controls.FURTHER.intersection(reads) - machine.further_inputs):
             return False
         machine.further_inputs |= new
@@ -229,8 +229,7 @@ class Driver:
         if machine.asking or self.run_until_input(min(_KEY_LASTS, self.limit), watched):
             self._gives_keys_unasked = False
             return
-        memory = machine.memory
-        if machine.hooks.sees_polls(memory) and not resident.calls_usr(memory):
+        if machine.hooks.sees_polls(machine.memory) and not resident.calls_usr(machine):
             self.wait(watched=watched)
         elif not self._gives_keys_unasked:
             self._gives_keys_unasked = not self.run_until_input(_GRACE, watched)

@@ -1,16 +1,20 @@
-"""BASIC's stack of open GOSUBs and FOR loops, read from memory."""
+"""BASIC's stack of open calls and loops, read from memory, whichever interpreter runs."""
 
 from typing import NamedTuple
 
 from atari.basic.statements import MAX_LINE_NUMBER
 from atari.memory_map import BASIC_MEMTOP, RUNSTK, STMTAB, word
+from harness.emulator.firmware.places import EntryKind
+from harness.emulator.machine import Machine
 from harness.session import resident
 
-GOSUB_SIZE, _FOR_SIZE = 4, 16
+GOSUB_SIZE = 4
+"""The size of every entry but a FOR's."""
 
 
 class Entry(NamedTuple):
-    is_gosub: bool
+    kind: EntryKind
+    """A ``call`` is a GOSUB or an EXEC. A ``loop`` is a WHILE, a REPEAT or a DO."""
     line: int
     """The statement's line number. Without ``strict``, Altirra BASIC keeps the line's address."""
 
@@ -20,28 +24,34 @@ def size(memory: bytearray) -> int:
     return word(memory, BASIC_MEMTOP) - word(memory, RUNSTK)
 
 
-def entries(memory: bytearray) -> list[Entry]:
-    """From the newest to the oldest. Each ends in a variable's token or 0, a line and an offset."""
-    bottom, top, found = word(memory, RUNSTK), word(memory, BASIC_MEMTOP), []
-    # In the middle of a FOR or a GOSUB, BASIC has made room for an entry that is not yet whole.
-    lines, lowest = _lines(memory), max(top - _FOR_SIZE, bottom)
-    while top > lowest and not (word(memory, top - 3) in lines and memory[top - 1] > 2):
-        top -= GOSUB_SIZE
+def entries(machine: Machine) -> list[Entry]:
+    """From the newest to the oldest."""
+    memory, layout, numbers = machine.memory, machine.hooks.basic.stack, _line_numbers(machine)
+    known = {*numbers, *numbers.values(), MAX_LINE_NUMBER + 1}
+    bottom, end, found = word(memory, RUNSTK), word(memory, BASIC_MEMTOP), []
+    for unfinished in (0, *layout.unfinished):
+        top = max(end - unfinished, bottom)
+        if top == bottom or (word(memory, top - 3) in known and memory[top - 1] > 2):
+            break
     while top - GOSUB_SIZE >= bottom:
-        is_gosub = memory[top - 4] == 0
-        found.append(Entry(is_gosub, word(memory, top - 3)))
-        top -= GOSUB_SIZE if is_gosub else _FOR_SIZE
+        kind, line = layout.kinds.get(memory[top - 4], "for"), word(memory, top - 3)
+        if layout.keeps_addresses:
+            if line not in known:  # the CPU has stopped between the two bytes of a pointer
+                break
+            line = numbers.get(line, line)  # at its prompt, it turns some back into numbers
+        found.append(Entry(kind, line))
+        top -= layout.for_size if kind == "for" else GOSUB_SIZE
     return found
 
 
-def _lines(memory: bytearray) -> set[int]:
-    """The number and the address of each line, the direct command's included."""
-    found, address = {MAX_LINE_NUMBER + 1}, word(memory, STMTAB)
-    for line in resident.program(memory).lines:
-        found |= {line.number, address}
+def _line_numbers(machine: Machine) -> dict[int, int]:
+    """By the address of each line, the direct command's included."""
+    found, address = {}, machine.word(STMTAB)
+    for line in resident.program(machine).lines:
+        found[address] = line.number
         address += len(line.tokens)
-    return found | {address}
+    return found | {address: MAX_LINE_NUMBER + 1}
 
 
-def is_deeper_than(memory: bytearray, most: int) -> bool:
-    return size(memory) > most * GOSUB_SIZE and len(entries(memory)) > most
+def is_deeper_than(machine: Machine, most: int) -> bool:
+    return size(machine.memory) > most * GOSUB_SIZE and len(entries(machine)) > most

@@ -7,6 +7,7 @@ from typing import Any
 
 from atari import atascii
 from atari.basic import numbers
+from atari.basic.statements import LABEL_TYPE
 from atari.errors import ArgumentError, ArgumentTypeError
 from atari.memory_map import STARP, STMTAB, VNTD, VNTP, VVTP
 from harness.emulator.machine import Machine
@@ -15,8 +16,6 @@ from harness.errors import VariableError
 
 _NAME = re.compile(rb"[\x00-\x7f]*[\x80-\xff]")
 _DIMENSIONED, _ABSOLUTE = 0x01, 0x02
-_LABEL = 0xC0
-"""From here up, an entry is a label of Turbo-BASIC XL, which has no value."""
 _NUMBER = 6
 
 
@@ -40,7 +39,7 @@ class Variables(Mapping[str, Any]):
         machine = self._machine
         table = bytes(machine.memory[machine.word(VNTP) : machine.word(VNTD)])
         kinds = machine.memory[machine.word(VVTP) : machine.word(STMTAB) : 8]
-        labels = [index for index, kind in enumerate(kinds) if kind >= _LABEL]
+        labels = [index for index, kind in enumerate(kinds) if kind >= LABEL_TYPE]
         if (table, labels) != self._table:
             self._table = table, labels
             names = (atascii.glyphs(name).replace("(", "()") for name in _NAME.findall(table))

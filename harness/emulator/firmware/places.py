@@ -71,16 +71,22 @@ class BasicTraits(NamedTuple):
     """Whether an array is stored row after row."""
 
 
+EntryKind = Literal["call", "for", "loop"]
+
+
 class StackLayout(NamedTuple):
     """The run-time stack. An entry ends in four bytes: a mark, a line and an offset in it."""
 
-    for_mark: int | None = None
-    """The mark of a FOR, or None if that is its variable's token."""
-    for_size: int = 16
-    call_marks: frozenset[int] = frozenset({0})
-    """Those of GOSUB and its like."""
-    has_loops: bool = False
-    """Whether other loops than FOR have entries. Their marks are their tokens."""
+    kinds: dict[int, EntryKind]
+    """By the mark. Any other mark is a FOR's."""
+    for_size: int
+    unfinished: tuple[int, ...]
+    """How many bytes may lie on top in mid-statement, for an entry that is not yet whole."""
+    keeps_addresses: bool = False
+    """Whether it is known to keep a line's address in place of its number."""
+
+
+ROM_STACK = StackLayout({0: "call"}, for_size=16, unfinished=(4, 8, 12, 16))
 
 
 class FromDisk(NamedTuple):
@@ -112,7 +118,7 @@ class Basic(NamedTuple):
     rnd: Rnd | None = None
     dialect: str = "atari"
     """The key of its language."""
-    stack: StackLayout = StackLayout()
+    stack: StackLayout = ROM_STACK
     from_disk: FromDisk | None = None
 
 

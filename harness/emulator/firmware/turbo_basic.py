@@ -10,6 +10,8 @@ The places are found by their code, so that one description fits the versions th
 
 import re
 
+from atari.basic.dialects import keywords
+from atari.basic.dialects import turbo_tokens as added
 from atari.memory_map import BASIC_ROM, CH, ERRNUM, NMI_VECTOR, PADDL0, word
 from harness.emulator.firmware import polls
 from harness.emulator.firmware.places import (
@@ -42,8 +44,8 @@ _NMI_ENTRY = bytes.fromhex("2C 0F D4  10 03  6C 00 02  48 8A 48 A9")  # BIT NMIS
 _BEFORE_BLANK = bytes.fromhex("EE 01 D3  8D 0F D4")  # INC PORTB; STA NMIRES
 _BLANK = _BEFORE_BLANK + bytes.fromhex("6C 22 02")  # JMP (VVBLKI)
 _NMI_SIZE = 40
-_START_UP = b"\0\0\x19\x07\x0d\x67\x14\x19\x25\x0f\x0dD:AUTORUN.BAS\x16\1\0\6\6\x16\x16"
-"""The program that it runs first: ``0 TRAP %1:RUN "D:AUTORUN.BAS"`` and ``1 NEW``."""
+_START_UP = bytes.fromhex("00 00 19  07 0D 67 14  19 25 0F 0D")
+"""Its first program, ``0 TRAP %1:RUN "D:AUTORUN.BAS"``, up to the name, which people change."""
 
 # In each of these, the first group is what a jump to a gate replaces.
 _ERROR_CODE = rb"\xa5\xb9\xc9\x80\xd0\x03\x4c..(\x20..)"  # LDA ERRNUM; unless it is BREAK, JSR
@@ -56,9 +58,16 @@ _RND_CODE = rb"(\xa9\x3f\x85\xd4)\xa2\x05\xad\x0a\xd2.{27}(\x4c..)"  # LDA #$3F;
 _PROMPT_CODE = rb"\xa2\xff\x9a\xd8\x20..\xa9\x5d\x85\xc2\x20.."  # TXS; ...; JSR read a line
 
 _STACK = StackLayout(
-    for_mark=0x00, for_size=17, call_marks=frozenset({0x0C, 0x1E, 0x50, 0x51}), has_loops=True
+    kinds={
+        0: "for",
+        # ENDPROC's token stands for an ON with EXEC.
+        **dict.fromkeys((keywords.GOSUB, keywords.ON, added.EXEC, added.ENDPROC), "call"),
+        **dict.fromkeys((added.WHILE, added.REPEAT, added.DO), "loop"),
+    },
+    for_size=17,
+    unfinished=(4, 13, 17),
+    keeps_addresses=True,
 )
-"""The marks are the tokens of GOSUB, ON and EXEC, and that of ENDPROC for ON with EXEC."""
 
 
 def may_be_on(disk: bytes) -> bool:

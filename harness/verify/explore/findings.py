@@ -10,6 +10,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from atari import AtariError, Screen, keys
+from atari.basic.dialects import turbo_tokens
 from harness.emulator.machine import Machine, Observer
 from harness.emulator.setup import Setup
 from harness.errors import BasicError, Crash, Hang, ProgramError
@@ -22,6 +23,8 @@ from harness.verify.explore.player import Player
 from harness.verify.explore.search import Sighting
 from harness.verify.explore.shrink import replay, shrink
 from harness.verify.explore.sites import Site
+
+_LOOPS = (turbo_tokens.WHILE, turbo_tokens.REPEAT, turbo_tokens.DO)
 
 SHOWN_STACK = 20
 """A leak is shown by a stack deeper than this, which takes far less input than proving it did."""
@@ -85,17 +88,18 @@ def confirm(player: Player, fault: Fault, sightings: list[Sighting], effort: int
         over = replay(player, route) or Over()
         player.tracer.is_stepping = False
         setup = replace(player.setup, rnd=route.rnd if player.draws else None)
-        site = player.tracer.sites.get(over.site or first.site or 0) or _gosub_of(player, fault)
+        site = player.tracer.sites.get(over.site or first.site or 0) or _filler_of(player, fault)
         for text in spellings(route):
             if finding := _try(player, fault, site, text, setup):
                 return finding
     return None
 
 
-def _gosub_of(player: Player, fault: Fault) -> Site | None:
+def _filler_of(player: Player, fault: Fault) -> Site | None:
     """The statement of a leak's line that is the likeliest to fill the stack."""
-    in_line = (site for site in player.tracer.sites.values() if site.line == fault.line)
-    return next((site for site in in_line if site.is_gosub), None)
+    in_line = [site for site in player.tracer.sites.values() if site.line == fault.line]
+    calls = [site for site in in_line if site.is_call]
+    return next(iter(calls or (site for site in in_line if site.keyword in _LOOPS)), None)
 
 
 def spellings(route: Route) -> Iterator[str]:
@@ -123,13 +127,13 @@ def _try(
                 stack_limit.check_last(atari.engine.driver)
         except ProgramError as error:
             fault = fault._replace(line=site.line) if fault.kind == "crash" and site else fault
-            if message := _message(fault, error):
+            if message := _message(fault, error, site):
                 scene.failed(atari.engine.machine)
                 return Finding(fault, site, message, text, setup, scene)
     return None
 
 
-def _message(fault: Fault, error: ProgramError) -> str | None:
+def _message(fault: Fault, error: ProgramError, site: Site | None) -> str | None:
     """What to say of `error`, if it is this fault."""
     match fault.kind, error:
         case "error", BasicError() if (error.line, error.code) == (fault.line, fault.code):
@@ -140,5 +144,13 @@ def _message(fault: Fault, error: ProgramError) -> str | None:
         case "loop", Hang():
             return f"an endless, silent loop from line {fault.line}"
         case "stack", StackTooDeep():
-            return f"the stack grows and grows: the GOSUB in line {fault.line} does not RETURN"
+            return f"the stack grows and grows: {_unfinished(site, fault.line)}"
     return None
+
+
+def _unfinished(site: Site | None, line: int | None) -> str:
+    if site and site.keyword in _LOOPS:
+        return f"the loop in line {line} is left by a jump, and begun again"
+    if site and (site.keyword == turbo_tokens.EXEC or site.has({turbo_tokens.ON_EXEC})):
+        return f"the EXEC in line {line} does not reach its ENDPROC"
+    return f"the GOSUB in line {line} does not RETURN"

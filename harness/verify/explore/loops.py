@@ -14,18 +14,19 @@ from typing import NamedTuple
 
 from atari.basic import numbers
 from atari.basic.dialects import keywords, tokens
+from atari.basic.dialects import turbo_tokens as turbo
 from atari.basic.jumps import targets
 from atari.basic.statements import Operand
 from atari.memory_map import BASIC_MEMTOP, DATAD, DINDEX, STARP, STMTAB, VVTP
 from harness.emulator.machine import Machine
 from harness.session import stack
 from harness.verify.explore.endings import Endless, Fault
-from harness.verify.explore.sites import Site
+from harness.verify.explore.sites import TESTS, Site
 
 DEEPEST_STACK = 200
 """More open GOSUBs and loops than this are taken for a leak."""
 
-_JUMPS = {keywords.GOTO, keywords.GO_TO}
+_JUMPS = {keywords.GOTO, keywords.GO_TO, turbo.GO_LABEL, turbo.LOOP, turbo.WEND, turbo.PAUSE}
 
 
 class Sample(NamedTuple):
@@ -64,9 +65,9 @@ def certain_cycle(samples: Sequence[Sample]) -> Sequence[Sample]:
 
 def leak(machine: Machine, most: int) -> Fault | None:
     """The fault of a stack that is deeper than `most`."""
-    if not stack.is_deeper_than(machine.memory, most):
+    if not stack.is_deeper_than(machine, most):
         return None
-    lines = Counter(entry.line for entry in stack.entries(machine.memory) if entry.is_gosub)
+    lines = Counter(entry.line for entry in stack.entries(machine) if entry.kind != "for")
     return Fault("stack", max(lines, key=lines.__getitem__)) if lines else None
 
 
@@ -81,7 +82,7 @@ def judge(machine: Machine, samples: Sequence[Sample]) -> Endless:
         return Endless()
     if any(site.reads_outside for site in ran):
         return Endless(excuse="a loop waited for a clock or the like")
-    if machine.memory[DINDEX] and all(site.keyword in _JUMPS for site in ran):
+    if machine.memory[DINDEX] and all(map(_only_marks_time, ran)):
         return Endless(excuse="a GOTO held a picture on the screen")
     repeats = len({sample.state for sample in samples}) < len(samples)
     if not repeats and any(_may_lead_out(site, samples) for site in ran):
@@ -90,8 +91,13 @@ def judge(machine: Machine, samples: Sequence[Sample]) -> Endless:
     return Endless(Fault("loop", first.line), first.id)
 
 
+def _only_marks_time(site: Site) -> bool:
+    is_constant_test = site.keyword in (turbo.WHILE, turbo.UNTIL) and not site.uses
+    return site.keyword in _JUMPS or site.keyword == turbo.LABEL or is_constant_test
+
+
 def _may_lead_out(site: Site, samples: Sequence[Sample]) -> bool:
-    if site.keyword == keywords.IF:
+    if site.keyword in TESTS:
         gaps = [_gap(site, sample.variables) for sample in samples]
         known = [gap for gap in gaps if gap is not None]
         return len(known) < len(gaps) or any(late < early for early, late in pairwise(known))
@@ -100,9 +106,9 @@ def _may_lead_out(site: Site, samples: Sequence[Sample]) -> bool:
 
 
 def _gap(site: Site, variables: bytes) -> float | None:
-    """For ``IF A<B THEN`` and its like: how far A is from B. None for any other IF."""
+    """For ``IF A<B THEN`` and its like: how far A is from B. None for any other test."""
     match site.statement.operands:
-        case (left, comparison, right, Operand(tokens.THEN), *_):
+        case (left, comparison, right, Operand(tokens.THEN), *_) | (left, comparison, right):
             if comparison.token in tokens.COMPARISONS:
                 with suppress(ValueError):
                     return abs(_value(left, variables) - _value(right, variables))
@@ -110,6 +116,8 @@ def _gap(site: Site, variables: bytes) -> float | None:
 
 
 def _value(operand: Operand, variables: bytes) -> float:
+    if (number := operand.number) is not None:
+        return number
     if operand.variable is None:
-        return numbers.from_bcd(operand.value)
+        raise ValueError("neither a constant nor a variable")
     return numbers.from_bcd(variables[8 * operand.variable + 2 : 8 * operand.variable + 8])

@@ -14,11 +14,13 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from atari.basic import numbers
+from atari.basic.statements import LABEL_TYPE
 from atari.memory_map import STARP, STMTAB, VVTP, word
 from harness.session import stack
 
 _FEW, _MANY, _REMEMBERED = 12, 100, 5000
 _ARRAY, _STRING, _ABSOLUTE = 0x40, 0x80, 0x02
+_MOST_VARIABLES = 256
 STACK = -1
 """Stands for the stack, where a variable's index would."""
 
@@ -54,7 +56,7 @@ class Novelty:
         histories = self._histories.setdefault(program, {})
         records, has_value = [], False
         mix, fine_mix = [statement.to_bytes(8)], [statement.to_bytes(9)]
-        for index in range(STACK, min((program - table) // 8, 128)):
+        for index in range(STACK, min((program - table) // 8, _MOST_VARIABLES)):
             if index != STACK and not live >> index & 1:
                 continue
             value, size = _read(memory, table, index)
@@ -75,7 +77,7 @@ class Novelty:
 
     def has_outcome(self, memory: bytearray) -> bool:
         program, table, is_new = word(memory, STMTAB), word(memory, VVTP), False
-        for entry in range(table, min(program, table + 8 * 128), 8):
+        for entry in range(table, min(program, table + 8 * _MOST_VARIABLES), 8):
             seen = self._outcomes.setdefault(entry, set())
             value = bytes(memory[entry : entry + 8])
             if not value[0] & (_ARRAY | _STRING) and len(seen) < _FEW and value not in seen:
@@ -95,6 +97,8 @@ def _read(memory: bytearray, table: int, index: int) -> tuple[bytes, int | None]
         return stack.size(memory).to_bytes(3, signed=True), stack.size(memory)
     entry = table + 8 * index
     kind = memory[entry]
+    if kind >= LABEL_TYPE:
+        return b"", 0
     if not kind & (_ARRAY | _STRING):
         return bytes(memory[entry + 2 : entry + 8]), None
     start = word(memory, entry + 2) + (0 if kind & _ABSOLUTE else word(memory, STARP))

@@ -92,7 +92,7 @@ class Player:
         self._finite: set[Set[Site]] = set()
         require_working_roms(self.setup)
         self._switch_on()
-        reads = resident.may_read(self.machine.memory)
+        reads = resident.may_read(self.machine)
         self._reads_paddles = bool(reads & (controls.PADDLES | controls.PADDLE_TRIGGERS))
         self.start = self.save()
         """Just before the first statement. It is the one moment that is not at rest."""

@@ -1,16 +1,17 @@
 """A statement of the program in memory, with all that the search reads from its tokens."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 
-from atari.basic import Program, numbers
+from atari.basic import Program
 from atari.basic.dialects import keywords, tokens
+from atari.basic.dialects import turbo_tokens as turbo
 from atari.basic.jumps import targets
-from atari.basic.statements import Statement
+from atari.basic.statements import LABEL_MARK, Statement
 from atari.memory_map import COUNTDOWN_TIMERS, RANDOM, RTCLOK, VCOUNT
-from harness.observe.statements import Located, statements_of
+from harness.observe.statements import PASSIVE, Located, labels_of, statements_of
 
 Number = int | float
 
@@ -18,9 +19,17 @@ _OUTPUT = {
     *(keywords.PRINT, keywords.QUESTION_MARK, keywords.LPRINT, keywords.PUT, keywords.LIST),
     *(keywords.GRAPHICS, keywords.PLOT, keywords.DRAWTO, keywords.XIO, keywords.SETCOLOR),
     *(keywords.SOUND, keywords.POKE),
+    *(turbo.DPOKE, turbo.MOVE, turbo.MOVE_DOWN, turbo.BPUT, turbo.PUT_NUMBER, turbo.BLOAD),
+    *(turbo.FILLTO, turbo.TEXT, turbo.PAINT, turbo.CIRCLE, turbo.CLS, turbo.DSOUND),
+    *(turbo.DIR, turbo.DUMP),
 }
-_READS_A_DEVICE = {keywords.GET, keywords.INPUT, keywords.STATUS}
-_READS_OUTSIDE = {tokens.PEEK, tokens.USR, tokens.PADDLE, tokens.PTRIG}
+_READS_A_DEVICE = {keywords.GET, keywords.INPUT, keywords.STATUS, turbo.BGET, turbo.GET_NUMBER}
+_PEEKS, _TIMES = {tokens.PEEK, turbo.DPEEK}, {turbo.TIME, turbo.TIME_TEXT}
+RANDOM_FUNCTIONS = frozenset({tokens.RND, turbo.BARE_RND, turbo.RAND})
+TESTS = frozenset({keywords.IF, turbo.WHILE, turbo.UNTIL})
+"""The statements that go one of two ways, by a condition."""
+_CALLS, _CALLS_IN_ON = {keywords.GOSUB, turbo.EXEC}, {tokens.ON_GOSUB, turbo.ON_EXEC}
+_READS_OUTSIDE = {*_PEEKS, *_TIMES, tokens.USR, tokens.PADDLE, tokens.PTRIG}
 _CLOCKS = {*RTCLOK, *COUNTDOWN_TIMERS, VCOUNT}
 
 
@@ -46,7 +55,7 @@ class Site:
     finds_spaces: bool
     """Whether it seems to look for the space between two words."""
     ways: int
-    """How many statements can follow it, if it is an IF or an ON. Otherwise 0."""
+    """How many statements can follow it, if it is one of `TESTS` or an ON. Otherwise 0."""
     is_output: bool
     """Whether it can change what is seen or heard."""
     draws: bool
@@ -59,16 +68,20 @@ class Site:
         return self.statement.token
 
     @property
-    def is_gosub(self) -> bool:
-        return self.keyword == keywords.GOSUB or tokens.ON_GOSUB in _tokens_of(self.statement)
+    def is_call(self) -> bool:
+        return self.keyword in _CALLS or self.has(_CALLS_IN_ON)
+
+    def has(self, kinds: Set[int]) -> bool:
+        """Whether one of these tokens is among its operands."""
+        return not kinds.isdisjoint(_tokens_of(self.statement))
 
     @property
     def reads_clock(self) -> bool:
-        return tokens.PEEK in _tokens_of(self.statement) and not _CLOCKS.isdisjoint(self.numbers)
+        return self.has(_TIMES) or (self.has(_PEEKS) and not _CLOCKS.isdisjoint(self.numbers))
 
     @property
     def is_passive(self) -> bool:
-        return self.keyword in (keywords.REM, keywords.DATA)
+        return self.keyword in PASSIVE
 
 
 def sites_of(program: Program) -> Iterator[tuple[int, Site]]:
@@ -76,23 +89,25 @@ def sites_of(program: Program) -> Iterator[tuple[int, Site]]:
     found, names = list(statements_of(program, "", None)), program.names
     # With ADR, a string may be the screen, a font or a player.
     shows_strings = any(tokens.ADR in _tokens_of(each.statement) for each in found)
+    labels = {at for at, name in enumerate(names) if name.endswith(LABEL_MARK)}
     for each in found:
-        yield each.offset, _site(each, names, shows_strings=shows_strings)
+        yield each.offset, _site(each, names, labels, shows_strings=shows_strings)
 
 
 def _tokens_of(statement: Statement) -> list[int]:
     return [operand.token for operand in statement.operands]
 
 
-def _site(located: Located, names: Sequence[str], *, shows_strings: bool) -> Site:
+def _site(located: Located, names: Sequence[str], labels: Set[int], *, shows_strings: bool) -> Site:
     statement, kinds, jumps = located.statement, _tokens_of(located.statement), []
     with suppress(ValueError):
         jumps = targets(statement)
     constants, strings = _constants(statement, {jump.start for jump in jumps if jump.line})
-    variables = [each.variable for each in statement.operands]
+    variables = [None if each.variable in labels else each.variable for each in statement.operands]
+    choices = len(jumps) + len(labels_of(statement)) if statement.token == keywords.ON else 0
     mentioned = (at for at in variables if at is not None and at < len(names))
     assigned = _assigned(statement)
-    random_peeks = constants.count(RANDOM) if tokens.PEEK in kinds else 0
+    random_peeks = constants.count(RANDOM) if _PEEKS.intersection(kinds) else 0
     outside_reads = sum(kind in _READS_OUTSIDE for kind in kinds) - random_peeks
     return Site(
         id=zlib.crc32(repr(statement).encode()) << 24 | located.line << 8 | located.position,
@@ -105,12 +120,12 @@ def _site(located: Located, names: Sequence[str], *, shows_strings: bool) -> Sit
         assigns=_mask(variables[at] for at in assigned),
         numbers=tuple(constants),
         strings=tuple(text for text in strings if text.strip(b" ")),
-        finds_spaces=statement.token == keywords.IF and (b" " in strings or ord(" ") in constants),
-        ways={keywords.IF: 2, keywords.ON: len(jumps) + 1}.get(statement.token, 0),
+        finds_spaces=statement.token in TESTS and (b" " in strings or ord(" ") in constants),
+        ways=2 if statement.token in TESTS else choices and choices + 1,
         is_output=statement.token in _OUTPUT
         or tokens.USR in kinds
         or (shows_strings and tokens.STRING_ASSIGN in kinds),
-        draws=tokens.RND in kinds or random_peeks > 0,
+        draws=not RANDOM_FUNCTIONS.isdisjoint(kinds) or random_peeks > 0,
         reads_outside=outside_reads > 0 or statement.token in _READS_A_DEVICE,
     )
 
@@ -144,7 +159,8 @@ def _constants(statement: Statement, skipped: set[int]) -> tuple[list[Number], l
     for at, operand in enumerate(statement.operands):
         if operand.token == tokens.STRING and operand.value:
             strings.append(operand.value)
-        elif operand.token == tokens.NUMBER and at not in skipped:
+        elif at not in skipped:
             with suppress(ValueError):
-                values.append(numbers.from_bcd(operand.value))
+                if (number := operand.number) is not None:
+                    values.append(number)
     return values, strings

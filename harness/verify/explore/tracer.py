@@ -68,7 +68,7 @@ class Tracer(Observer):
         # A program may write into its own strings, so only its names and size tell it from another.
         place = bytes(machine.memory[machine.word(VNTP) : machine.word(VNTD)]), start, end
         if place not in self._listings:
-            found = sites_of(resident.program(machine.memory))
+            found = sites_of(resident.program(machine))
             sites = {start + at: self.sites.setdefault(site.id, site) for at, site in found}
             self._listings[place] = _Listing(sites)
         self._listing = self._listings[place]

@@ -12,12 +12,12 @@ from random import Random
 from typing import NamedTuple
 
 from atari import keys
-from atari.basic.dialects import keywords, tokens
+from atari.basic.dialects import keywords
 from harness.emulator import chance
 from harness.errors import VariableError
 from harness.verify.explore.liveness import Liveness
 from harness.verify.explore.player import Player
-from harness.verify.explore.sites import Number, Site
+from harness.verify.explore.sites import RANDOM_FUNCTIONS, Number, Site
 
 LONGEST_LINE = 32
 
@@ -195,7 +195,7 @@ class Vocabulary:
         site = random.choice(self._near.drawing) if self._near.drawing else None
         scales = [number for number in (site.numbers if site else ()) if number > 1] or [1]
         scale = random.choice(scales)
-        if site and tokens.RND not in (operand.token for operand in site.statement.operands):
+        if site and not site.has(RANDOM_FUNCTIONS):
             scale = 256
         elif random.random() < 0.1 and isinstance(value := self._variable(string=False), int):
             scale = value or 1

@@ -19,6 +19,7 @@ from atari.listing.reader import declared_encoding, is_atascii
 from harness.verify.mutants.generate import DATA_ITEM, Mutant
 
 _ATASCII_LINE_END = "\x9b[\r\n]*"
+_HEXADECIMAL = re.compile(rb"\$[0-9A-Fa-f]*")
 _TEXT_LINE_END = "\r\r?\n|\r|\n"
 
 
@@ -79,7 +80,11 @@ class ListingEditor:
             return start + item.start(), start + item.end()
         for operand in _statement(program, mutant).operands[: mutant.token + 1]:
             start = parser.skip_spaces(end)
-            if operand.token == tokens.NUMBER:
+            if operand.token == tokens.HEXADECIMAL:
+                constant = _HEXADECIMAL.match(parser.code, start)
+                assert constant
+                end = constant.end()
+            elif operand.token == tokens.NUMBER:
                 constant = numbers.CONSTANT.match(parser.code, start)
                 assert constant
                 end = constant.end()

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from atari import atascii
 from atari.basic import Program, numbers
 from atari.basic.dialects import Dialect, keywords, tokens
+from atari.basic.dialects.turbo_tokens import SMALL_CONSTANTS
 from atari.basic.statements import LINE_ROOM, Operand, Statement, join, size, split
 from atari.basic.text import lister
 
@@ -86,6 +87,9 @@ def _change(operand: Operand, program: Program, step: int) -> tuple[str, Operand
     token, value = operand
     if token in program.dialect.number_tokens and numbers.is_number(value):
         return "number", Operand(token, numbers.to_bcd(numbers.from_bcd(value) + step))
+    if token in SMALL_CONSTANTS:
+        following = (SMALL_CONSTANTS.index(token) + step) % len(SMALL_CONSTANTS)
+        return "number", Operand(SMALL_CONSTANTS[following])
     if token == tokens.STRING:
         return "string", Operand(token, value[:-1])
     if (index := operand.variable) is not None:

@@ -10,19 +10,19 @@ NESTED = "10 GOSUB 20\n20 FOR I=1 TO 2\n30 GOSUB 40\n40 INPUT N"
 def test_the_entries_are_read_from_the_newest():
     with Atari(strict=True) as atari:
         atari.run(NESTED)
-        memory = machine_of(atari).memory
-        assert stack.entries(memory) == [(True, 30), (False, 20), (True, 10)]
-        assert stack.size(memory) == 4 + 16 + 4
+        machine = machine_of(atari)
+        assert stack.entries(machine) == [("call", 30), ("for", 20), ("call", 10)]
+        assert stack.size(machine.memory) == 4 + 16 + 4
 
 
 @pytest.mark.parametrize("strict", [False, True])
 def test_a_loop_counts_as_one_entry(strict):
     with Atari(strict=strict) as atari:
         atari.run(NESTED)
-        memory = machine_of(atari).memory
-        assert [stack.is_deeper_than(memory, most) for most in (2, 3)] == [True, False]
+        machine = machine_of(atari)
+        assert [stack.is_deeper_than(machine, most) for most in (2, 3)] == [True, False]
 
 
 def test_a_return_and_a_finished_loop_leave_nothing(atari):
     atari.run("10 GOSUB 30:FOR I=1 TO 2:NEXT I\n20 INPUT N\n30 RETURN")
-    assert stack.entries(machine_of(atari).memory) == []
+    assert stack.entries(machine_of(atari)) == []
