@@ -82,3 +82,7 @@ class Divergence(AtariError, AssertionError):
 
     def __str__(self) -> str:
         return self.report()
+
+
+class UnknownInterpreter(UserWarning):
+    """A disk has loaded a version of an interpreter in which pyatari cannot see everything."""

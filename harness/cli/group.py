@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from harness.cli import output
-from harness.cli.status import reporting_failures
+from harness.cli.status import plain_warnings, reporting_failures
 
 # fmt: off
 COMMANDS = (
@@ -43,7 +43,7 @@ class _LazyGroup(click.Group):
             return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
-        with reporting_failures():
+        with reporting_failures(), plain_warnings():
             return super().invoke(ctx)
 
 

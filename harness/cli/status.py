@@ -2,13 +2,15 @@
 
 import contextlib
 import errno
+import warnings
 from collections.abc import Iterator
+from typing import Any
 
 import click
 
 from atari import AtariError
 from harness.cli import output
-from harness.errors import EmulatorError, ModelError
+from harness.errors import EmulatorError, ModelError, UnknownInterpreter
 
 FINDING, USAGE, ENVIRONMENT, INTERRUPTED = 1, 2, 3, 130
 
@@ -39,3 +41,19 @@ def reporting_failures() -> Iterator[None]:
         output.allow(None, None)
     click.echo(output.visible(message), err=True)
     raise click.exceptions.Exit(status)
+
+
+@contextlib.contextmanager
+def plain_warnings() -> Iterator[None]:
+    """Show what a running machine warns of as one line, without Python's file and source."""
+    usual = warnings.showwarning
+
+    def show(message: Warning | str, category: type[Warning], *place: Any, **more: Any) -> None:
+        if category is UnknownInterpreter:
+            click.echo(f"warning: {message}", err=True)
+        else:
+            usual(message, category, *place, **more)
+
+    with warnings.catch_warnings():
+        warnings.showwarning = show
+        yield

@@ -54,7 +54,7 @@ from harness.emulator.setup import Setup
 from harness.emulator.sound_log import SoundLog
 from harness.emulator.surroundings import DISK, DiskAndChips
 from harness.emulator.twin import Twin, Watched
-from harness.errors import BasicError, Crash, EmulatorError, ProgramError
+from harness.errors import BasicError, Crash, EmulatorError, ProgramError, UnknownInterpreter
 
 if TYPE_CHECKING:
     from harness.programs import Loaded
@@ -230,6 +230,7 @@ class Machine:
             warnings.warn(
                 f"pyatari does not know this version of {from_disk.name}."
                 f" It runs, but these cannot be seen: {', '.join(from_disk.lacks)}",
+                UnknownInterpreter,
                 stacklevel=2,
             )
 
@@ -584,7 +585,8 @@ class Machine:
 
     def _at_error(self) -> None:
         code = self.monitor.memory[self.hooks.basic.error_number]
-        self.error = BasicError(code, meaning(code), self.line())
+        own = from_disk.meanings if (from_disk := self.hooks.basic.from_disk) else {}
+        self.error = BasicError(code, own.get(code) or meaning(code), self.line())
         self.unraised, self.reporting = self.unraised or self.error, True
         for observer, _ in self._observers:
             observer.failed(self)

@@ -99,9 +99,11 @@ class FromDisk(NamedTuple):
     """Where it begins a statement, with its offset in Y."""
     traits: BasicTraits
     start_up: bytes
-    """The lines of its own that it runs first, which are no program of the user's."""
+    """How the lines of its own begin that it runs first, and that are no program of the user's."""
     changes: dict[int, bytes]
     """By address: what must be written for the other places to be reached."""
+    meanings: dict[int, str]
+    """Those of the error numbers that are its own, or that mean something else in it."""
     lacks: tuple[str, ...]
     """What cannot be seen in this version, as its code was not found."""
 

@@ -30,7 +30,7 @@ NAME = "Turbo-BASIC XL"
 GATES = range(0xD100, 0xD120)
 """Those that do not fit between the polls' routines. The trace's log begins right above."""
 
-# A hook is known by eight bytes, so no two of the places that change are closer than that.
+# A hook is known by eight bytes, so each gate is filled up to that size.
 _INKEY, _STICK, _ERROR, _FETCH, _PEEK_AND_END = 0xD100, 0xD102, 0xD10A, 0xD112, 0xD11A
 _DPEEK, _PEEK, _PEEK_RETURN, _RND = 0xD63A, 0xD63B, 0xD640, 0xD643
 
@@ -56,6 +56,19 @@ _STICK_CODE = rb"\xaa(\xbd\x70\x02)"  # LDA PADDL0,X, which STICK, STRIG, PADDLE
 _INKEY_CODE = rb"(\xad\xfc\x02)\xa0\x00\xc9\xc0"  # LDA CH
 _RND_CODE = rb"(\xa9\x3f\x85\xd4)\xa2\x05\xad\x0a\xd2.{27}(\x4c..)"  # LDA #$3F; STA FR0; ...; JMP
 _PROMPT_CODE = rb"\xa2\xff\x9a\xd8\x20..\xa9\x5d\x85\xc2\x20.."  # TXS; ...; JSR read a line
+
+_MEANINGS = {
+    4: "more than 256 variables",
+    22: "a block is not closed, or is closed by the wrong statement",
+    23: "UNTIL without its REPEAT",
+    24: "WEND without its WHILE",
+    25: "LOOP without its DO",
+    26: "EXIT outside a loop",
+    27: "the program ran into a PROC, which only EXEC may enter",
+    28: "ENDPROC without an EXEC",
+    29: "no such PROC",
+    30: "no such label",
+}
 
 _STACK = StackLayout(
     kinds={
@@ -109,7 +122,7 @@ def describe(memory: Memory) -> Basic:
 
     def detour(found: re.Match[bytes], gate: int) -> int:
         changes[found.start(1)] = absolute(JMP, gate)
-        changes[gate] = found[1] + absolute(JMP, found.end(1))
+        changes[gate] = (found[1] + absolute(JMP, found.end(1))).ljust(8, _RTS)
         return gate
 
     error = find(_ERROR_CODE, "errors")
@@ -125,11 +138,11 @@ def describe(memory: Memory) -> Basic:
         reads.append(polls.after_address(gates, _PEEK))
         changes[peek.start(1)] = absolute(JMP, _PEEK_AND_END)
         changes[_PEEK_AND_END] = absolute(JSR, _PEEK) + bytes([JMP]) + peek[2]
-        changes[_DPEEK] = _DEY + read + _RTS
+        changes[_DPEEK] = _DEY + read.ljust(8, _RTS)
         if dpeek := find(_DPEEK_CODE, "polls with DPEEK", range(entry - _NEAR, entry + _NEAR)):
             changes[dpeek.start(1)] = absolute(JSR, _DPEEK)
         reads.append(polls.indexed(_STICK, PADDL0))
-        changes[_INKEY] = _LDX + bytes([CH - PADDL0]) + absolute(0xBD, PADDL0) + _RTS
+        changes[_INKEY] = _LDX + bytes([CH - PADDL0]) + absolute(0xBD, PADDL0).ljust(8, _RTS)
         if stick := find(_STICK_CODE, "polls with STICK and STRIG"):
             changes[stick.start(1)] = absolute(JSR, _STICK)
         if inkey := find(_INKEY_CODE, "polls with INKEY$"):
@@ -142,6 +155,7 @@ def describe(memory: Memory) -> Basic:
         traits=BasicTraits(prompt.end() - 1 if prompt else NOWHERE, rows_first=True),
         start_up=_START_UP,
         changes=changes,
+        meanings=_MEANINGS,
         lacks=tuple(lacks),
     )
     return Basic(
