@@ -31,8 +31,14 @@ LOADS_DATA = frozenset({"PLUS"})
 """The categories in which a program may load graphics and music."""
 
 
-def tightest(lines: Iterable[bytes]) -> ContestCategory:
-    """The first category that is wide enough for these lines, or else the first of the widest."""
+def admits(category: ContestCategory, dialect: str) -> bool:
+    """Whether the dialect with this key may enter. PUR-80 takes only the built-in BASIC."""
+    return category.name != "PUR-80" or dialect == "atari"
+
+
+def tightest(lines: Iterable[bytes], dialect: str = "atari") -> ContestCategory:
+    """The first category that admits `dialect` and is wide enough, or else the first widest."""
     longest = max(map(len, lines), default=0)
     widest = max(CATEGORIES.values(), key=lambda category: category.width)
-    return next((each for each in CATEGORIES.values() if each.width >= longest), widest)
+    open_ones = (each for each in CATEGORIES.values() if admits(each, dialect))
+    return next((each for each in open_ones if each.width >= longest), widest)

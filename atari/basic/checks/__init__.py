@@ -4,13 +4,24 @@ An error stops the program, or makes it do what was not meant, once its statemen
 A warning is for a program that may well be sound.
 
 Each check is a function that takes a `Subject` and yields findings. To add one, write it in the
-module for its kind, and list it in `_CHECKS`.
+module for its kind, and list it in `_CHECKS`, or in `_DIALECT_CHECKS` if it is about one dialect.
 """
 
 from collections.abc import Iterable
 
 from atari.basic import contest
-from atari.basic.checks import contest_rules, dryrun, faults, portability, reach, spelling
+from atari.basic.checks import (
+    contest_rules,
+    dryrun,
+    faults,
+    flow,
+    labels,
+    pairing,
+    portability,
+    quirks,
+    reach,
+    spelling,
+)
 from atari.basic.checks.subject import Site, Subject, Word
 from atari.basic.contest import CATEGORIES, ContestCategory
 from atari.listing import Diagnostic
@@ -36,12 +47,30 @@ _CHECKS = (
     spelling.swallowed_by_not,
     spelling.swallowed_by_names,
     spelling.untypable,
-    portability.loose_not,
-    portability.powers,
-    portability.bare_runs,
-    portability.rom_reads,
-    portability.altirra_refusals,
 )
+_DIALECT_CHECKS = {
+    "atari": (
+        portability.loose_not,
+        portability.powers,
+        portability.bare_runs,
+        portability.rom_reads,
+        portability.altirra_refusals,
+    ),
+    "turbo": (
+        labels.missing,
+        labels.repeated,
+        pairing.unclosed,
+        pairing.miscounted,
+        pairing.unopened,
+        flow.misplaced,
+        quirks.lost_newlines,
+        quirks.full_lines,
+        quirks.exit_operands,
+        quirks.spaced_subscripts,
+        quirks.swallowed_then,
+        quirks.swallowed_by_functions,
+    ),
+}
 
 
 def check(subject: Subject, category: ContestCategory | None = None) -> list[Diagnostic]:
@@ -49,7 +78,8 @@ def check(subject: Subject, category: ContestCategory | None = None) -> list[Dia
 
     With a `category` from `CATEGORIES`, these include its `breaches`.
     """
-    found = [finding for search in _CHECKS for finding in search(subject)]
+    searches = (*_CHECKS, *_DIALECT_CHECKS.get(subject.program.dialect.key, ()))
+    found = [finding for search in searches for finding in search(subject)]
     found = list(reach.soften_unreachable(subject, found))
     return _in_order(found + (breaches(subject, category) if category else []))
 
@@ -63,7 +93,7 @@ def breaches(subject: Subject, category: ContestCategory) -> list[Diagnostic]:
 
 def tightest(subject: Subject) -> ContestCategory:
     """The first category that is wide enough for `subject`, or else the first of the widest."""
-    return contest.tightest(subject.typed.values())
+    return contest.tightest(subject.typed.values(), subject.program.dialect.key)
 
 
 def _in_order(findings: Iterable[Diagnostic]) -> list[Diagnostic]:

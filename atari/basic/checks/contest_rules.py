@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from atari import memory_map
 from atari.basic.checks.portability import peeked
 from atari.basic.checks.subject import Site, Subject, Word
-from atari.basic.contest import LOADS_DATA, ContestCategory
+from atari.basic.contest import LOADS_DATA, ContestCategory, admits
 from atari.basic.dialects import tokens
 from atari.listing import Diagnostic
 
@@ -40,18 +40,29 @@ def conduct(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]
 
     What is certain is an error, and what depends on a value or a purpose is a warning.
     """
+    if subject.sites and not admits(category, subject.program.dialect.key):
+        first = subject.sites[0]
+        cause = f"{category.name} allows only the built-in BASIC, and this is {first.dialect.name}"
+        yield first.finding(first.at, cause)
     for site in subject.sites:
         if site.keyword in ("LOAD", "CLOAD", "ENTER") or (site.keyword == "RUN" and site.words):
             yield site.finding(site.at, f"{site.keyword} reads a program: {_NO_PARTS}")
         elif site.keyword == "OPEN" and category.name not in LOADS_DATA:
             yield from _open(site)
-        elif site.keyword == "POKE":
+        elif site.keyword == "BRUN":
+            yield site.finding(site.at, f"BRUN runs machine code: {_NO_MACHINE_CODE}")
+        elif site.keyword == "BLOAD" and category.name not in LOADS_DATA:
+            yield site.finding(site.at, f"BLOAD reads a file: {_NO_LOADING}")
+        elif site.keyword in ("DEL", "RENUM"):
+            yield site.finding(site.at, f"{site.keyword} changes the program: {_NO_CHANGING}")
+        elif site.keyword in ("POKE", "DPOKE"):
             yield from _poke(site)
     for site, index, word in subject.words():
         if word.token == tokens.USR:
             yield site.finding(word.at, f"USR calls machine code: {_NO_MACHINE_CODE}")
         elif (address := peeked(site, index)) in _PROGRAM_POINTERS:
-            cause = f"PEEK({address}) finds the program in memory: {_NO_CHANGING}"
+            function = site.dialect.operators[word.token]
+            cause = f"{function}({address}) finds the program in memory: {_NO_CHANGING}"
             yield site.finding(word.at, cause, warning=True)
 
 
@@ -73,10 +84,12 @@ def _open(site: Site) -> Iterator[Diagnostic]:
 def _poke(site: Site) -> Iterator[Diagnostic]:
     address, *value = map(_constant, _arguments(site))
     if address == memory_map.ICAX1 and value in ([_FORCED_READ], [None]):
-        cause = f"POKE {address},{_FORCED_READ} enters lines from the screen: {_NO_CHANGING}"
+        cause = (
+            f"{site.keyword} {address},{_FORCED_READ} enters lines from the screen: {_NO_CHANGING}"
+        )
         yield site.finding(site.at, cause, warning=value == [None])
     elif address in _VECTORS:
-        cause = f"POKE {address} moves an interrupt's vector: {_NO_MACHINE_CODE}"
+        cause = f"{site.keyword} {address} moves an interrupt's vector: {_NO_MACHINE_CODE}"
         yield site.finding(site.at, cause, warning=True)
 
 

@@ -2,20 +2,20 @@
 
 from collections.abc import Iterator
 
-from atari.basic.checks.subject import Subject
+from atari.basic.checks.subject import Site, Subject
 from atari.basic.dialects import keywords, tokens
 from atari.basic.jumps import TRAP_OFF, targets
 from atari.basic.statements import MAX_LINE_NUMBER
 from atari.listing import Diagnostic
 
-_DIM_OPENERS = tokens.DIM_ARRAY_OPEN, tokens.DIM_STRING_OPEN
 _MEANT_AS_OFF = (0, MAX_LINE_NUMBER)
+_TURBO = "Turbo-BASIC XL"
 
 FOREIGN_FUNCTIONS = {
     name: dialect
     for dialect, names in {
         "Microsoft BASIC": "TAB( SPC( TAN( POS( FIX( LEFT$ MID$ RIGHT$ STRING$ SPACE$",
-        "Turbo-BASIC XL": "DPEEK( RAND( FRAC( TRUNC( INSTR( UINSTR( DEC( HEX$ INKEY$ TIME$",
+        _TURBO: "DPEEK( RAND( FRAC( TRUNC( INSTR( UINSTR( DEC( HEX$ INKEY$ TIME$",
         "BASIC XL": "RANDOM( FIND( SYS( ERR( HSTICK( VSTICK( BUMP( PMADR( PEN(",
     }.items()
     for name in names.split()
@@ -31,7 +31,7 @@ def error_lines(subject: Subject) -> Iterator[Diagnostic]:
 
 def missing_lines(subject: Subject) -> Iterator[Diagnostic]:
     """Jumps to a line that the program does not have."""
-    reservation = _unless_entered(subject)
+    reservation = unless_entered(subject)
     for site in subject.sites:
         if site.keyword in ("RESTORE", "LIST"):  # these go on to the next line there is
             continue
@@ -68,28 +68,35 @@ def unset_targets(subject: Subject) -> Iterator[Diagnostic]:
                 cause = (
                     f"{word.name} is a variable that is never given a value, so this names line 0"
                 )
-                yield site.finding(word.at, f"{cause}; Atari BASIC has no labels", warning=True)
+                hint = "Atari BASIC has no labels"
+                if site.dialect.has_labels:
+                    hint = "a label is named by GO#, EXEC or TRAP #"
+                yield site.finding(word.at, f"{cause}; {hint}", warning=True)
 
 
 def undimensioned(subject: Subject) -> Iterator[Diagnostic]:
     """Arrays and strings that no DIM names."""
-    reservation = _unless_entered(subject)
-    sized = {
-        site.words[at - 1].name for site, at, word in subject.words() if word.token in _DIM_OPENERS
-    }
+    reservation = unless_entered(subject)
     for name, (site, word) in subject.variables.items():
-        if name[-1] in "$(" and name not in sized:
+        if name[-1] in "$(" and name not in subject.sized:
             what = f"string {name}" if name.endswith("$") else f"array {name})"
             cause = f"the {what} is never dimensioned"
             following = site.words[site.words.index(word) + 1 :]
             part = bool(following) and following[0].token == tokens.SUBSTRING_OPEN
             cause += f" (error {5 if part else 9}){reservation}"
-            if dialect := FOREIGN_FUNCTIONS.get(name):
-                cause += f"; {name.rstrip('(')} is a function in {dialect}, but not in Atari BASIC"
-            yield site.finding(word.at, cause, warning=bool(reservation))
+            yield site.finding(word.at, cause + _as_function(name, site), warning=bool(reservation))
 
 
-def _unless_entered(subject: Subject) -> str:
+def _as_function(name: str, site: Site) -> str:
+    """A hint to add, if another dialect has a function of this name."""
+    dialect, own = FOREIGN_FUNCTIONS.get(name), _TURBO if site.is_turbo else "Atari BASIC"
+    if dialect in (None, own):
+        return ""
+    hint = f"; {name.rstrip('(')} is a function in {dialect}, but not in {own}"
+    return f"{hint}; --dialect turbo reads it so" if dialect == _TURBO else hint
+
+
+def unless_entered(subject: Subject) -> str:
     """A reservation to add, if the program takes in more lines as it runs."""
     merges = any(site.keyword == "ENTER" for site in subject.sites)
     return ", unless ENTER brings that in" if merges else ""

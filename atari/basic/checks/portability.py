@@ -5,12 +5,13 @@ from itertools import pairwise
 
 from atari import atascii, memory_map
 from atari.basic.checks.subject import Site, Subject, Word
-from atari.basic.dialects import REVISION_C, keywords, tokens
+from atari.basic.dialects import REVISION_C, keywords, tokens, turbo_tokens
 from atari.listing import Diagnostic
 
 _ARITHMETIC_AND_COMPARISON = (*tokens.ARITHMETIC, *tokens.COMPARISONS)
 _ENDS_NOT = (*range(tokens.COMMA, tokens.HASH + 1), tokens.OR, tokens.AND, tokens.INNER_COMMA)
 """Punctuation, the words of statements, OR and AND: where Altirra BASIC's NOT stops."""
+_PEEKS = (tokens.PEEK, turbo_tokens.DPEEK)
 _FUNCTIONS = {token: REVISION_C.operators[token] for token in tokens.FUNCTIONS}
 
 # fmt: off
@@ -79,9 +80,9 @@ def rom_reads(subject: Subject) -> Iterator[Diagnostic]:
 
 
 def peeked(site: Site, index: int) -> int | None:
-    """The address, if the operand at `index` is a PEEK of a constant."""
+    """The address, if the operand at `index` is a PEEK or DPEEK of a constant."""
     call = site.words[index : index + 4]
-    if len(call) < 4 or (call[0].token, call[3].token) != (tokens.PEEK, tokens.CLOSE):
+    if len(call) < 4 or call[0].token not in _PEEKS or call[3].token != tokens.CLOSE:
         return None
     return None if call[2].number is None else round(call[2].number)
 

@@ -17,17 +17,22 @@ _LEAVE_THE_LINE = (
     "DOS",
     "LOAD",
     "CLOAD",
+    "GO#",
 )
+_ENDS_A_SKIP = ("ELSE", "ENDIF", "WEND", "UNTIL", "LOOP", "NEXT", "ENDPROC")
+"""In Turbo-BASIC XL, a scan can lead to what follows these, in the middle of a line."""
 
 
 def _unreachable(subject: Subject) -> Iterator[tuple[Site, Site]]:
     """Each such statement, after the one that leaves its line."""
     leaver = None
     for site in subject.sites:
-        if leaver and leaver.line == site.line:
+        if site.is_turbo and site.keyword in _ENDS_A_SKIP:
+            leaver = None
+        elif leaver and leaver.line == site.line:
             yield leaver, site
         elif site.keyword in _LEAVE_THE_LINE or (
-            site.keyword == "IF" and not site.statement.leads_on
+            site.statement.is_conditional and not site.statement.leads_on
         ):
             leaver = site
 

@@ -14,6 +14,7 @@ from atari.basic.parse.parser import Parser
 from atari.listing import Diagnostic
 
 _OPERATOR_IN_NAME = re.compile("(?=(AND|OR|STEP))")
+_TURBO_OPERATOR_IN_NAME = re.compile("(?=(AND|EXOR|OR|STEP|DIV|MOD))")
 
 
 def swallowed_by_statements(subject: Subject) -> Iterator[Diagnostic]:
@@ -43,12 +44,14 @@ def swallowed_by_statements(subject: Subject) -> Iterator[Diagnostic]:
 
 def _assignee(site: Site) -> str | None:
     """The name that the statement would assign, had it not begun with a keyword."""
-    found = site.dialect.variable_name.match(site.source.code, site.at)
+    found = site.dialect.variable_name.match(site.code, site.at)
     if not found or site.statement.token in (keywords.IMPLIED_LET, keywords.ERROR):
         return None
     name = found[0].decode()
     if not name.startswith(site.keyword):
         return None
+    if site.keyword == "IF" and site.is_turbo and any("THEN" in word.name for word in site.words):
+        return None  # `quirks.swallowed_then` has the likelier reading
     parser = Parser(site.source, {}, site.dialect)
     return name if parser.operands(keywords.IMPLIED_LET, site.at) else None
 
@@ -58,7 +61,7 @@ def swallowed_by_not(subject: Subject) -> Iterator[Diagnostic]:
     assigned = subject.assigned
     for site, index, word in subject.words():
         if word.token != tokens.NOT or not (
-            found := site.dialect.variable_name.match(site.source.code, word.at)
+            found := site.dialect.variable_name.match(site.code, word.at)
         ):
             continue
         name = found[0].decode()
@@ -78,7 +81,8 @@ def swallowed_by_names(subject: Subject) -> Iterator[Diagnostic]:
     for name, (site, word) in subject.variables.items():
         if name in assigned:
             continue
-        for operator in _OPERATOR_IN_NAME.finditer(name):
+        pattern = _TURBO_OPERATOR_IN_NAME if site.is_turbo else _OPERATOR_IN_NAME
+        for operator in pattern.finditer(name):
             left, right = name[: operator.start()], name[operator.end(1) :]
             signed = operator[1] == "STEP" and not right  # as in NSTEP-1
             if left in assigned and (right in assigned or right.isdigit() or signed):

@@ -1,5 +1,6 @@
 """A program laid out for checking: each statement and operand beside the text that spells it."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -9,13 +10,15 @@ from atari.basic import numbers
 from atari.basic.dialects import Dialect, keywords, tokens
 from atari.basic.parse.parser import Parser
 from atari.basic.program import Program
-from atari.basic.statements import Line, Statement, split
+from atari.basic.statements import Line, Operand, Statement, split
 from atari.basic.text.lister import listed
 from atari.basic.text.short import shortest
 from atari.basic.tokenizer import Tokenized
 from atari.listing import Diagnostic, SourceLine
 
-_ASSIGNING = ("INPUT", "READ", "GET", "LOCATE", "STATUS", "NOTE", "DIM", "COM")
+_ASSIGNING = ("INPUT", "READ", "GET", "LOCATE", "STATUS", "NOTE", "DIM", "COM", "%GET")
+_DIM_OPENERS = tokens.DIM_ARRAY_OPEN, tokens.DIM_STRING_OPEN
+_STRING_WITH_QUOTES = re.compile(rb'"(?:[^"]|"")*+"?')
 
 
 class Word(NamedTuple):
@@ -33,7 +36,7 @@ class Word(NamedTuple):
     @property
     def number(self) -> float | None:
         """Its value if it is a numeric constant, or else None."""
-        return numbers.from_bcd(self.value) if self.token == tokens.NUMBER else None
+        return Operand(self.token, self.value).number
 
 
 class Site(NamedTuple):
@@ -56,6 +59,18 @@ class Site(NamedTuple):
     def keyword(self) -> str:
         """Its keyword in full. An assignment is a LET, whether it says so or not."""
         return self.dialect.keyword(self.statement.token)
+
+    @property
+    def is_turbo(self) -> bool:
+        """Whether the program is Turbo-BASIC XL."""
+        return self.dialect.key == "turbo"
+
+    @property
+    def code(self) -> bytes:
+        """Its line as names are read from it: in upper case, if the dialect mends that."""
+        if self.dialect.mends_case:
+            return Parser(self.source, {}, self.dialect).code
+        return self.source.code
 
     def finding(self, at: int, cause: str, *, warning: bool = False) -> Diagnostic:
         """An error, or a warning, about the offset `at` of this statement's line."""
@@ -118,6 +133,15 @@ class Subject:
             and (site.keyword in _ASSIGNING or (not index and site.keyword in ("LET", "FOR")))
         }
 
+    @cached_property
+    def sized(self) -> set[str]:
+        """The names that some DIM gives a size."""
+        return {
+            site.words[index - 1].name
+            for site, index, word in self.words()
+            if word.token in _DIM_OPENERS
+        }
+
     def words(self) -> Iterator[tuple[Site, int, Word]]:
         """Every operand, with its statement and its index there."""
         for site in self.sites:
@@ -160,9 +184,10 @@ def _sites(
 def _length(word: Word, code: bytes, dialect: Dialect) -> int:
     """How many characters spell the operand."""
     if word.token == tokens.STRING:
-        return len(word.value) + 2
+        found = _STRING_WITH_QUOTES.match(code, word.at) if dialect.doubles_quotes else None
+        return len(found[0]) if found else len(word.value) + 2
     if word.token in dialect.operators:
         return len(dialect.operators[word.token])
-    pattern = numbers.CONSTANT if word.token == tokens.NUMBER else dialect.variable_name
-    found = pattern.match(code, word.at)
+    constants = {tokens.NUMBER: numbers.CONSTANT, tokens.HEXADECIMAL: numbers.HEXADECIMAL}
+    found = constants.get(word.token, dialect.variable_name).match(code, word.at)
     return len(found[0].removesuffix(b"(")) if found else 0  # the "(" is a token of its own

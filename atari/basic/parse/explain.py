@@ -9,6 +9,7 @@ import re
 
 from atari.basic import numbers
 from atari.basic.dialects import Dialect, keywords
+from atari.basic.parse import turbo_hints
 from atari.basic.parse.linker import Item
 from atari.basic.parse.parser import Parser
 
@@ -16,6 +17,8 @@ _TERMINALS = {
     "NAME": "a numeric variable",
     "ARRAY": "an array",
     "NAME$": "a string variable",
+    "NUMERIC": "an array",
+    "LABEL": "the name of a label or procedure",
     "NUMBER": "a number",
     "STRING": "a string",
     "\x1b": "the end of the line",
@@ -24,12 +27,14 @@ _TERMINALS = {
 
 def _words(dialect: Dialect, *names: str) -> set[str]:
     """The operators and functions that these rules spell out."""
-    return {word for name in names for word in dialect.rules[name].split("'")[1::2]}
+    return {word for name in names for word in dialect.rules.get(name, "").split("'")[1::2]}
 
 
 def explain(parser: Parser, start: int) -> tuple[int, str]:
     """The place and the cause of the fault in the statement that begins at `start`."""
     token, operands = parser.keyword(start)
+    if token in parser.dialect.line_starters and parser.operands(token, operands):
+        return start, f"{parser.dialect.keyword(token)} must be the first statement of its line"
     misses: list[tuple[int, Item]] = []
     parser.operands(token, operands, misses)
     at = max(place for place, _ in misses)
@@ -51,13 +56,14 @@ def _expected(wanted: list[str], dialect: Dialect) -> str:
     """Sum up the terminals that would have fitted."""
     summary = []
     covered: set[str] = set()
-    if "NUMBER" in wanted and "NAME" in wanted:
+    if "NUMBER" in wanted and ("NAME" in wanted or "NUMERIC" in wanted):
         summary.append("an expression")
         covered |= {"(", "NAME", "ARRAY", "NAME$", "NUMBER", "STRING", "USR", "NOT"}
         covered |= _words(dialect, "unary", "of_number", "of_string", "to_string")
+        covered |= {"NUMERIC", "HEX", *_words(dialect, "of_strings", "bare", "bare_string")}
     elif "STRING" in wanted:
         summary.append("a string")
-        covered |= {"NAME$", "STRING", *_words(dialect, "to_string")}
+        covered |= {"NAME$", "STRING", *_words(dialect, "to_string", "bare_string")}
     if "AND" in wanted:
         covered |= _words(dialect, "binary")
     elif "<>" in wanted:
@@ -80,11 +86,13 @@ def _hint(parser: Parser, start: int, at: int, wanted: list[str]) -> str | None:
     code = parser.code.decode("latin-1")
     before, after = code[operands:at], code[at:-1]
 
+    if parser.dialect.key == "turbo" and (hint := turbo_hints.hint(parser, start, at, wanted)):
+        return hint
     if "a" <= after[:1] <= "z":
         return "an ATASCII file needs upper case outside strings, remarks and data"
     if after[:1] >= "\x80":
         return "this character is in inverse video"
-    if "NAME" in wanted and (word := parser.reserved(at)):
+    if not {"NAME", "NUMERIC", "LABEL"}.isdisjoint(wanted) and (word := parser.reserved(at)):
         if word == b"NOT":
             return "put NOT and its operand in parentheses"
         return f"{word.decode()} is a reserved word, and cannot be a name here"
@@ -92,7 +100,7 @@ def _hint(parser: Parser, start: int, at: int, wanted: list[str]) -> str | None:
         if lost in wanted and (name := _name_running_into(parser, lost, before)):
             return f"the name {name} swallowed {lost}, so put a space before {lost}"
     if keyword and parser.operands(keywords.IMPLIED_LET, start):
-        name = re.split("[^A-Z0-9$]", code[start:])[0]
+        name = re.split("[^A-Z0-9_$]", code[start:])[0]
         return f"the keyword {keyword} was taken from the name {name}: to assign it, write LET"
     if re.search(r"[A-Z][A-Z0-9]* +$", before) and after.startswith("("):
         return "no space may stand between an array's name and its '('"
@@ -101,7 +109,7 @@ def _hint(parser: Parser, start: int, at: int, wanted: list[str]) -> str | None:
         return "the size follows the name, as in A(9) or A$(9)"
     if "NAME" in wanted and "ARRAY" not in wanted and re.match(r"[A-Z][A-Z0-9]*\(", after):
         return f"{keyword} cannot take an element of an array"
-    if keyword == "INPUT" and after.startswith('"'):
+    if keyword == "INPUT" and after.startswith('"') and parser.dialect.key == "atari":
         return "INPUT takes no prompt, so PRINT it first"
     if before[-1:].isdigit() and re.match(r"E[-+]?0", after):
         return "an exponent has one or two digits, and cannot be zero"
@@ -109,7 +117,11 @@ def _hint(parser: Parser, start: int, at: int, wanted: list[str]) -> str | None:
         return "strings are joined by A$(LEN(A$)+1)=B$, not by +"
     if "<>" in wanted and "AND" not in wanted and ":" not in wanted:
         return "a string stands where a number is needed"
-    if not keyword and wanted == ["="] and re.fullmatch(r"[A-Z][A-Z0-9]+ *", before):
+    if (
+        not keyword
+        and wanted in (["="], ["(", "="])
+        and re.fullmatch(r"[A-Z_][A-Z0-9_]+ *", before)
+    ):
         return f"{before.strip()} is not a statement of {parser.dialect.name}"
     return None
 

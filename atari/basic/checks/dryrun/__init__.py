@@ -11,12 +11,12 @@ does not come to starts another, which knows only what holds everywhere in the p
 
     knowledge     what one dry run knows at one statement
     facts         what holds everywhere in the program
-    arithmetic    revision C's operators and functions
+    arithmetic    BASIC's operators and functions
     expressions   the values of a statement's operands
     effects       what a statement demands and changes; `devices` has those that use the XL OS
     walk          which statement comes next
 
-Every rule is tested against outcomes that were recorded from Atari's ROMs.
+Every rule is tested against outcomes that were recorded from Atari's ROMs, and from Turbo-BASIC XL.
 """
 
 from atari.basic.checks.dryrun.walk import failures

@@ -1,4 +1,4 @@
-"""Revision C's operators and functions of numbers, as far as their results are exact.
+"""BASIC's operators and functions of numbers, as far as their results are exact.
 
 A result that would be rounded is unknown, so no finding ever rests on a last digit.
 """
@@ -24,6 +24,7 @@ _SMALLEST_EXP, _LARGEST_EXP, _LARGEST_ANGLE = -300, 231, Decimal("1E+12")
 _HALF = Decimal("0.5")
 
 _ARITHMETIC = {"+": _WIDE.add, "-": _WIDE.subtract, "*": _WIDE.multiply, "/": _WIDE.divide}
+_BITWISE = {"&": operator.and_, "!": operator.or_, "EXOR": operator.xor}
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "<=": operator.le,
     "<>": operator.ne,
@@ -61,8 +62,11 @@ def whole(value: Number, at: int, what: str, most: int = MAX_WORD) -> int | None
 
 def binary(sign: str, left: Number, right: Number, at: int) -> Number:
     """The result of the operator `sign`. Raises `Failure` if BASIC stops with an error."""
-    if sign == "/" and right == 0:
+    if sign in ("/", "DIV", "MOD") and right == 0:
         raise Failure(11, at, "this divides by zero")
+    if sign in _BITWISE:
+        first, second = (whole(each, at, f"an operand of {sign}") for each in (left, right))
+        return None if first is None or second is None else Decimal(_BITWISE[sign](first, second))
     if left is None or right is None:
         return None
     if sign in COMPARISONS:
@@ -74,12 +78,21 @@ def binary(sign: str, left: Number, right: Number, at: int) -> Number:
     if sign == "^":
         _check_power(left, right, at)
         return None
+    if sign in ("DIV", "MOD"):
+        return _whole_division(sign, left, right)
     result = _ARITHMETIC[sign](left, right)
     if result.copy_abs() >= _LARGEST:
         raise Failure(11, at, "the result is too large")
     if result and result.copy_abs() <= _TOO_SMALL:
         raise Failure(11, at, "the result is too small")
     return exact(result)
+
+
+def _whole_division(sign: str, left: Decimal, right: Decimal) -> Number:
+    """DIV and MOD go by a rounded quotient, which is only sure to do for small whole numbers."""
+    if any(each != int(each) or abs(each) > MAX_WORD for each in (left, right)):
+        return None
+    return left // right if sign == "DIV" else left % right
 
 
 def _check_power(base: Decimal, power: Decimal, at: int) -> None:
@@ -95,8 +108,10 @@ def function(name: str, value: Number, at: int) -> Number:
     """The result of the function `name`. Raises `Failure` if BASIC stops with an error."""
     if value is None:
         return None
-    if name == "PEEK":
-        whole(value, at, "PEEK's address")
+    if name in ("PEEK", "DPEEK"):
+        whole(value, at, f"{name}'s address")
+    elif name == "TRUNC":
+        return Decimal(int(value))
     elif name in ("PADDLE", "STICK", "PTRIG", "STRIG"):
         if not 0 <= value < MAX_BYTE + _HALF:
             cause = f"{name} cannot take {shown(value)}, which is not from 0 to {MAX_BYTE}"

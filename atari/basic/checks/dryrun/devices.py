@@ -3,9 +3,10 @@
 from collections.abc import Callable
 
 from atari.atascii import EOL
-from atari.basic.checks.dryrun.arithmetic import MAX_BYTE, MAX_POSITIVE
+from atari.basic.checks.dryrun.arithmetic import MAX_BYTE, MAX_POSITIVE, MAX_WORD
 from atari.basic.checks.dryrun.expressions import Operands, Text
 from atari.basic.checks.dryrun.knowledge import CLOSED, UNUSED, Channel, Failure, Knowledge
+from atari.basic.checks.subject import Site
 from atari.basic.dialects import tokens
 
 _READ, _WRITE = 4, 8
@@ -31,11 +32,17 @@ _UNKNOWN = (None, None)
 _CLEAR, _LINE_END = b"}", Text(1, bytes([EOL]))
 
 
+def _argument(operands: Operands, what: str) -> int | None:
+    return operands.whole(what, MAX_WORD if operands.site.is_turbo else MAX_POSITIVE)
+
+
 def channel(operands: Operands) -> int | None:
     """Read ``#n`` and its comma. Gives None if the channel is unknown or is the editor's."""
     operands.take()
     at = operands.next.at
-    number = operands.whole("the channel", MAX_POSITIVE)
+    number = _argument(operands, "the channel")
+    if operands.site.is_turbo and number is not None and not number % _ALIASES:
+        return None
     if number is None or (
         not number & MAX_BYTE and operands.site.keyword in ("INPUT", "PRINT", "?")
     ):
@@ -72,6 +79,15 @@ def _require(known: Knowledge, number: int | None, access: int, at: int) -> None
         raise Failure(131, at, f"#{number} is not open for reading")
     if access == _WRITE and state.device == b"D" and state.mode == _READ:
         raise Failure(135, at, f"#{number} is open for reading only")
+
+
+def _require_printable(known: Knowledge, number: int | None, site: Site) -> None:
+    try:
+        _require(known, number, _WRITE, site.at)
+    except Failure as failure:
+        if site.is_turbo:  # it looks at the channel's mode itself, before the OS does
+            failure.code = 135
+        raise
 
 
 def _on_screen(known: Knowledge, at: int, what: str) -> None:
@@ -132,7 +148,7 @@ def _print(operands: Operands, known: Knowledge) -> None:
     if not site.words or site.words[-1].token not in (tokens.COMMA, tokens.SEMICOLON):
         texts.append(_LINE_END)
     if any(text.length for text in texts):
-        _require(known, number, _WRITE, site.at)
+        _require_printable(known, number, site)
     on_display = number == _SCREEN and known.channels.get(_SCREEN, CLOSED).device == b"S"
     in_editor = number == 0 and known.modes is not None and known.modes <= {0, _FULL_SCREEN}
     # On channel 6, the character that clears the screen is carried out wherever the cursor is.
@@ -146,8 +162,8 @@ def _print(operands: Operands, known: Knowledge) -> None:
 def _open(operands: Operands, known: Knowledge) -> None:
     at = operands.next.at
     number = channel(operands)
-    mode = operands.whole("OPEN's mode", MAX_POSITIVE)
-    operands.whole("OPEN's third argument", MAX_POSITIVE)
+    mode = _argument(operands, "OPEN's mode")
+    _argument(operands, "OPEN's third argument")
     if number and known.channels.get(number, CLOSED).is_open:
         raise Failure(129, at, f"#{number} is open already; CLOSE it first")
     letter = device(operands)
@@ -161,16 +177,20 @@ def _open(operands: Operands, known: Knowledge) -> None:
 
 
 def _close(operands: Operands, known: Knowledge) -> None:
-    if (number := channel(operands)) is None:
+    if not operands.has_more:
+        known.channels = dict.fromkeys(range(1, _CHANNELS), CLOSED)
+    elif (number := channel(operands)) is None:
         known.channels.clear()
     else:
         known.channels[number] = CLOSED
 
 
 def _read(operands: Operands, known: Knowledge) -> None:
-    """GET and INPUT."""
+    """GET, %GET and INPUT."""
     if operands.next.token == tokens.HASH:
         _require(known, channel(operands), _READ, operands.site.at)
+    elif operands.site.keyword != "INPUT":  # it borrows a channel for the keyboard
+        known.channels.pop(_PRINTER, None)
     _store(operands, known)
     _use_editor(known)
 
@@ -194,18 +214,35 @@ def _store(operands: Operands, known: Knowledge) -> None:
 
 
 def _put(operands: Operands, known: Knowledge) -> None:
-    number = channel(operands)
-    operands.whole("PUT's byte")
-    _require(known, number, _WRITE, operands.site.at)
+    number = channel(operands) if operands.next.token == tokens.HASH else None
+    while operands.has_more:
+        operands.whole("PUT's byte")
+    # Turbo-BASIC XL lets a PUT to the keyboard pass.
+    if not (
+        operands.site.is_turbo and number and known.channels.get(number, CLOSED).device == b"K"
+    ):
+        _require(known, number, _WRITE, operands.site.at)
+    _use_editor(known)
+
+
+def _transfer(operands: Operands, known: Knowledge) -> None:
+    """BGET, BPUT and %PUT, which may move the cursor."""
+    channel(operands)
+    _use_editor(known)
+
+
+def _unmodelled(_: Operands, known: Knowledge) -> None:
+    """Statements that may print, draw, or borrow a channel, and are not judged."""
+    known.channels.pop(_PRINTER, None)
     _use_editor(known)
 
 
 def _xio(operands: Operands, known: Knowledge) -> None:
     at = operands.next.at
-    command = operands.whole("XIO's command", MAX_POSITIVE)
+    command = _argument(operands, "XIO's command")
     number = channel(operands)
-    operands.whole("XIO's third argument", MAX_POSITIVE)
-    operands.whole("XIO's fourth argument", MAX_POSITIVE)
+    _argument(operands, "XIO's third argument")
+    _argument(operands, "XIO's fourth argument")
     state = known.channels.get(number) if number else None
     letter = state.device if state else None
     if command is not None and command < _FIRST_COMMAND:
@@ -234,8 +271,11 @@ STATEMENTS: dict[str, Callable[[Operands, Knowledge], None]] = {
     **dict.fromkeys(("PRINT", "?", "LPRINT"), _print),
     "OPEN": _open,
     "CLOSE": _close,
-    **dict.fromkeys(("GET", "INPUT"), _read),
+    **dict.fromkeys(("GET", "%GET", "INPUT"), _read),
     **dict.fromkeys(("STATUS", "NOTE", "POINT"), _ask),
     "PUT": _put,
     "XIO": _xio,
+    **dict.fromkeys(("BGET", "BPUT", "%PUT"), _transfer),
+    **dict.fromkeys(("CLS", "CIRCLE", "FILLTO", "PAINT", "TEXT", "TRACE", "DUMP"), _unmodelled),
+    **dict.fromkeys(("DIR", "LOCK", "UNLOCK", "RENAME", "DELETE"), _unmodelled),
 }

@@ -19,12 +19,16 @@ _READ_POSITION = range(memory_map.DATAD, memory_map.DATALN + 2)
 _ARGUMENTS = {
     "COLOR": (("the colour", MAX_WORD),),
     "SETCOLOR": (("the colour register", 4), ("the hue", MAX_WORD), ("the luminance", MAX_WORD)),
-    "SOUND": (
-        ("the voice", 3),
-        ("the pitch", MAX_WORD),
-        ("the distortion", MAX_WORD),
-        ("the volume", MAX_WORD),
+    **dict.fromkeys(
+        ("SOUND", "DSOUND"),
+        (
+            ("the voice", 3),
+            ("the pitch", MAX_WORD),
+            ("the distortion", MAX_WORD),
+            ("the volume", MAX_WORD),
+        ),
     ),
+    "PAUSE": (("the time", MAX_WORD),),
 }
 """For statements that change nothing that we follow: each argument's name and greatest value."""
 
@@ -36,7 +40,7 @@ def apply(operands: Operands, known: Knowledge, facts: Facts) -> None:
         devices.STATEMENTS[keyword](operands, known)
     elif keyword in _STATEMENTS:
         _STATEMENTS[keyword](operands, known, facts)
-    for what, most in _ARGUMENTS.get(keyword, ()):
+    for what, most in _ARGUMENTS.get(keyword, ()) if operands.has_more else ():
         operands.whole(what, most)
 
 
@@ -54,11 +58,11 @@ def line_number(operands: Operands) -> int | None:
 def _let(operands: Operands, known: Knowledge, _: Facts) -> None:
     target = operands.take()
     if not target.name.endswith("$"):
-        if target.name.endswith("("):
+        if is_element := operands.is_element(target):
             operands.element(target)
         operands.take()
         value = operands.number()
-        assign(known, target.name, None if target.name.endswith("(") else value)
+        assign(known, target.name, None if is_element else value)
         return
     is_part = operands.next.token == tokens.SUBSTRING_OPEN
     if is_part:
@@ -87,7 +91,7 @@ def _dim(operands: Operands, known: Knowledge, _: Facts) -> None:
             known.lengths[name] = 0
         size = Size(tuple(limits), site.line)
         needed = _bytes(name, size)
-        if needed > MAX_WORD and needed & MAX_WORD <= _LARGEST_ARRAY:
+        if needed > MAX_WORD and needed & MAX_WORD <= _LARGEST_ARRAY and not site.is_turbo:
             # Revision C does not notice that the size has overflowed.
             size = size._replace(limits=(None, None))
         elif needed > _LARGEST_ARRAY:
@@ -116,6 +120,23 @@ def _clr(_: Operands, known: Knowledge, facts: Facts) -> None:
 def _poke(operands: Operands, known: Knowledge, _: Facts) -> None:
     address = operands.whole("POKE's address")
     operands.whole("POKE's value", MAX_BYTE)
+    _written(address, known)
+
+
+def _dpoke(operands: Operands, known: Knowledge, _: Facts) -> None:
+    address = operands.whole("DPOKE's address")
+    operands.whole("DPOKE's value")
+    _written(address, known)
+    _written(address and address + 1, known)
+
+
+def _move(operands: Operands, known: Knowledge, _: Facts) -> None:
+    for what in ("the source", "the destination", "the length"):
+        operands.whole(what)
+    known.cursor = (None, None)
+
+
+def _written(address: int | None, known: Knowledge) -> None:
     known.cursor = (None, None)
     if address == memory_map.DINDEX:
         known.modes = None
@@ -148,11 +169,18 @@ def _read(operands: Operands, known: Knowledge, facts: Facts) -> None:
 
 
 def _restore(operands: Operands, known: Knowledge, facts: Facts) -> None:
-    line = line_number(operands) if operands.has_more else 0
+    if operands.next.token == tokens.HASH:
+        label = facts.structure.label(operands.site.words[-1].name, "#")
+        line = None if label is None else facts.structure.sites[label].line
+    else:
+        line = line_number(operands) if operands.has_more else 0
     known.next_item = None if line is None else bisect_left(facts.items, (line, b""))
 
 
 def _trap(operands: Operands, known: Knowledge, _: Facts) -> None:
+    if operands.next.token == tokens.HASH:
+        known.trapped = True
+        return
     line = operands.whole("TRAP's line number")
     known.trapped = None if line is None else line <= MAX_LINE_NUMBER
 
@@ -173,8 +201,10 @@ _STATEMENTS: dict[str, Callable[[Operands, Knowledge, Facts], None]] = {
     **dict.fromkeys(("DIM", "COM"), _dim),
     "CLR": _clr,
     "POKE": _poke,
+    "DPOKE": _dpoke,
+    **dict.fromkeys(("MOVE", "-MOVE"), _move),
     "READ": _read,
     "RESTORE": _restore,
     "TRAP": _trap,
-    **dict.fromkeys(("LIST", "SAVE", "CSAVE", "LOAD", "RUN", "ENTER"), _list),
+    **dict.fromkeys(("LIST", "SAVE", "CSAVE", "LOAD", "RUN", "ENTER", "BLOAD", "BRUN"), _list),
 }

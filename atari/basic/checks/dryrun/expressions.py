@@ -9,9 +9,12 @@ from atari.basic.checks.dryrun import arithmetic
 from atari.basic.checks.dryrun.arithmetic import MAX_POSITIVE, MAX_WORD, Number
 from atari.basic.checks.dryrun.knowledge import Failure, Knowledge
 from atari.basic.checks.subject import Site, Word
-from atari.basic.dialects import tokens
+from atari.basic.dialects import tokens, turbo_tokens
 
 _END = Word(tokens.END_OF_LINE, b"", 0)
+_BARE_STRINGS = (turbo_tokens.INKEY, turbo_tokens.TIME_TEXT)
+_STRING_CALLS = (*tokens.STRING_FUNCTIONS, turbo_tokens.HEX)
+_STRINGS = (tokens.STRING, *_STRING_CALLS, *_BARE_STRINGS)
 
 
 class Text(NamedTuple):
@@ -59,7 +62,7 @@ class Operands:
     @property
     def at_string(self) -> bool:
         word = self.next
-        return word.token in (tokens.STRING, *tokens.STRING_FUNCTIONS) or word.name.endswith("$")
+        return word.token in _STRINGS or word.name.endswith("$")
 
     def take(self) -> Word:
         word = self.next
@@ -105,24 +108,32 @@ class Operands:
             self.string()
             return self._comparison()
         word = self.take()
-        if word.token == tokens.NUMBER:
+        if word.token in self.site.dialect.number_tokens:
             return _constant(word.value)
-        if word.name.endswith("("):
+        if word.token in turbo_tokens.SMALL_CONSTANTS:
+            return Decimal(turbo_tokens.SMALL_CONSTANTS.index(word.token))
+        if self.is_element(word):
             self.element(word)
             return None
         if word.name:
             return self._known.numbers.get(word.name)
         if word.token in tokens.UNARY:
-            value = self._term()
-            if value is not None and word.token == tokens.NOT:
+            is_not = word.token == tokens.NOT
+            value = self.number(self.site.dialect.not_precedence + 1) if is_not else self._term()
+            if value is not None and is_not:
                 return Decimal(not value)
             return -value if value and word.token == tokens.UNARY_MINUS else value
         if word.token == tokens.OPEN:
             value = self.number()
             self.take()
             return value
-        # Anything else means that a damaged file has the wrong type for a variable.
-        return self._call(word) if word.token in tokens.FUNCTIONS else None
+        # If it is no call, it is a word such as TIME, or a variable of the wrong type.
+        is_call = word.token in tokens.FUNCTIONS or self.next.token == tokens.FUNCTION_OPEN
+        return self._call(word) if is_call else None
+
+    def is_element(self, word: Word) -> bool:
+        """Whether subscripts follow `word`, which has just been taken."""
+        return word.name.endswith("(") or self.next.token == tokens.ARRAY_OPEN
 
     def _call(self, function: Word) -> Number:
         name = self.site.dialect.operators[function.token]
@@ -132,7 +143,14 @@ class Operands:
             for place, value in self._list():
                 arithmetic.whole(value, place, "an argument of USR")
             return None
-        if name not in ("ASC", "VAL", "LEN", "ADR"):
+        if name in ("INSTR", "UINSTR"):
+            self.string()
+            self.take()
+            self.string()
+            if self.take().token == tokens.INNER_COMMA:
+                self._list()
+            return None
+        if name not in ("ASC", "VAL", "LEN", "ADR", "DEC"):
             value = self.number()
             self.take()
             return arithmetic.function(name, value, at)
@@ -180,15 +198,22 @@ class Operands:
         limits = (*self.limits(array), 0)
         for subscript, limit in zip(subscripts, limits, strict=False):
             if subscript is not None and limit is not None and subscript > limit:
-                cause = f"the subscript of {array.name[:-1]} is {subscript}, and its DIM allows"
+                cause = (
+                    f"the subscript of {array.name.rstrip('(')} is {subscript}, and its DIM allows"
+                )
                 raise Failure(9, array.at, f"{cause} at most {limit}")
 
     def string(self) -> Text:
         word = self.take()
         if word.token == tokens.STRING:
             return Text(len(word.value), word.value)
-        if word.token in tokens.STRING_FUNCTIONS:
+        if word.token in _BARE_STRINGS:
+            return Text()
+        if word.token in _STRING_CALLS:
             self.take()
+            if word.token == turbo_tokens.HEX:
+                self.whole("the number for HEX$")
+                return Text()
             if word.token == tokens.CHR:
                 self.whole("the code for CHR$")
                 return Text(1)

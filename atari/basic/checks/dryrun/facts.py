@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from contextlib import suppress
+from functools import cached_property
 
 from atari import memory_map
+from atari.basic.checks import flow
 from atari.basic.checks.dryrun.expressions import Operands
 from atari.basic.checks.dryrun.knowledge import CLOSED, Channel, Failure, Knowledge
 from atari.basic.checks.portability import peeked
+from atari.basic.checks.structure import Structure
 from atari.basic.checks.subject import Site, Subject
 from atari.basic.dialects import tokens
 from atari.basic.jumps import targets
@@ -20,7 +23,8 @@ class Facts:
     def __init__(self, subject: Subject) -> None:
         self._subject = subject
         self.keywords = {site.keyword for site in subject.sites}
-        self.changes_itself = "ENTER" in self.keywords or any(
+        self.structure = Structure(subject.sites)
+        self.changes_itself = not self.keywords.isdisjoint(("ENTER", "DEL", "RENUM")) or any(
             peeked(site, index) in _TABLES or word.number == memory_map.ICAX1
             for site, index, word in subject.words()
         )
@@ -33,7 +37,7 @@ class Facts:
         """Each item of DATA, with its line."""
         self.counters = {site.words[0].name for site in self._sites("FOR")}
         self.has_trap = any(map(sets_trap, self._sites("TRAP")))
-        self._calls_code = any(word.token == tokens.USR for _, _, word in subject.words())
+        self._calls_code = any(map(calls_code, subject.sites))
         sizes = self._sizes()
         self.dimensioned = frozenset(sizes)
         self.limits = {
@@ -42,6 +46,12 @@ class Facts:
             if len(found) == 1 and not self.changes_itself
         }
         self._modes, self._channels = self._all_modes(), self._unused_channels()
+
+    @cached_property
+    def misplaced(self) -> set[int]:
+        """The closers that `flow` reports, so that a dry run need not."""
+        sites = self._subject.sites
+        return flow.failing(self.structure) if sites and sites[0].is_turbo else set()
 
     def _sites(self, *keywords: str) -> list[Site]:
         return [site for site in self._subject.sites if site.keyword in keywords]
@@ -93,4 +103,9 @@ def _first_argument(site: Site, skip: int = 0) -> int | None:
 
 def sets_trap(site: Site) -> bool:
     """Whether this TRAP may name a line, rather than turn trapping off."""
-    return (targets(site.statement)[0].line or 0) <= MAX_LINE_NUMBER
+    return all((target.line or 0) <= MAX_LINE_NUMBER for target in targets(site.statement))
+
+
+def calls_code(site: Site) -> bool:
+    """Whether the statement may run machine code, after which nothing is known."""
+    return site.keyword in ("BLOAD", "BRUN") or any(w.token == tokens.USR for w in site.words)

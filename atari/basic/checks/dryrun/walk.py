@@ -4,27 +4,59 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
+from atari.basic.checks import labels
 from atari.basic.checks.dryrun import arithmetic, effects
 from atari.basic.checks.dryrun.arithmetic import MAX_BYTE, Number
 from atari.basic.checks.dryrun.expressions import Operands
-from atari.basic.checks.dryrun.facts import Facts, sets_trap
+from atari.basic.checks.dryrun.facts import Facts, calls_code, sets_trap
 from atari.basic.checks.dryrun.knowledge import UNUSED, Failure, Knowledge, Size
 from atari.basic.checks.subject import Site, Subject
-from atari.basic.dialects import keywords, tokens
+from atari.basic.dialects import keywords, tokens, turbo_tokens
 from atari.basic.jumps import targets
 from atari.listing import Diagnostic
 
 _FIRST_STEPS, _LATER_STEPS, _ALL_STEPS = 10_000, 1_000, 30_000
 """The most statements that the first dry run follows, and that a later one does. Once all of them
 together have passed the third figure, each further one looks at a single statement."""
-_ENDS = ("END", "STOP", "NEW", "BYE", "DOS", "RUN", "LOAD", "CLOAD", "ENTER", "CONT")
+_ENDS = (
+    "END",
+    "STOP",
+    "NEW",
+    "BYE",
+    "DOS",
+    "RUN",
+    "LOAD",
+    "CLOAD",
+    "ENTER",
+    "CONT",
+    "DEL",
+    "RENUM",
+)
 _JUMPS = ("GOTO", "GO TO", "GOSUB")
-_LEAVES_THE_LINE = (*_ENDS, *_JUMPS, "ON", "RETURN", "POP", "FOR", "NEXT")
+_LOOPS = ("FOR", "WHILE", "REPEAT", "DO")
+_LOOP_ENDS = {"WEND": "WHILE", "UNTIL": "REPEAT", "LOOP": "DO"}
+_LEAVES_THE_LINE = (
+    *_ENDS,
+    *_JUMPS,
+    *_LOOPS,
+    *_LOOP_ENDS,
+    "ON",
+    "RETURN",
+    "POP",
+    "NEXT",
+    "ELSE",
+    "EXIT",
+    "GO#",
+    "EXEC",
+    "PROC",
+    "ENDPROC",
+)
 
 
 class _StackEntry(NamedTuple):
-    """An entry of BASIC's stack: a FOR, or with no `counter` a GOSUB."""
+    """An entry of BASIC's stack: a loop or a call. Only a FOR has a `counter`."""
 
+    keyword: str
     back: int
     counter: str = ""
     limit: Number = None
@@ -51,7 +83,9 @@ def failures(subject: Subject) -> Iterator[Diagnostic]:
         later.follow(index, _LATER_STEPS if progress.steps < _ALL_STEPS else 1)
 
     for index, site in enumerate(progress.sites):
-        if index not in progress.visited:
+        # The remark that heads a routine is seldom run, and says nothing about what follows it.
+        is_heading = site.is_turbo and site.statement.token in site.dialect.text_statements
+        if index not in progress.visited and not is_heading:
             follow_from(index, site.line)
     for index, line in list(progress.branches.items()):
         follow_from(index, line)
@@ -63,20 +97,13 @@ class _Progress:
 
     def __init__(self, subject: Subject) -> None:
         self.sites, self.facts = subject.sites, Facts(subject)
-        self.starts: dict[int, int] = {}
-        """The index of each line's first statement, by the line's number."""
-        self.next_line: list[int] = []
-        """For each statement, the index at which the next line starts."""
+        self.starts, self.next_line = self.facts.structure.starts, self.facts.structure.next_line
         self.below_trap: list[bool] = []
         """Whether the last TRAP above each statement may set one."""
         trapped = False
-        for index, site in enumerate(self.sites):
-            if site.line not in self.starts:
-                self.starts[site.line] = index
-                self.next_line += [index] * (index - len(self.next_line))
+        for site in self.sites:
             self.below_trap.append(trapped)
             trapped = sets_trap(site) if site.keyword == "TRAP" else trapped
-        self.next_line += [len(self.sites)] * (len(self.sites) - len(self.next_line))
         self.visited: set[int] = set()
         self.branches: dict[int, int] = {}
         """Where jumps lead that may or may not be taken, each with a line that has such a jump."""
@@ -88,7 +115,9 @@ class _Progress:
     ) -> None:
         caught = self.below_trap[index] if trapped is None else trapped
         way = "" if origin is None else f", when this is reached from line {origin}"
-        cause = f"{failure.cause}{way} (error {failure.code})"
+        # Which of the two Turbo-BASIC XL gives for a large number depends on the statement.
+        code = "3 or 7" if failure.code == 7 and self.sites[index].is_turbo else failure.code
+        cause = f"{failure.cause}{way} (error {code})"
         if caught:
             cause += ", which a TRAP may be meant to catch"
         finding = self.sites[index].finding(failure.at, cause, warning=caught)
@@ -142,8 +171,18 @@ class _Walk:
         site = self.progress.sites[index]
         operands = Operands(site, self.known, self.facts.limits)
         keyword = site.keyword
-        if keyword == "IF":
+        if site.statement.is_conditional:
             following = self._if(index, operands)
+        elif keyword in ("IF", "ELSE"):
+            following = self._block_if(index, operands)
+        elif keyword in ("WHILE", "REPEAT", "DO"):
+            following = self._open_loop(index, operands)
+        elif keyword in (*_LOOP_ENDS, "EXIT"):
+            following = self._close_loop(index, operands)
+        elif keyword in ("GO#", "EXEC"):
+            following = self._jump_to_label(index, site.words[0].name, calls=keyword == "EXEC")
+        elif keyword in ("PROC", "ENDPROC"):
+            following = self._end_procedure() if keyword == "ENDPROC" else None
         elif keyword in _JUMPS:
             following = self._jump(index, operands, calls=keyword == "GOSUB")
         elif keyword == "ON":
@@ -153,7 +192,7 @@ class _Walk:
         elif keyword == "NEXT":
             following = self._next(index, site)
         elif keyword == "RETURN":
-            following = self._return(site)
+            following = self._return(index, site)
         elif keyword in _ENDS or site.statement.token == keywords.ERROR:
             effects.apply(operands, self.known, self.facts)
             following = len(self.progress.sites) if keyword == "END" else None
@@ -162,7 +201,7 @@ class _Walk:
                 del self.stack[-1:]
             effects.apply(operands, self.known, self.facts)
             following = index + 1
-        return None if _calls_code(site) else following
+        return None if calls_code(site) else following
 
     def _if(self, index: int, operands: Operands) -> int | None:
         condition = operands.number()
@@ -174,6 +213,59 @@ class _Walk:
         if not condition:
             return next_line
         return self._jump(index, operands) if operands.has_more else index + 1
+
+    def _block_if(self, index: int, operands: Operands) -> int | None:
+        condition = operands.number() if operands.site.keyword == "IF" else Decimal(0)
+        if condition is None:
+            return None
+        return index + 1 if condition else self._past_block(index, keywords.IF)
+
+    def _past_block(self, index: int, opener: int) -> int | None:
+        end = self.facts.structure.scan(index, opener)
+        return None if end is None else end + 1
+
+    def _open_loop(self, index: int, operands: Operands) -> int | None:
+        site = operands.site
+        condition = operands.number() if site.keyword == "WHILE" else Decimal(1)
+        if condition is None:
+            return None
+        if not condition:
+            return self._past_block(index, site.statement.token)
+        self.stack.append(_StackEntry(site.keyword, index + 1))
+        return index + 1
+
+    def _close_loop(self, index: int, operands: Operands) -> int | None:
+        """WEND, UNTIL, LOOP and EXIT. If the wrong entry is on top, `flow` says so."""
+        keyword = operands.site.keyword
+        is_done = operands.number() if keyword == "UNTIL" else Decimal(0)
+        if is_done is None or not self.stack:
+            return None
+        entry = self.stack.pop()
+        opener = entry.back - 1
+        if keyword == "EXIT" and entry.keyword in _LOOPS:
+            return self._past_block(index, self.progress.sites[opener].statement.token)
+        if entry.keyword != _LOOP_ENDS.get(keyword):
+            return None
+        return index + 1 if is_done else opener
+
+    def _jump_to_label(self, index: int, name: str, *, calls: bool) -> int | None:
+        label = self.facts.structure.label(name, "PROC" if calls else "#")
+        if label is None or self.facts.changes_itself:
+            return None
+        if calls:
+            self.stack.append(_StackEntry("EXEC", index + 1))
+        return label + 1
+
+    def _end_procedure(self) -> int | None:
+        entry = self._pop_call()
+        return entry.back if entry and entry.keyword == "EXEC" else None
+
+    def _pop_call(self) -> _StackEntry | None:
+        """The latest GOSUB or EXEC. The loops that were opened since are dropped."""
+        while self.stack:
+            if (entry := self.stack.pop()).keyword not in _LOOPS:
+                return entry
+        return None
 
     def _note_branches(self, site: Site) -> None:
         for *_, line in targets(site.statement):
@@ -211,16 +303,23 @@ class _Walk:
         if line not in self.progress.starts:
             raise Failure(12, at, f"there is no line {line} to jump to")
         if calls:
-            self.stack.append(_StackEntry(index + 1))
+            self.stack.append(_StackEntry("GOSUB", index + 1))
         return None if self.progress.starts[line] == index else self.progress.starts[line]
 
     def _on(self, index: int, operands: Operands) -> int | None:
         at = operands.next.at
-        choice = arithmetic.whole(operands.number(), at, "ON's value", MAX_BYTE)
-        calls = operands.take().token == tokens.ON_GOSUB
+        value = operands.number()
+        if operands.site.is_turbo and value is not None and not 0 <= value <= MAX_BYTE:
+            return index + 1
+        choice = arithmetic.whole(value, at, "ON's value", MAX_BYTE)
+        calls = operands.take().token in (tokens.ON_GOSUB, turbo_tokens.ON_EXEC)
         if choice is None:
             self._note_branches(operands.site)
             return None
+        if names := [word.name for word in labels.named(operands.site)[1]]:
+            if not 0 < choice <= len(names):
+                return index + 1
+            return self._jump_to_label(index, names[choice - 1], calls=calls)
         if not 0 < choice <= len(targets(operands.site.statement)):
             return index + 1
         for _ in range(choice - 1):
@@ -228,7 +327,7 @@ class _Walk:
             operands.take()
         return self._jump(index, operands, calls=calls)
 
-    def _for(self, index: int, operands: Operands) -> int:
+    def _for(self, index: int, operands: Operands) -> int | None:
         counter = operands.take().name
         operands.take()
         effects.assign(self.known, counter, operands.number())
@@ -236,9 +335,13 @@ class _Walk:
         limit = operands.number()
         operands.take()
         step = operands.number() if operands.has_more else Decimal(1)
+        if "*F" in self.facts.keywords:  # then a loop that starts past its limit may be skipped
+            first = self.known.numbers.get(counter)
+            if first is None or limit is None or not step or (limit - first) * step < 0:
+                return None
         if (earlier := self._loop(counter)) is not None:
             del self.stack[earlier:]
-        self.stack.append(_StackEntry(index + 1, counter, limit, step))
+        self.stack.append(_StackEntry("FOR", index + 1, counter, limit, step))
         return index + 1
 
     def _loop(self, counter: str) -> int | None:
@@ -252,12 +355,14 @@ class _Walk:
         word = site.words[0]
         place = self._loop(word.name)
         if place is None:
-            in_subroutine = any(not entry.counter for entry in self.stack)
+            if index in self.facts.misplaced:
+                return None
+            in_subroutine = any(entry.keyword not in _LOOPS for entry in self.stack)
             never = word.name not in self.facts.counters and not self.facts.changes_itself
             if self.from_the_top or in_subroutine or never:
                 raise Failure(13, word.at, f"NEXT {word.name} comes with no FOR {word.name} open")
             return None
-        back, counter, limit, step = self.stack[place]
+        _, back, counter, limit, step = self.stack[place]
         value = arithmetic.binary("+", self.known.numbers.get(counter), step, word.at)
         if value is None or limit is None or step is None:
             return None
@@ -268,19 +373,14 @@ class _Walk:
         del self.stack[place if done else place + 1 :]
         return index + 1 if done else back
 
-    def _return(self, site: Site) -> int | None:
-        while self.stack:
-            if not (entry := self.stack.pop()).counter:
-                return entry.back
-        if self.from_the_top:
+    def _return(self, index: int, site: Site) -> int | None:
+        if entry := self._pop_call():
+            return entry.back if entry.keyword == "GOSUB" else None
+        if self.from_the_top and index not in self.facts.misplaced:
             raise Failure(16, site.at, "RETURN is reached with no GOSUB to go back to")
         return None
 
 
-def _calls_code(site: Site) -> bool:
-    return any(word.token == tokens.USR for word in site.words)
-
-
 def _may_leave(site: Site) -> bool:
     jumps = site.keyword == "IF" and not site.statement.leads_on
-    return jumps or site.keyword in _LEAVES_THE_LINE or _calls_code(site)
+    return jumps or site.keyword in _LEAVES_THE_LINE or calls_code(site)

@@ -1,0 +1,82 @@
+"""Where Turbo-BASIC XL 1.5 takes a line, and then does something else than the line says."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+
+from atari.basic.checks.subject import Subject
+from atari.basic.dialects import tokens, turbo_tokens
+from atari.basic.statements import MAX_LINE_SIZE
+from atari.listing import Diagnostic
+
+_SEPARATORS = (tokens.COMMA, tokens.SEMICOLON)
+
+
+def lost_newlines(subject: Subject) -> Iterator[Diagnostic]:
+    """PRINT looks for a final comma or semicolon at its last byte, even inside an operand."""
+    for site in subject.sites:
+        if site.keyword not in ("PRINT", "?", "LPRINT") or not site.words:
+            continue
+        last = site.statement.operands[-1]
+        if last.token not in _SEPARATORS and (byte := last.to_bytes()[-1]) in _SEPARATORS:
+            sign = site.dialect.operators[byte]
+            cause = (
+                f"Turbo-BASIC XL prints no newline here: this item's last byte is ${byte:02X},"
+                f" which it takes for a '{sign}'; add ;\"\" to get one, or ; if none is meant"
+            )
+            yield site.finding(site.words[-1].at, cause, warning=True)
+
+
+def full_lines(subject: Subject) -> Iterator[Diagnostic]:
+    """At the end of a full line, the offset by which IF looks for a line number overflows."""
+    lasts = {site.line: site for site in subject.sites}
+    for line in subject.program.lines:
+        site = lasts.get(line.number)
+        if not site or len(line.tokens) < MAX_LINE_SIZE:
+            continue
+        if site.keyword == "IF" and not site.statement.is_conditional:
+            cause = (
+                f"a block IF that ends a line of exactly {MAX_LINE_SIZE} bytes fails when it is"
+                " true (error 12); shorten or split the line"
+            )
+            yield site.finding(site.at, cause)
+
+
+def exit_operands(subject: Subject) -> Iterator[Diagnostic]:
+    """``EXIT 100`` does not go to line 100."""
+    for site in subject.sites:
+        if site.keyword == "EXIT" and site.words:
+            cause = "EXIT ignores its operand, and goes on after the end of the loop"
+            yield site.finding(site.words[0].at, f"{cause}; to jump, POP first", warning=True)
+
+
+def spaced_subscripts(subject: Subject) -> Iterator[Diagnostic]:
+    """``M (1)`` is the number M with a subscript."""
+    for site in subject.sites:
+        for word, after in pairwise(site.words):
+            if after.token in tokens.ARRAY_OPENERS and word.name and word.name[-1] != "(":
+                cause = f"with a space before its '(', {word.name} is a number and not an array"
+                if after.token == tokens.DIM_ARRAY_OPEN:
+                    yield site.finding(word.at, f"{cause}; remove the space", warning=True)
+                elif word.name not in subject.sized:
+                    yield site.finding(word.at, f"{cause} (error 9); remove the space")
+
+
+def swallowed_then(subject: Subject) -> Iterator[Diagnostic]:
+    """``IFA=BTHEN20`` is a block IF on the variable BTHEN20."""
+    for site, _, word in subject.words():
+        is_block = site.keyword == "IF" and not site.statement.is_conditional
+        if is_block and "THEN" in word.name[1:] and word.name not in subject.assigned:
+            cause = f"{word.name} is one variable, so this IF has no THEN and opens a block"
+            yield site.finding(word.at, f"{cause}; put a space before THEN")
+
+
+def swallowed_by_functions(subject: Subject) -> Iterator[Diagnostic]:
+    """``A=ERROR1`` is ``A=ERR OR 1``, and ``A=TIME`` never reads a variable TIME."""
+    bare = (turbo_tokens.TIME, turbo_tokens.ERR, turbo_tokens.ERL, turbo_tokens.BARE_RND)
+    for site, _, word in subject.words():
+        found = word.token in bare and site.dialect.variable_name.match(site.code, word.at)
+        if found and (name := found[0].decode()) in subject.assigned:
+            function = site.dialect.operators[word.token]
+            verb = "is read as" if name == function else "is read as starting with"
+            cause = f"{name} {verb} the function {function}, not as the variable; rename it"
+            yield site.finding(word.at, cause)
