@@ -20,7 +20,6 @@ observing changes no run.
 from __future__ import annotations
 
 import secrets
-import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -54,7 +53,7 @@ from harness.emulator.setup import Setup
 from harness.emulator.sound_log import SoundLog
 from harness.emulator.surroundings import DISK, DiskAndChips
 from harness.emulator.twin import Twin, Watched
-from harness.errors import BasicError, Crash, EmulatorError, ProgramError, UnknownInterpreter
+from harness.errors import BasicError, Crash, EmulatorError, ProgramError
 
 if TYPE_CHECKING:
     from harness.programs import Loaded
@@ -222,17 +221,8 @@ class Machine:
         self.hooks = takeover.take_over(self.monitor, self.hooks, printer=self.setup.printer)
         self._counter.trust_the_hook()
         self._missed, self.statement = 0, None
-        from_disk = self.hooks.basic.from_disk
-        assert from_disk
         if self.chance:
             self._require_control_of_chance()
-        if from_disk.lacks:
-            warnings.warn(
-                f"pyatari does not know this version of {from_disk.name}."
-                f" It runs, but these cannot be seen: {', '.join(from_disk.lacks)}",
-                UnknownInterpreter,
-                stacklevel=2,
-            )
 
     def pause_trace(self) -> None:
         """Have the next statement wait until those who trace have looked at the program."""

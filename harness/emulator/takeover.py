@@ -10,6 +10,7 @@ At one of those stops we see the loader, and put a BRK on its last jump.
 """
 
 import gzip
+import warnings
 
 from atari.memory_map import CHIP_PAGES, word
 from harness.emulator import trace
@@ -17,6 +18,7 @@ from harness.emulator.firmware import turbo_basic
 from harness.emulator.firmware.polls import JMP
 from harness.emulator.hooks import Hooks
 from harness.emulator.monitor import SIZE, Monitor
+from harness.errors import UnknownInterpreter
 
 _OS_START, _BASIC_AND_RAM = 0xC000, 0x4000
 
@@ -46,7 +48,7 @@ def is_due(monitor: Monitor) -> bool:
 
 
 def take_over(monitor: Monitor, old: Hooks, *, printer: bool) -> Hooks:
-    """When it `is_due`: install and return the hooks for the interpreter."""
+    """When it `is_due`: install and return the hooks for the interpreter. Warns of any lack."""
     memory = monitor.memory
     if (jump := turbo_basic.last_jump_of_loader(memory)) is not None:
         monitor.jump(word(memory, jump + 1))
@@ -56,6 +58,13 @@ def take_over(monitor: Monitor, old: Hooks, *, printer: bool) -> Hooks:
     hooks.install(monitor)
     trace.remove(monitor)  # it ends in instructions of the BASIC ROM
     _change_hidden_os(monitor, hooks.in_os(printer=printer))
+    if (found := hooks.basic.from_disk) and found.lacks:
+        warnings.warn(
+            f"pyatari does not know this version of {found.name}."
+            f" It runs, but these cannot be seen: {', '.join(found.lacks)}",
+            UnknownInterpreter,
+            stacklevel=2,
+        )
     return hooks
 
 

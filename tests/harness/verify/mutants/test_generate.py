@@ -67,3 +67,9 @@ def test_a_mutant_is_in_the_programs_own_dialect():
     program = replace(tokenize("10 A=A OR A+A").program, dialect=dialect)
     (mutant,) = mutants(program)
     assert (mutant.name, mutant.program.dialect) == ("10.1 A=A EITHER A-A", dialect)
+
+
+def test_turbos_short_constants_are_changed_too():
+    program = tokenize("10 A=%3+$FF", dialect="turbo").program
+    numbers = [mutant.name for mutant in mutants(program) if mutant.kind == "number"]
+    assert numbers == ["10.1 A=%0+$FF", "10.1 A=%3+$0100"]
