@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
+from atari.basic.dialects import Dialect
+
 
 class ContestCategory(NamedTuple):
     """A category of the contest, and how large a program in it may be."""
@@ -34,6 +36,13 @@ LOADS_DATA = frozenset({"PLUS"})
 def admits(category: ContestCategory, dialect: str) -> bool:
     """Whether the dialect with this key may enter. PUR-80 takes only the built-in BASIC."""
     return category.name != "PUR-80" or dialect == "atari"
+
+
+def exclusion(category: ContestCategory, dialect: Dialect) -> str | None:
+    """Why a program in `dialect` may not enter `category`, or None if it may."""
+    if admits(category, dialect.key):
+        return None
+    return f"{category.name} allows only the built-in BASIC, and this is {dialect.name}"
 
 
 def tightest(lines: Iterable[bytes], dialect: str = "atari") -> ContestCategory:

@@ -9,7 +9,7 @@ import click
 
 from atari import FormatError
 from atari.basic import checks
-from atari.basic.contest import CATEGORIES, ContestCategory, tightest
+from atari.basic.contest import BUILT_IN_ONLY, CATEGORIES, ContestCategory, tightest
 from atari.basic.pack import DoesNotFit
 from harness import files, programs, turbo_file
 from harness.cli import common, machine_options, options
@@ -198,6 +198,11 @@ def command(
             " the program's name and category; give --description FILE"
         )
         described = {"description.txt": entry.bare_description().encode(errors="replace")}
+    if loaded.interpreter:
+        common.notify(
+            f"the disk holds your copy of Turbo-BASIC XL, from {loaded.interpreter.name};"
+            f" that BASIC may enter any category but {', '.join(BUILT_IN_ONLY)}"
+        )
     contents = described | contents
     files.write(output, archive(contents))
     click.echo(f"{output}: an entry for {rules.name}, with {', '.join(contents)}")

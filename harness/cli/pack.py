@@ -6,8 +6,8 @@ from pathlib import Path
 import click
 
 from atari import listing
-from atari.basic.contest import CATEGORIES
-from atari.basic.pack import pack
+from atari.basic.contest import CATEGORIES, exclusion
+from atari.basic.pack import DoesNotFit, pack
 from harness import files, programs
 from harness.cli import options
 from harness.cli.common import (
@@ -33,7 +33,9 @@ def _verify(source: programs.Loaded, form: str | None, text: bytes, seconds: int
 
     setup = rom_folder.complete(Setup(strict=True, turbo=source.turbo), None)
     source = machine_options.matched(source, setup)
-    packed = programs.from_bytes(text, "the packed program", source.stem, lambda _: None)
+    packed = programs.from_bytes(
+        text, "the packed program", source.stem, lambda _: None, dialect=source.program.dialect.key
+    )
     packed = replace(packed, origin=source.origin or source.image, folder=source.folder)
     packed = packed.under(source.turbo)
     allow(None, PROGRESS_BAR)
@@ -95,6 +97,8 @@ def command(
     if category:
         width, lines = CATEGORIES[category].width, CATEGORIES[category].lines
     loaded = load(source, form)
+    if category and (cause := exclusion(CATEGORIES[category], loaded.program.dialect)):
+        raise DoesNotFit(f"{source}: {cause}; give another category, or --width {width}")
     packed = pack(loaded.program, width, lines, keep_names=keep_names, name=source)
     if verify:
         seconds = _SECONDS if seconds is None else seconds

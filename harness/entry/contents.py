@@ -38,6 +38,9 @@ Altirra:   {enable} the internal BASIC in the system's settings, then boot {disk
 {again} starts it again.
 The listing is on the disk too, as it was typed: {listed}, in ATASCII.
 """
+_INTERPRETER = """\
+The program is in Turbo-BASIC XL, which is on the disk and starts first. It needs an XL or XE.
+"""
 
 
 @dataclass(frozen=True)
@@ -140,7 +143,7 @@ class ContestEntry:
 
     def how_to_start(self) -> str:
         video, is_xl = "PAL" if self.setup.pal else "NTSC", self.setup.machine == "xl"
-        return _HOW_TO_START.format(
+        steps = _HOW_TO_START.format(
             title=self.heading,
             machine="800XL" if is_xl else self.setup.machine.upper(),
             model="xl" if is_xl else "atari",
@@ -155,6 +158,7 @@ class ContestEntry:
             else f'From BASIC\'s prompt, RUN "D:{self.saved_name}"',
             listed=self.listed_name,
         )
+        return steps + _INTERPRETER if self.interpreter else steps
 
     def proof_text(self) -> str:
         """Each line as it is typed, with its length."""

@@ -3,7 +3,7 @@
 from atari import atascii
 from atari.basic import tokenize
 from atari.basic.checks import Subject
-from atari.basic.contest import CATEGORIES, ContestCategory
+from atari.basic.contest import CATEGORIES, ContestCategory, exclusion
 from atari.basic.pack import DoesNotFit, pack
 
 _BY_DEFAULT = [CATEGORIES[name] for name in ("PUR-80", "PUR-120", "EXTREME-256")]
@@ -17,7 +17,8 @@ def is_long(subject: Subject) -> bool:
 
 def packed(source: Subject, category: ContestCategory | None) -> tuple[Subject, ContestCategory]:
     """The ten-liner, and its category. Raises `DoesNotFit` for the last one that was tried."""
-    *tighter, last = [category] if category else _BY_DEFAULT
+    allowed = [each for each in _BY_DEFAULT if not exclusion(each, source.program.dialect)]
+    *tighter, last = [category] if category else allowed
     for candidate in tighter:
         try:
             return _pack(source, candidate), candidate
@@ -29,5 +30,6 @@ def packed(source: Subject, category: ContestCategory | None) -> tuple[Subject, 
 def _pack(source: Subject, category: ContestCategory) -> Subject:
     lines = pack(source.program, category.width, category.lines, name=source.name).lines
     name = f"{source.name} (packed)"
-    listing = tokenize(b"".join(line + bytes([atascii.EOL]) for line in lines), name, "atascii")
+    text = b"".join(line + bytes([atascii.EOL]) for line in lines)
+    listing = tokenize(text, name, "atascii", dialect=source.program.dialect)
     return Subject(listing.program, name, listing)

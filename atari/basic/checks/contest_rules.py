@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from atari import memory_map
 from atari.basic.checks.portability import peeked
 from atari.basic.checks.subject import Site, Subject, Word
-from atari.basic.contest import LOADS_DATA, ContestCategory, admits
+from atari.basic.contest import LOADS_DATA, ContestCategory, exclusion
 from atari.basic.dialects import tokens
 from atari.listing import Diagnostic
 
@@ -40,9 +40,8 @@ def conduct(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]
 
     What is certain is an error, and what depends on a value or a purpose is a warning.
     """
-    if subject.sites and not admits(category, subject.program.dialect.key):
+    if subject.sites and (cause := exclusion(category, subject.program.dialect)):
         first = subject.sites[0]
-        cause = f"{category.name} allows only the built-in BASIC, and this is {first.dialect.name}"
         yield first.finding(first.at, cause)
     for site in subject.sites:
         if site.keyword in ("LOAD", "CLOAD", "ENTER") or (site.keyword == "RUN" and site.words):

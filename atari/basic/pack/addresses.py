@@ -1,4 +1,4 @@
-"""The addresses that PEEK and POKE reach through a loop's counter or through ``ADR("…")``.
+"""The addresses that a program reaches through a loop's counter or through ``ADR("…")``.
 
 `Values` must allow for every order in which statements can run, and gives up on a counter. Here
 we want the addresses that a program is written to reach: a counter goes through the FOR that is
@@ -62,11 +62,26 @@ class Addresses(Values):
             if reads and self.unknown is None:
                 self.unknown = line
             return frozenset()
-        offsets = self._offsets(possible)
-        self.read_past_string.update(
-            each.line for each, offset in offsets if offset >= len(each.text)
-        )
+        self.note_reach(possible)
         return possible
+
+    def last(
+        self, line: int, start: Sequence[Operand], count: Sequence[Operand], *, reads: bool
+    ) -> int:
+        """How far behind `start` an access of `count` bytes ends, or 0 if that cannot be told."""
+        self._budget = self.most
+        counts = self.of(count)
+        if counts is None and (strings := {each.line for each in self._sources(start)}):
+            self.read_past_string |= strings
+            if reads and self.unknown is None:
+                self.unknown = line
+        return max(0, max(counts or {0}) - 1)
+
+    def note_reach(self, addresses: frozenset[int]) -> None:
+        """Note the lines in which one of `addresses` is behind a string."""
+        self.read_past_string.update(
+            each.line for each, offset in self._offsets(addresses) if offset >= len(each.text)
+        )
 
     def leaves_line(self, addresses: frozenset[int]) -> bool:
         """Whether one of them is before a string, or past the end of its line."""

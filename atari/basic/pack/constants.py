@@ -4,25 +4,27 @@ from collections import Counter
 from collections.abc import Iterator
 
 from atari.basic import numbers
-from atari.basic.dialects import Dialect, keywords, tokens
+from atari.basic.dialects import REVISION_C, Dialect, keywords, tokens
 from atari.basic.jumps import targets
-from atari.basic.pack.code import Code, all_statements, reads_own_bytes
+from atari.basic.pack.code import Code, all_statements, loses_newline, reads_own_bytes
 from atari.basic.pack.rename import uses
 from atari.basic.statements import Operand, Statement
 
 _MIN_USES = 3
 """The assignment costs 12 bytes, and each use saves 6."""
+_LIKE_SEPARATORS = tokens.VARIABLE + tokens.COMMA, tokens.VARIABLE + tokens.SEMICOLON
+"""The indexes of the variables whose second byte would cost a PRINT its newline."""
 
 
 def frequent(code: Code, dialect: Dialect) -> list[Operand]:
     """The constants that could become variables, most frequent first."""
     lines = (line for line in code.values() if not reads_own_bytes(line))
-    counts = Counter(s.operands[at] for line in lines for s in line for at in _places(s))
+    counts = Counter(s.operands[at] for line in lines for s in line for at in places(s, dialect))
     found = [operand for operand, count in counts.most_common() if count >= _MIN_USES]
     if any(statement.token == keywords.CLR for statement in all_statements(code)):
         # CLR would set the new variables to zero.
         found = [operand for operand in found if operand.value == numbers.ZERO]
-    return found[: dialect.max_variables - len(uses(code))]
+    return found[: len(_free_indexes(code, dialect))]
 
 
 def hoist(
@@ -30,12 +32,10 @@ def hoist(
 ) -> tuple[Code, list[str]]:
     """The code with a variable for each `chosen` constant, and the names, with "" for those.
 
-    The variables are set at the start of the first line. RUN, or a jump to that line, only sets
-    them again. Zero needs no setting.
+    The variables are set at the start of the first line, behind its label. RUN, or a jump to that
+    line, only sets them again. Zero needs no setting.
     """
-    used = uses(code)
-    free = (index for index in range(dialect.max_variables) if index not in used)
-    slots = dict(zip(chosen, free, strict=False))
+    slots = dict(zip(chosen, _free_indexes(code, dialect), strict=False))
     names = names + [""] * (max(slots.values(), default=0) + 1 - len(names))
     for index in slots.values():
         names[index] = ""
@@ -43,31 +43,41 @@ def hoist(
 
     def replaced(statement: Statement) -> Statement:
         operands = list(statement.operands)
-        for at in _places(statement):
+        for at in places(statement, dialect):
             operands[at] = variables.get(operands[at], operands[at])
         return statement._replace(operands=tuple(operands))
 
     code = {
         n: line if reads_own_bytes(line) else list(map(replaced, line)) for n, line in code.items()
     }
-    code[min(code)] = [
+    first = code[min(code)]
+    start = 1 if first and first[0].token in dialect.line_starters else 0
+    settings = [
         Statement(keywords.IMPLIED_LET, (variable, Operand(tokens.ASSIGN), value))
         for value, variable in variables.items()
         if value.value != numbers.ZERO
-    ] + code[min(code)]
+    ]
+    code[min(code)] = [*first[:start], *settings, *first[start:]]
     return code, names
 
 
-def _places(statement: Statement) -> Iterator[int]:
-    """The constants that a variable can replace, by their index among the operands.
+def _free_indexes(code: Code, dialect: Dialect) -> list[int]:
+    taken = {*uses(code), *_LIKE_SEPARATORS}
+    return [index for index in range(dialect.max_variables) if index not in taken]
+
+
+def places(statement: Statement, dialect: Dialect) -> Iterator[int]:
+    """The constants that something else can replace, by their index among the operands.
 
     Line numbers stay constants, since THEN takes nothing else and they are yet to change.
     """
-    lines = {target.start for target in targets(statement) if target.line is not None}
+    fixed = {target.start for target in targets(statement) if target.line is not None}
+    if dialect is not REVISION_C and loses_newline(statement):
+        fixed.add(len(statement.operands) - 1)
     for at, operand in enumerate(statement.operands):
         if (
             operand.token == tokens.NUMBER
-            and at not in lines
+            and at not in fixed
             and not operand.value[0] & numbers.SIGN
         ):
             yield at

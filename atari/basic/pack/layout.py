@@ -1,7 +1,8 @@
 """Joins and splits lines, and numbers them.
 
 Statements are added to a row until one does not fit. A new row also has to start where a jump
-leads, and after an IF, which governs the rest of its line. Then the jumps get the new numbers.
+leads, at a label or a PROC, and after an IF with THEN, which governs the rest of its line. Then the
+jumps get the new numbers.
 """
 
 from bisect import bisect_right
@@ -10,7 +11,7 @@ from collections.abc import Iterator
 from itertools import count
 from typing import NamedTuple
 
-from atari.basic.dialects import keywords
+from atari.basic.dialects import keywords, tokens
 from atari.basic.jumps import targets
 from atari.basic.pack.code import Code, constant, reads_own_bytes
 from atari.basic.pack.data import place_data
@@ -24,6 +25,7 @@ same line can part ways, since its DATA may move."""
 
 # Why a new row starts, as messages say it.
 JUMP, PIN, AFTER_IF = "a jump leads there", "it has to keep its number", "an IF comes before"
+NAMED = "a label or a PROC has to start its line"
 NO_CHARACTERS = "the line before has no characters left"
 NO_BYTES = "the line before has no bytes left"
 
@@ -48,9 +50,7 @@ def lay_out(code: Code, survey: Survey, ruler: Ruler) -> Layout:
         if needed <= digits:
             break
         digits |= needed
-    for row in layout.rows:
-        row.code = [_retarget(statement, moves) for statement in row.code]
-    return layout
+    return layout._replace(rows=[ruler.finished(_retargeted(row, moves)) for row in layout.rows])
 
 
 def _attempt(code: Code, survey: Survey, ruler: Ruler, room: Moves) -> tuple[Layout, Moves]:
@@ -99,11 +99,14 @@ class _Joiner:
         """Add the source line `number`. `end` is the number of the next one."""
         survey, rows = self.survey, self.rows
         pinned = number in survey.pinned
+        is_named = bool(statements) and statements[0].token in self.ruler.dialect.line_starters
         if pinned and rows and rows[-1].empty and not self.pinned:
             rows[-1].number, self.pinned = number, True
         elif pinned or not rows or (number in survey.labels and not rows[-1].empty):
             self._start(self._number(number), number, PIN if pinned else JUMP)
             self.pinned = pinned
+        elif is_named and not rows[-1].empty:
+            self._start(self._number(number), number, NAMED)
         if number in survey.labels:
             self.labels[number] = len(rows) - 1
 
@@ -154,7 +157,7 @@ def _parts(statements: list[Statement]) -> Iterator[list[Statement]]:
     """The runs of statements that have to share a line."""
     code = [statement for statement in statements if statement.token != keywords.DATA]
     for at, statement in enumerate(code):
-        if statement.token == keywords.IF or reads_own_bytes([statement]):
+        if statement.is_conditional or reads_own_bytes([statement]):
             yield code[at:]
             break
         yield [statement]
@@ -174,6 +177,7 @@ def _retarget(statement: Statement, moves: Moves) -> Statement:
     for start, _, line in targets(statement):
         if line is not None and (key := (statement.token == keywords.RESTORE, line)) in moves:
             operands = list(statement.operands)
-            operands[start] = constant(moves[key])
+            if operands[start].token == tokens.NUMBER or moves[key] != line:  # $10 or %1 may stay
+                operands[start] = constant(moves[key])
             statement = statement._replace(operands=tuple(operands))
     return statement

@@ -1,24 +1,34 @@
 """The shortest names for the variables that are used most."""
 
 from collections import Counter
+from functools import cache
 from string import ascii_uppercase, digits
 
 from atari.basic.dialects import Dialect, keywords, tokens
 from atari.basic.pack.code import Code, all_statements, reads_own_bytes
 from atari.basic.program import SUFFIXES, Program
-from atari.basic.statements import Statement
+from atari.basic.statements import LABEL_MARK, Statement
 
 _RESERVED = ("IF", "ON", "OR", "TO", "GO", "CP")
 """Pairs of letters that cannot be names. CP is a statement of Altirra BASIC."""
-_PAIRS = (a + b for a in ascii_uppercase for b in digits + ascii_uppercase)
-_STEMS = (*ascii_uppercase, *(pair for pair in _PAIRS if pair not in _RESERVED))
+SUFFIX_CHARACTERS = "$(" + LABEL_MARK
+
+
+@cache
+def _stems(dialect: Dialect) -> list[str]:
+    """The names to choose from, the shortest first."""
+    letters = [each for each in ascii_uppercase + "_" if dialect.variable_name.match(each.encode())]
+    pairs = (a + b for a in ascii_uppercase for b in digits + ascii_uppercase)
+    reserved = {*_RESERVED, *dialect.all_keywords()}
+    return [*letters, *(pair for pair in pairs if pair not in reserved)]
 
 
 def declared(program: Program) -> list[str]:
-    """Each variable's name, or only its ``$`` or ``(`` where the name has been scrambled."""
+    """Each variable's name, or only its ``$``, ``(`` or ``#`` where the name has been scrambled."""
     given, names = program.names, list[str]()
     for index, kind in enumerate(program.types[: program.dialect.max_variables]):
-        suffix, name = SUFFIXES.get(kind, "$"), given[index]
+        other = LABEL_MARK if program.dialect.has_labels else "$"
+        suffix, name = SUFFIXES.get(kind, other), given[index]
         names.append(name if name.endswith(suffix) and name not in names else suffix)
     return names
 
@@ -29,7 +39,7 @@ def uses(code: Code) -> Counter[int]:
     return Counter(index for index in indexes if index is not None)
 
 
-def shorten(code: Code, names: list[str], keep: bool) -> list[str]:
+def shorten(code: Code, names: list[str], keep: bool, dialect: Dialect) -> list[str]:
     """The new name of each variable. A name changes only for a shorter one.
 
     With `keep`, only the variables that have no name get one.
@@ -37,9 +47,9 @@ def shorten(code: Code, names: list[str], keep: bool) -> list[str]:
     order = [index for index, _ in uses(code).most_common()]
     taken, short = {names[index] for index in order}, list(names)
     for index in order:
-        stem = names[index].rstrip("$(")
+        stem = names[index].rstrip(SUFFIX_CHARACTERS)
         suffix = names[index][len(stem) :]
-        free = next(new for new in _STEMS if new + suffix not in taken)
+        free = next(new for new in _stems(dialect) if new + suffix not in taken)
         if not stem or (len(free) < len(stem) and not keep):
             short[index] = free + suffix
             taken.add(free + suffix)

@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 from enum import IntEnum
 
 from atari import memory_map
-from atari.basic.dialects import Dialect, keywords, tokens
+from atari.basic.dialects import REVISION_C, Dialect, keywords, turbo_tokens
 from atari.basic.jumps import targets
+from atari.basic.pack.accesses import accesses
 from atari.basic.pack.addresses import Addresses
-from atari.basic.pack.code import Code
-from atari.basic.pack.values import Values, outermost
+from atari.basic.pack.code import REMARKS, Code
+from atari.basic.pack.values import Values
 from atari.basic.statements import MAX_LINE_NUMBER, Statement
 
 
@@ -25,7 +26,8 @@ class Inspects(IntEnum):
 
 _STATEMENTS = {
     **dict.fromkeys(("STOP", "CONT"), Inspects.LINES),
-    **dict.fromkeys(("LIST", "ENTER"), Inspects.TEXT),
+    **dict.fromkeys(("LIST", "ENTER", "DEL", "RENUM", "TRACE"), Inspects.TEXT),
+    "DUMP": Inspects.VARIABLES,
 }
 _ADDRESSES = {
     # The pointers to the tables of names and values
@@ -77,11 +79,11 @@ def survey(code: Code, values: Values, dialect: Dialect) -> Survey:
                     found.reasons.append(f"line {number} uses {what}, so {_EFFECTS[inspects]}")
     if found.inspects < Inspects.TEXT:
         _keep_data(found, code, addresses.read_past_string)
-        found.reasons += _doubts(code, addresses, found.inspects)
+        found.reasons += _doubts(code, addresses, found.inspects, dialect)
     if found.inspects:
         found.whole.update(code)
         for number, statements in code.items():
-            if found.inspects >= Inspects.TEXT or statements[0].token != keywords.REM:
+            if found.inspects >= Inspects.TEXT or statements[0].token not in REMARKS:
                 found.pinned.add(number)
     if not found.renumber:
         order = list(code)
@@ -128,16 +130,19 @@ def _keep_data(found: Survey, code: Code, lines: set[int]) -> None:
             found.reasons.append(f"{cause}, so that line and the numbering stay")
 
 
-def _doubts(code: Code, addresses: Addresses, inspects: Inspects) -> Iterator[str]:
+def _doubts(
+    code: Code, addresses: Addresses, inspects: Inspects, dialect: Dialect
+) -> Iterator[str]:
     """What packing may change, with no way to tell."""
     if addresses.unknown is not None:
         what = "the program's text" if inspects else "a line number or the program's text"
+        verb = "PEEKs" if dialect is REVISION_C else "reads"
         yield (
-            f"line {addresses.unknown} PEEKs an address that cannot be worked out;"
+            f"line {addresses.unknown} {verb} an address that cannot be worked out;"
             f" if that holds {what}, the packed program may differ"
         )
     for number, statements in code.items():
-        if Statement(keywords.RUN) in statements:
+        if dialect is REVISION_C and Statement(keywords.RUN) in statements:
             yield (
                 f"line {number} has a RUN with no file name, which in Altirra BASIC may fail with"
                 " one layout and not with another; run it with --strict or Atari's ROMs"
@@ -154,18 +159,18 @@ def _self_references(
     keyword, operands = dialect.keyword(statement.token), statement.operands
     if keyword in _STATEMENTS:
         yield keyword, _STATEMENTS[keyword]
-    starts = [at + 2 for at, operand in enumerate(operands) if operand.token == tokens.PEEK]
-    if statement.token == keywords.POKE:
-        starts.append(0)
-    for start in starts:
-        outer = list(outermost(operands[start:]))
-        end = next(
-            (at for at, token in outer if token == tokens.COMMA), outer[-1][0] if outer else 0
-        )
-        expression = operands[start : start + end]
-        possible = values.of(expression) or addresses.follow(number, expression, reads=start > 0)
-        for address in sorted(possible):
-            if address in _ADDRESSES:
-                yield f"address {address}", _ADDRESSES[address]
-        if addresses.leaves_line(possible):
+    if any(operand.token == turbo_tokens.ERL for operand in operands):
+        yield "ERL", Inspects.LINES
+    for start, size, reads in accesses(statement):
+        firsts = values.of(start) or addresses.follow(number, start, reads=reads)
+        reach = addresses.last(number, start, size, reads=reads)
+        if reach and len(firsts) > 1:
+            firsts -= {0}  # `values` allows for that in every variable, but it is not meant
+        for first in sorted(firsts):
+            for address, inspects in _ADDRESSES.items():
+                if first <= address <= first + reach:
+                    yield f"address {address}", inspects
+        ends = firsts | {first + reach for first in firsts}
+        addresses.note_reach(ends)
+        if addresses.leaves_line(ends):
             yield "ADR to reach beyond a line", Inspects.TEXT

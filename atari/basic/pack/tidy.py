@@ -1,9 +1,16 @@
 """Dropping comments, and putting each statement in the shortest form that does the same."""
 
 from atari.basic import numbers
-from atari.basic.dialects import keywords, tokens
+from atari.basic.dialects import keywords, tokens, turbo_tokens
 from atari.basic.jumps import TRAP_OFF, targets
-from atari.basic.pack.code import Code, constant, operand_tokens, reads_own_bytes
+from atari.basic.pack.code import (
+    REMARKS,
+    Code,
+    all_statements,
+    constant,
+    operand_tokens,
+    reads_own_bytes,
+)
 from atari.basic.pack.values import TRUTH, Values
 from atari.basic.statements import Operand, Statement
 
@@ -15,8 +22,9 @@ def tidy(code: Code, values: Values) -> Code:
 
     A line may be left empty, or end in THEN. The layout gives those something to end on.
     """
+    scans = any(_scans(statement) for statement in all_statements(code))
     return {
-        number: statements if reads_own_bytes(statements) else _line(statements, values)
+        number: statements if reads_own_bytes(statements) else _line(statements, values, scans)
         for number, statements in code.items()
     }
 
@@ -42,23 +50,40 @@ def unfold_signs(statement: Statement) -> Statement:
     return statement._replace(operands=tuple(operands))
 
 
-def _line(statements: list[Statement], values: Values) -> list[Statement]:
-    line = [_statement(s) for s in statements if s.token not in (keywords.REM, keywords.DATA)]
-    # THEN GOTO 10 becomes THEN 10.
+def _scans(statement: Statement) -> bool:
+    """Whether this is a block IF or an ELSE, which search the text for their ENDIF."""
+    is_block_if = statement.token == keywords.IF and not statement.is_conditional
+    return is_block_if or statement.token == turbo_tokens.ELSE
+
+
+def _line(statements: list[Statement], values: Values, scans: bool) -> list[Statement]:
+    """`scans` is whether the program searches for an ENDIF anywhere. Turbo-BASIC XL then takes
+    ``IF … THEN 10`` for the start of a block, so that form may neither come nor go.
+    """
+    line = [_statement(s) for s in statements if s.token not in (*REMARKS, keywords.DATA)]
     if len(line) > 1 and line[-2].leads_on and line[-1].token == keywords.GOTO:
         jump = line[-1]
         if operand_tokens(jump) == bytes([tokens.NUMBER]):
-            line[-2:] = [Statement(keywords.IF, line[-2].operands + jump.operands)]
-    # IF A=1 THEN 10 becomes ON A=1 GOTO 10, which is as long, but lets the line go on.
-    if line and line[-1].token == keywords.IF and not line[-1].leads_on:
-        *condition, _, target = line[-1].operands
-        possible = values.of(condition)
-        if possible and possible <= TRUTH and numbers.from_bcd(target.value) >= 0:
-            line[-1] = Statement(keywords.ON, (*condition, Operand(tokens.ON_GOTO), target))
+            # THEN GOTO 10 becomes THEN 10.
+            short = _as_on(Statement(keywords.IF, line[-2].operands + jump.operands), values)
+            if short.token == keywords.ON or not scans:
+                line[-2:] = [short]
+    elif line and line[-1].is_conditional and not line[-1].leads_on and not scans:
+        line[-1] = _as_on(line[-1], values)
     return line + [s for s in statements if s.token == keywords.DATA]
 
 
+def _as_on(jump: Statement, values: Values) -> Statement:
+    """``IF A=1 THEN 10`` as ``ON A=1 GOTO 10``, which is as long, but lets the line go on."""
+    *condition, _, target = jump.operands
+    possible = values.of(condition)
+    if possible and possible <= TRUTH and numbers.from_bcd(target.value) >= 0:
+        return Statement(keywords.ON, (*condition, Operand(tokens.ON_GOTO), target))
+    return jump
+
+
 def _statement(statement: Statement) -> Statement:
-    if statement.token == keywords.TRAP and (targets(statement)[0].line or 0) in TRAP_OFF:
+    lines = (target.line or 0 for target in targets(statement))
+    if statement.token == keywords.TRAP and any(line in TRAP_OFF for line in lines):
         return statement._replace(operands=(constant(40000),))  # which is spelled 4E4
     return statement._replace(token=_SYNONYMS.get(statement.token, statement.token))

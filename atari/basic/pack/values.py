@@ -4,8 +4,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from atari.basic import numbers
-from atari.basic.dialects import keywords, tokens
+from atari.basic.dialects import keywords, tokens, turbo_tokens
 from atari.basic.pack.code import Code, all_statements
 from atari.basic.statements import Operand
 
@@ -24,6 +23,13 @@ _ARITHMETIC = {
     tokens.SUBTRACT: operator.sub,
     tokens.MULTIPLY: operator.mul,
 }
+_RANKS = (
+    (tokens.ADD, tokens.SUBTRACT),
+    (tokens.MULTIPLY, tokens.DIVIDE, turbo_tokens.DIV, turbo_tokens.MOD),
+    (turbo_tokens.BIT_AND, turbo_tokens.BIT_OR, turbo_tokens.EXOR),
+    (tokens.POWER,),
+)
+"""The operators that give a number, those that bind least first."""
 _FUNCTIONS = {
     tokens.SGN: frozenset({-1, 0, 1}),
     tokens.STICK: frozenset(range(16)),
@@ -38,6 +44,7 @@ _READERS = {
     keywords.LOCATE,
     keywords.STATUS,
     keywords.NOTE,
+    turbo_tokens.GET_NUMBER,
 }
 
 
@@ -82,11 +89,7 @@ class Values:
             return TRUTH
         if first == tokens.NOT:
             return None if kinds.intersection(tokens.ARITHMETIC) else TRUTH
-        for rank in (
-            (tokens.ADD, tokens.SUBTRACT),
-            (tokens.MULTIPLY, tokens.DIVIDE),
-            (tokens.POWER,),
-        ):
+        for rank in _RANKS:
             for at, token in reversed(outer):
                 if token in rank:
                     left, right = self.of(operands[:at]), self.of(operands[at + 1 :])
@@ -106,8 +109,7 @@ class Values:
             return TRUTH
         if first == tokens.OPEN:
             return self.of(operands[1:-1])
-        if first == tokens.NUMBER:
-            value = numbers.from_bcd(operands[0].value)
+        if (value := operands[0].number) is not None:
             return frozenset({value}) if isinstance(value, int) else None
         if first >= tokens.VARIABLE and len(operands) == 1:
             return self._variable(first)

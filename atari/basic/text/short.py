@@ -37,8 +37,10 @@ def spell(
     text, after_then = b"", False
     for statement in statements:
         spelled = _statement(statement, names, dialect)
-        if after_then and numbers.CONSTANT.match(spelled):  # the remark ".5" would be a line
-            spelled = b"R" + spelled
+        if after_then and numbers.CONSTANT.match(spelled):
+            # The remark ".5" would be a line's number, and so would "-.5", which is -MOVE 5.
+            dot = spelled.index(b".")
+            spelled = dialect.keyword(statement.token)[: dot + 1].encode() + spelled[dot:]
         if text and not after_then:
             text += b":"
         text += spelled

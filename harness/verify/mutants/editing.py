@@ -19,8 +19,8 @@ from atari.listing.reader import declared_encoding, is_atascii
 from harness.verify.mutants.generate import DATA_ITEM, Mutant
 
 _ATASCII_LINE_END = "\x9b[\r\n]*"
-_HEXADECIMAL = re.compile(rb"\$[0-9A-Fa-f]*")
 _TEXT_LINE_END = "\r\r?\n|\r|\n"
+_CONSTANTS = {tokens.NUMBER: numbers.CONSTANT, tokens.HEXADECIMAL: numbers.HEXADECIMAL}
 
 
 class ListingEditor:
@@ -54,8 +54,10 @@ class ListingEditor:
         start, end = self._span(mutant)
         changed = _statement(mutant.program, mutant)
         if mutant.kind == "string":
-            start += 1 + len(changed.operands[mutant.token].value)
-            end, new = start + 1, b""
+            old_string = _statement(self._listing.program, mutant).operands[mutant.token]
+            end = start + len(_spelled(old_string, mutant.program)) - 1
+            start += len(_spelled(changed.operands[mutant.token], mutant.program)) - 1
+            new = b""
         elif mutant.kind == "data":
             old = _data_item(self._listing.program, mutant)
             new = changed.text[old.start() :].partition(b",")[0]
@@ -80,12 +82,8 @@ class ListingEditor:
             return start + item.start(), start + item.end()
         for operand in _statement(program, mutant).operands[: mutant.token + 1]:
             start = parser.skip_spaces(end)
-            if operand.token == tokens.HEXADECIMAL:
-                constant = _HEXADECIMAL.match(parser.code, start)
-                assert constant
-                end = constant.end()
-            elif operand.token == tokens.NUMBER:
-                constant = numbers.CONSTANT.match(parser.code, start)
+            if pattern := _CONSTANTS.get(operand.token):
+                constant = pattern.match(parser.code, start)
                 assert constant
                 end = constant.end()
             else:

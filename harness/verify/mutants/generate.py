@@ -8,16 +8,26 @@ from typing import NamedTuple
 
 from atari import atascii
 from atari.basic import Program, numbers
-from atari.basic.dialects import Dialect, keywords, tokens
-from atari.basic.dialects.turbo_tokens import SMALL_CONSTANTS
+from atari.basic.dialects import Dialect, keywords, tokens, turbo_tokens
 from atari.basic.statements import LINE_ROOM, Operand, Statement, join, size, split
 from atari.basic.text import lister
 
 _COMPARISONS = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "=": "<>", "<>": "="}
-_BETWEEN_NUMBERS = (*tokens.COMPARISONS, *tokens.ARITHMETIC, tokens.OR, tokens.AND)
+_BETWEEN_NUMBERS = (
+    *tokens.COMPARISONS,
+    *tokens.ARITHMETIC,
+    tokens.OR,
+    tokens.AND,
+    turbo_tokens.DIV,
+    turbo_tokens.MOD,
+    turbo_tokens.BIT_AND,
+    turbo_tokens.BIT_OR,
+    turbo_tokens.EXOR,
+)
 _SWAPS = (
     (_BETWEEN_NUMBERS, _COMPARISONS | {"+": "-", "-": "+", "*": "+", "/": "*", "^": "*"}),
     (_BETWEEN_NUMBERS, {"AND": "OR", "OR": "AND"}),
+    (_BETWEEN_NUMBERS, {"DIV": "MOD", "MOD": "DIV", "&": "!", "!": "&", "EXOR": "!"}),
     (tokens.STRING_COMPARISONS, _COMPARISONS),
     (tokens.UNARY, {"NOT": "+", "-": "+", "+": "-"}),
 )
@@ -85,11 +95,12 @@ def _changes(statement: Statement, program: Program) -> Iterator[tuple[str, int,
 
 def _change(operand: Operand, program: Program, step: int) -> tuple[str, Operand]:
     token, value = operand
+    if token == tokens.HEXADECIMAL:  # it holds only 0 to $FFFF
+        return "number", Operand(token, numbers.to_bcd((numbers.from_bcd(value) + step) % 0x10000))
+    if token in (small := turbo_tokens.SMALL_CONSTANTS):
+        return "number", Operand(small[(small.index(token) + step) % len(small)])
     if token in program.dialect.number_tokens and numbers.is_number(value):
         return "number", Operand(token, numbers.to_bcd(numbers.from_bcd(value) + step))
-    if token in SMALL_CONSTANTS:
-        following = (SMALL_CONSTANTS.index(token) + step) % len(SMALL_CONSTANTS)
-        return "number", Operand(SMALL_CONSTANTS[following])
     if token == tokens.STRING:
         return "string", Operand(token, value[:-1])
     if (index := operand.variable) is not None:
