@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 import click
 
 from atari import FormatError
-from atari.basic import checks
-from atari.basic.contest import BUILT_IN_ONLY, CATEGORIES, ContestCategory, tightest
+from atari.basic import REVISION_C, checks
+from atari.basic.contest import BUILT_IN_ONLY, CATEGORIES, ContestCategory, exclusion, tightest
 from atari.basic.pack import DoesNotFit
 from harness import files, programs, turbo_file
 from harness.cli import common, machine_options, options
@@ -22,6 +22,19 @@ if TYPE_CHECKING:
 
 _DOCUMENTS = (".html", ".md", ".pdf")
 """A description of one of these kinds keeps its extension."""
+
+
+def _loaded(
+    program: str, form: str | None, setup: Setup, category: ContestCategory | None
+) -> programs.Loaded:
+    """The program, read in the BASIC that its disk will run it in."""
+    loaded = common.load(program, form)
+    if loaded.saved:
+        if loaded.program.dialect is REVISION_C and loaded.under(setup.turbo).interpreter:
+            loaded = programs.load(program, lambda _: None, form, "turbo")
+        if category and (cause := exclusion(category, loaded.program.dialect)):
+            raise ProgramError(f"{loaded.name}: {cause}; no ZIP made")
+    return machine_options.matched(loaded, setup)
 
 
 def _require_fit(subject: checks.Subject, category: ContestCategory) -> None:
@@ -175,10 +188,10 @@ def command(
     machine_files = setup.os_rom, setup.basic_rom, turbo_file.named(setup.turbo)
     common.protect_inputs(output, program, description, listing, *machine_files)
 
-    loaded = machine_options.matched(common.load(program, form), setup)
+    wanted = CATEGORIES[category] if category else None
+    loaded = _loaded(program, form, setup, wanted)
     described = _description(program, description)
     common.require_basic(loaded, {"--pack": pack, "--rnd": setup.rnd})
-    wanted = CATEGORIES[category] if category else None
     subject: checks.Subject | Compiled
     if loaded.executable or listing:
         subject, rules = _compiled(loaded, listing, form, wanted)

@@ -262,3 +262,33 @@ def test_an_executable_that_cannot_be_entered(cli, arguments, text, status, word
     assert result.exit_code == status
     assert words in result.stderr
     assert not Path("x.zip").exists()
+
+
+LONG_TURBO = 'do\n  get key\n  if key=65\n    ? "YES"\n  endif\nloop\n'
+
+
+@pytest.mark.parametrize("command", ["entry", "pack"])
+def test_turbo_basic_may_not_enter_pur_80(cli, command):
+    Path("game.tur").write_text(LONG_TURBO)
+    result = cli(command, "game.tur", "-o", "out", "--category", "PUR-80")
+    assert result.exit_code == 1
+    assert "PUR-80 takes only the machine's built-in BASIC" in result.stderr
+    assert not Path("out").exists()
+
+
+def test_a_turbo_basic_entry_boots_with_the_users_interpreter(cli, turbo):
+    Path("game.tur").write_text(LONG_TURBO)
+    result = cli("entry", "game.tur", "-o", "x.zip", "--turbo", str(turbo), "--keys", "A")
+    assert "an entry for PUR-120" in result.stdout
+    assert "holds your copy of Turbo-BASIC XL" in result.stderr
+    files = unzipped("x.zip")
+    assert b"Turbo-BASIC XL" in files["how-to-start.txt"]
+    disk = Disk.from_bytes(files["game.atr"])
+    assert tokenize(disk.read("GAME.LST")).program.to_bytes() == disk.read("AUTORUN.BAS")
+    Path("game.atr").write_bytes(files["game.atr"])
+    assert "YES" in cli("run", "game.atr", "--keys", "A").stdout
+
+
+def test_atari_basic_under_the_interpreter_counts_as_turbo_basic(cli, turbo):
+    Path("hi.bas").write_text('1?"HI"\n')
+    assert "for PUR-120" in cli("entry", "hi.bas", "-o", "x.zip", "--turbo", str(turbo)).stdout

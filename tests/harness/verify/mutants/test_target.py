@@ -73,3 +73,21 @@ def test_a_file_on_a_disk_changes_there(tmp_path):
     disk = Disk.from_bytes(content)
     assert lister.listed(Program.from_bytes(disk.read("GAME.BAS"))) == [b"10 ? 2"]
     assert disk.read("MENU.BAS") == saved
+
+
+def test_each_mutant_of_turbo_basic_can_be_written(tmp_path):
+    text = '10 #top\n20 a=$ffff mod %3&$0:? "A""";"""B":go# top\n30 proc show_it\n40 endproc\n'
+    target = target_of(tmp_path, text.encode())
+    found = list(mutants(target.program))
+    assert {each.name.partition(" ")[2] for each in found} >= {
+        "A=$00 MOD %3&$00",
+        "A=$FFFF DIV %3&$00",
+        "A=$FFFF MOD %0&$00",
+        "A=$FFFF MOD %3!$00",
+        '? "A";"""B"',
+        '? "A""";""""',
+        "GO# SHOW_IT",
+    }
+    for mutant in found:
+        program = tokenize(target.content_with(mutant)).program
+        assert lister.listed(program) == lister.listed(mutant.program)
