@@ -9,7 +9,7 @@ import click
 
 from atari import FormatError
 from atari.basic import REVISION_C, checks
-from atari.basic.contest import BUILT_IN_ONLY, CATEGORIES, ContestCategory, exclusion, tightest
+from atari.basic.contest import CATEGORIES, ContestCategory, exclusion, tightest
 from atari.basic.pack import DoesNotFit
 from harness import files, programs, turbo_file
 from harness.cli import common, machine_options, options
@@ -214,7 +214,7 @@ def command(
     if loaded.interpreter:
         common.notify(
             f"the disk holds your copy of Turbo-BASIC XL, from {loaded.interpreter.name};"
-            f" that BASIC may enter any category but {', '.join(BUILT_IN_ONLY)}"
+            " the rules allow that BASIC in every category but PUR-80"
         )
     contents = described | contents
     files.write(output, archive(contents))

@@ -272,7 +272,7 @@ def test_turbo_basic_may_not_enter_pur_80(cli, command):
     Path("game.tur").write_text(LONG_TURBO)
     result = cli(command, "game.tur", "-o", "out", "--category", "PUR-80")
     assert result.exit_code == 1
-    assert "PUR-80 takes only the machine's built-in BASIC" in result.stderr
+    assert "PUR-80 allows only the built-in BASIC" in result.stderr
     assert not Path("out").exists()
 
 
