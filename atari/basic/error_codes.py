@@ -22,17 +22,6 @@ _MEANINGS = {
     19: "the program is too large to LOAD",
     20: "the channel number is not from 1 to 7",
     21: "the file is not a saved BASIC program",
-    # Turbo-BASIC XL
-    22: "a block has no end, or a loop is closed while another is still open",
-    23: "UNTIL without a REPEAT",
-    24: "WEND without a WHILE",
-    25: "LOOP without a DO",
-    26: "EXIT outside a loop",
-    27: "the program ran into a PROC, which only EXEC may enter",
-    28: "ENDPROC without an EXEC",
-    29: "no such procedure",
-    30: "no such label",
-    104: "ENDPROC where a GOSUB needs its RETURN",
     # The OS
     128: "BREAK was pressed during input or output",
     129: "the channel is already open",
@@ -76,6 +65,21 @@ _MEANINGS = {
     172: "cannot append to a file of another DOS",
     173: "the disk has bad sectors and cannot be formatted",
 }
+
+TURBO_MEANINGS = {
+    4: "more than 256 variables",
+    22: "a block is not closed, or is closed by the wrong statement",
+    23: "UNTIL without its REPEAT",
+    24: "WEND without its WHILE",
+    25: "LOOP without its DO",
+    26: "EXIT outside a loop",
+    27: "the program ran into a PROC, which only EXEC may enter",
+    28: "ENDPROC without an EXEC",
+    29: "no such PROC",
+    30: "no such label",
+    104: "ENDPROC where a GOSUB needs its RETURN",
+}
+"""The numbers that Turbo-BASIC XL adds, or gives another meaning."""
 
 
 def meaning(code: int) -> str:

@@ -2,7 +2,6 @@
 
 import click
 
-from atari.basic import REVISION_C
 from atari.basic.checks import Subject, check
 from atari.basic.contest import CATEGORIES, ContestCategory
 from harness.cli import common, options
@@ -13,7 +12,7 @@ def _length_table(subject: Subject) -> str:
     rows = [" line  typed  tokens"]
     for line in subject.program.lines:
         typed = len(subject.typed[line.number])
-        needs_enter = common.EDITOR_WIDTH < typed <= REVISION_C.max_typed_length
+        needs_enter = common.EDITOR_WIDTH < typed <= subject.program.dialect.max_typed_length
         note = "  by ENTER only" if needs_enter else ""
         rows.append(f"{line.number:5}  {typed:5}  {len(line.tokens):6}{note}")
     return "\n".join(rows)

@@ -65,6 +65,7 @@ _DIALECT_CHECKS = {
         flow.misplaced,
         quirks.lost_newlines,
         quirks.full_lines,
+        quirks.open_lists,
         quirks.exit_operands,
         quirks.spaced_subscripts,
         quirks.swallowed_then,

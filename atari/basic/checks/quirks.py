@@ -14,7 +14,7 @@ _SEPARATORS = (tokens.COMMA, tokens.SEMICOLON)
 def lost_newlines(subject: Subject) -> Iterator[Diagnostic]:
     """PRINT looks for a final comma or semicolon at its last byte, even inside an operand."""
     for site in subject.sites:
-        if site.keyword not in ("PRINT", "?", "LPRINT") or not site.words:
+        if site.keyword not in ("PRINT", "?") or not site.words:
             continue
         last = site.statement.operands[-1]
         if last.token not in _SEPARATORS and (byte := last.to_bytes()[-1]) in _SEPARATORS:
@@ -27,7 +27,7 @@ def lost_newlines(subject: Subject) -> Iterator[Diagnostic]:
 
 
 def full_lines(subject: Subject) -> Iterator[Diagnostic]:
-    """At the end of a full line, the offset by which IF looks for a line number overflows."""
+    """At the end of a full line, the offset at which IF and FOR look for more overflows."""
     lasts = {site.line: site for site in subject.sites}
     for line in subject.program.lines:
         site = lasts.get(line.number)
@@ -39,6 +39,19 @@ def full_lines(subject: Subject) -> Iterator[Diagnostic]:
                 " true (error 12); shorten or split the line"
             )
             yield site.finding(site.at, cause)
+        elif site.keyword == "FOR" and all(word.token != tokens.STEP for word in site.words):
+            cause = (
+                f"a FOR that ends a line of exactly {MAX_LINE_SIZE} bytes gets a wrong step;"
+                " shorten or split the line"
+            )
+            yield site.finding(site.at, cause)
+
+
+def open_lists(subject: Subject) -> Iterator[Diagnostic]:
+    """``DIM A(1),`` is taken in, and fails."""
+    for site in subject.sites:
+        if site.keyword in ("DIM", "COM") and site.words and site.words[-1].token == tokens.COMMA:
+            yield site.finding(site.words[-1].at, f"{site.keyword} ends in a comma (error 9)")
 
 
 def exit_operands(subject: Subject) -> Iterator[Diagnostic]:

@@ -12,6 +12,7 @@ import re
 
 from atari.basic.dialects import keywords
 from atari.basic.dialects import turbo_tokens as added
+from atari.basic.error_codes import TURBO_MEANINGS
 from atari.memory_map import BASIC_ROM, CH, ERRNUM, NMI_VECTOR, PADDL0, word
 from harness.emulator.firmware import polls
 from harness.emulator.firmware.places import (
@@ -56,19 +57,6 @@ _STICK_CODE = rb"\xaa(\xbd\x70\x02)"  # LDA PADDL0,X, which STICK, STRIG, PADDLE
 _INKEY_CODE = rb"(\xad\xfc\x02)\xa0\x00\xc9\xc0"  # LDA CH
 _RND_CODE = rb"(\xa9\x3f\x85\xd4)\xa2\x05\xad\x0a\xd2.{27}(\x4c..)"  # LDA #$3F; STA FR0; ...; JMP
 _PROMPT_CODE = rb"\xa2\xff\x9a\xd8\x20..\xa9\x5d\x85\xc2\x20.."  # TXS; ...; JSR read a line
-
-_MEANINGS = {
-    4: "more than 256 variables",
-    22: "a block is not closed, or is closed by the wrong statement",
-    23: "UNTIL without its REPEAT",
-    24: "WEND without its WHILE",
-    25: "LOOP without its DO",
-    26: "EXIT outside a loop",
-    27: "the program ran into a PROC, which only EXEC may enter",
-    28: "ENDPROC without an EXEC",
-    29: "no such PROC",
-    30: "no such label",
-}
 
 _STACK = StackLayout(
     kinds={
@@ -155,7 +143,7 @@ def describe(memory: Memory) -> Basic:
         traits=BasicTraits(prompt.end() - 1 if prompt else NOWHERE, rows_first=True),
         start_up=_START_UP,
         changes=changes,
-        meanings=_MEANINGS,
+        meanings=TURBO_MEANINGS,
         lacks=tuple(lacks),
     )
     return Basic(
