@@ -35,7 +35,7 @@ def enter_again(
             raise FormatError(
                 f"{name}: line {row.source}: a PRINT here or just after ends in the 147th or 150th"
                 f" variable, before or after packing, and {dialect.name} then drops its newline;"
-                " end it in something else"
+                ' end it in ;"" for a newline, or in ; for none'
             )
     return entered
 

@@ -121,6 +121,7 @@ TRICKY = {
     "ENDIF after THEN": "10 IF 0|20 IF A THEN ? 1:ENDIF:? 2|30 ? 3",
     "labels for DATA": "10 DATA 1|20 #A:DATA 2|30 RESTORE #A:READ A:? A:RESTORE #B:READ A:? A|"
     "40 #B|50 DATA 3|60 #A:DATA 4",
+    "no word of its own": "10 ? $FF|20 IF %1 THEN REM",
     "a missing label": "10 ? 1:RESTORE #A:? 2",
     "running into PROC": "10 ? 1|20 REM|30 PROC A|40 ? 2:ENDPROC",
     "TRAP and ERL": "10 TRAP #OOPS|20 ? 1|30 ? 1/0|40 #OOPS|50 ? ERR,ERL",

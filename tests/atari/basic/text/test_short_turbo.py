@@ -3,10 +3,11 @@
 import pytest
 
 from atari import listing
-from atari.basic import tokenize
+from atari.basic import Program, tokenize
 from atari.basic.dialects.turbo import TURBO
 from atari.basic.pack import pack
 from atari.basic.text.short import shortest
+from harness import Atari
 from tests.drawn_programs import Drawer
 
 NAMES = "E E1 D A F _ TIM ER RN IF ETE PROC OR1 DONE DELTA ENDING MODE RANDOM TOP GO M S DECK"
@@ -60,3 +61,13 @@ def test_the_packer_measures_what_is_spelled(seed):
 def test_words_are_kept_apart_only_where_they_would_join(line, short):
     assert shortest(enter([line])) == [short]
     assert enter([short]) == enter([line])
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_the_interpreter_reads_the_shortest_text_as_we_do(turbo, seed):
+    ours = enter(DRAWER.lines(seed))
+    with Atari(turbo=turbo) as atari:
+        atari.run("1 END", files={"X.LST": listing.write(shortest(ours), "atascii")})
+        for command in ("NEW", 'ENTER "D:X.LST"', 'SAVE "D:X.BAS"'):
+            atari.enter(command)
+        assert Program.from_bytes(atari.file("X.BAS")) == ours
