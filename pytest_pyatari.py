@@ -32,6 +32,7 @@ _TEXT_OPTIONS = {
     "roms": ("DIR", "", "a folder with Atari's own ROMs (default: $PYATARI_ROMS)"),
     "os_rom": ("FILE", "", "an OS ROM, in place of the built-in one"),
     "basic_rom": ("FILE", "", "a BASIC ROM, in place of the built-in one"),
+    "dialect": ("KEY", "", "atari or turbo, for programs whose content leaves a doubt"),
     "turbo": ("FILE", "", "run every BASIC program under this Turbo-BASIC XL"),
     "failures": ("DIR", "atari-failures", "where failing tests leave their screens and keys"),
 }
@@ -47,6 +48,7 @@ _KEYWORDS = (
     "rnd",
     "printer",
     "turbo",
+    "dialect",
 )
 """The arguments of `Atari`, which the marker and `atari_settings` may set."""
 _PATH_KEYWORDS = ("roms", "os_rom", "basic_rom", "turbo")

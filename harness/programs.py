@@ -87,6 +87,16 @@ def _from_member(
     return replace(loaded, origin=image, folder=file.path[:-1])
 
 
+def preferring_turbo(load_in: Callable[[str | None], Loaded]) -> Loaded:
+    """A program that is to run under Turbo-BASIC XL, so that ``RAND(9)`` is no array if it can be
+    helped. `load_in` loads it in a dialect, or by its content.
+    """
+    try:
+        return load_in("turbo")
+    except FormatError:
+        return load_in(None)
+
+
 def is_path(text: str) -> bool:
     """Whether `text` names a file, be it there or not, rather than being a program."""
     suffixed = text.lower().endswith((".bas", ".lst", ".txt", ".atr", ".xfd", ".xex"))

@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Iterable, Mapping
+from functools import partial
 from pathlib import Path
 
 import click
@@ -46,7 +47,10 @@ def load(spec: str, form: str | None) -> programs.Loaded:
         listing = published.restore(data, spec)
         notify(f"{spec}: this is the published video poker's README; restored its ten lines")
         return programs.from_bytes(listing, spec, "poker", notify)
-    return programs.load(spec, notify, form, options.dialect())
+    load_in = partial(programs.load, spec, notify, form)
+    if options.has_turbo() and not options.dialect():
+        return programs.preferring_turbo(load_in)
+    return load_in(options.dialect())
 
 
 def require_basic(program: programs.Loaded, given: Mapping[str, object]) -> None:

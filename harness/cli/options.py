@@ -59,6 +59,12 @@ def dialect() -> str | None:
     return context.meta.get(_DIALECT) if context else None
 
 
+def has_turbo() -> bool:
+    """Whether the command that is running was given ``--turbo``."""
+    context = click.get_current_context(silent=True)
+    return bool(context and context.params.get("turbo"))
+
+
 def category(help: str) -> Decorator:
     """``--category``: the name of a category of the ten-liner contest."""
     choices = click.Choice(list(CATEGORIES), case_sensitive=False)

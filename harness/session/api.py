@@ -605,9 +605,11 @@ def _require_address(address: int) -> None:
 def _load(program: Source, setup: Setup, dialect: str | None) -> programs.Loaded:
     if isinstance(program, programs.Loaded):  # whoever loaded it has shown the warnings
         return turbo_machine.matched(program, setup, lambda _: None)
-    return turbo_machine.matched(
-        _read(program, dialect), setup, partial(warnings.warn, stacklevel=4)
-    )
+    if setup.turbo and not dialect:
+        loaded = programs.preferring_turbo(partial(_read, program))
+    else:
+        loaded = _read(program, dialect)
+    return turbo_machine.matched(loaded, setup, partial(warnings.warn, stacklevel=4))
 
 
 def _read(program: str | PathLike[str] | bytes, dialect: str | None) -> programs.Loaded:

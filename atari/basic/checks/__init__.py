@@ -64,6 +64,7 @@ _DIALECT_CHECKS = {
         pairing.unopened,
         flow.misplaced,
         quirks.lost_newlines,
+        quirks.early_operators,
         quirks.full_lines,
         quirks.open_lists,
         quirks.exit_operands,

@@ -26,6 +26,20 @@ def lost_newlines(subject: Subject) -> Iterator[Diagnostic]:
             yield site.finding(site.words[-1].at, cause, warning=True)
 
 
+def early_operators(subject: Subject) -> Iterator[Diagnostic]:
+    """NOT binds so loosely that an operator before it is applied at once, with no right side."""
+    for site in subject.sites:
+        precedence, loosest = site.dialect.precedence, site.dialect.not_precedence
+        for before, word in pairwise(site.words):
+            is_sign = before.token in (tokens.UNARY_PLUS, tokens.UNARY_MINUS)
+            if word.token == tokens.NOT and (is_sign or precedence.get(before.token, 0) > loosest):
+                cause = (
+                    f"Turbo-BASIC XL miscomputes NOT after {site.dialect.operators[before.token]}:"
+                    " 3+NOT 0 is 1; put NOT and its operand in parentheses"
+                )
+                yield site.finding(word.at, cause, warning=True)
+
+
 def full_lines(subject: Subject) -> Iterator[Diagnostic]:
     """At the end of a full line, the offset at which IF and FOR look for more overflows."""
     lasts = {site.line: site for site in subject.sites}

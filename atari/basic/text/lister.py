@@ -88,7 +88,7 @@ def _loop_depths(rows: list[list[Statement]]) -> Iterator[int]:
 
 def caveats(program: Program) -> Iterator[str]:
     """What a listing of a tokenized file does not show, or will not bring back when entered."""
-    names = program.names
+    names = [name.removesuffix(LABEL_MARK) for name in program.names]
     if invented := sum(a != b for a, b in zip_longest(names, program.stored_names[: len(names)])):
         yield (
             "the table of names is scrambled, as in a program that is protected from LIST:"

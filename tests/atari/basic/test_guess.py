@@ -3,7 +3,7 @@
 import pytest
 
 from atari.basic import ListingError, Program, tokenize
-from atari.basic.text.lister import expanded, listed
+from atari.basic.text.lister import caveats, expanded, listed
 from atari.errors import ArgumentError, FormatError
 
 LOOP = "10 REPEAT\n20 A=A+1\n30 UNTIL A=3\n"
@@ -67,6 +67,10 @@ def test_free_form_source_starts_a_line_at_each_label_and_joins_a_block_if():
         b"2 # TOP:GO# TOP",
         b"3 PROC HI:? 1:ENDPROC ",
     ]
+
+
+def test_a_label_is_no_sign_of_a_scrambled_table():
+    assert not list(caveats(tokenize("10 # TOP\n20 GO# TOP").program))
 
 
 def test_the_expanded_view_indents_blocks():

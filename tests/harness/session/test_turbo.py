@@ -265,3 +265,11 @@ def test_the_command_line_says_so_in_one_line(cli, stranger, tmp_path):
     result = cli("run", "end.bas", "--turbo", stranger)
     assert result.exit_code == 0
     assert result.stderr.splitlines()[-1].startswith("warning: pyatari does not know this version")
+
+
+def test_a_program_that_is_given_the_interpreter_is_read_in_its_dialect(turbo):
+    with Atari(turbo=turbo) as atari:
+        atari.run("10 A=DPEEK(88)")
+        assert atari.vars["A"] == atari.peek(88) + 256 * atari.peek(89)
+        atari.run("10 DONE=1")  # only Atari BASIC takes this text
+        assert atari.vars["DONE"] == 1

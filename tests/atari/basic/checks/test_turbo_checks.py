@@ -73,6 +73,7 @@ def test_check_names_the_error_and_line_that_the_interpreter_stops_with():
         ("10 END|20 PROC ¦A:ENDPROC|30 # A", "error", "both a procedure and a label"),
         ("10 # L:GOTO ¦L", "warning", "a label is named by GO#"),
         ('10 ? ¦"──"', "warning", "prints no newline"),
+        ("10 A=1:? 3+¦NOT A", "warning", "miscomputes NOT after +"),
         ("10 ? 2*¦1.23456715", "warning", "takes for a ';'"),
         (FULL_IF, "error", "exactly 255 bytes fails"),
         (FULL_FOR, "error", "gets a wrong step"),
