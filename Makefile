@@ -18,7 +18,7 @@ roms = $(call path,ROMS_PATH); file=$${file:-$$PYATARI_ROMS}; \
 turbo = $(call path,TURBO_PATH); file=$${file:-$$PYATARI_TURBO}; \
 	case $$file in "") ;; /*) export PYATARI_TURBO="$$file";; *) export PYATARI_TURBO="$$PWD/$$file";; esac
 
-.PHONY: help run disk proof published entry test lint mutants conformance bench boot clean env dev-env bench-env tools dev-tools readme
+.PHONY: help run disk proof published entry test lint mutants conformance translation bench boot clean env dev-env bench-env tools dev-tools readme
 .NOTPARALLEL:
 
 help: ## Show this list
@@ -76,6 +76,9 @@ mutants: tools ## Change the poker one token at a time, and check that verify no
 
 conformance: tools ## Hold --strict to Atari's recorded outcomes; with ROMS=dir, to 5,250 other programs
 	@$(roms); $(BIN)/python -m conformance $${file:+--roms "$$PYATARI_ROMS" --seed 1003 --count 5250}
+
+translation: tools ## Run 2,000 structured programs as Atari BASIC and under TURBO=file, and compare
+	@$(roms); $(turbo); $(BIN)/python -m conformance.structured
 
 bench: bench-env tools ## Run the benchmarks; PUBLISHED=listing adds the published game
 	@$(call path,PUBLISHED_PATH); beside=../shared/published/video-poker.lst; \

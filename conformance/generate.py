@@ -106,7 +106,7 @@ def case(family: str, seed: int, number: int) -> Case:
         try:
             text = writer.expand(family)
             listing = writer.lay_out(_KEYS.sub("", text))
-            tokenize(listing + "\n")
+            tokenize(listing + "\n", dialect="atari")
         except (_TooDeep, ListingError):
             continue  # as when a line has grown too long
         return Case(name, listing, "".join(_KEYS.findall(text)))

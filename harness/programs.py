@@ -16,6 +16,7 @@ from atari.disk import Disk, autorun_name, containers, is_disk
 from atari.disk.executable_disk import program_on, runs_executable
 from atari.disk.image import for_emulator, unpacked
 from harness import files
+from harness.includes import Folder
 from harness.loaded import Loaded as Loaded
 from harness.loaded import open_disk
 
@@ -134,7 +135,7 @@ def from_bytes(
         return _from_saved(data, name, stem, notify, dialect)
     if name.lower().endswith(".xex") and b"\0" in data:  # or it would be read as a listing
         return _from_executable(data, name, stem, notify)
-    tokenized = tokenize(data, name, form, dialect=dialect)
+    tokenized = tokenize(data, name, form, dialect=dialect, includes=Folder.of(name))
     for warning in tokenized.warnings:
         notify(str(warning))
     program = tokenized.program

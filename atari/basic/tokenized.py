@@ -21,6 +21,15 @@ class Tokenized:
     """The offset of each statement in that `SourceLine`, by the line's number."""
     free_form: bool = field(default=False, compare=False)
     """Whether the file was read as free-form source, and its line numbers were made up."""
+    long_names: Mapping[str, str] = field(default_factory=dict, compare=False, repr=False)
+    """The source's name for each variable that has another in `program`, by that other. A parameter
+    is ``PROCEDURE.NAME``, and a variable that the compiler made up has the name ""."""
+    labels: Mapping[str, int] = field(default_factory=dict, compare=False, repr=False)
+    """The line that each label and procedure became, if it was translated to Atari BASIC."""
+    files: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    """The files that the source includes."""
+    optimize: bool = field(default=False, compare=False, repr=False)
+    """Whether the source asks the packer to try harder."""
 
     def __iter__(self) -> Iterator[Program | tuple[Diagnostic, ...]]:
         return iter((self.program, self.warnings))

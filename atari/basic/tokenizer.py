@@ -7,6 +7,8 @@ Unlike the machine, this goes on after an error, so that one run reports them al
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from atari import listing
 from atari.basic.dialects import REVISION_C, Dialect, named
@@ -17,6 +19,10 @@ from atari.basic.statements import Line
 from atari.basic.tokenized import Tokenized as Tokenized
 from atari.listing import Diagnostic, ListingError, SourceLine
 
+if TYPE_CHECKING:
+    from atari.basic.structured.compiler import Compiled
+    from atari.basic.structured.includes import Includes
+
 MAX_ERRORS = 1000
 MAX_LINES = 50_000
 
@@ -24,6 +30,9 @@ _REPEATS = 5
 """How often one warning is given, before the rest are counted."""
 _STILL_RUNS = "it runs, but cannot be typed in or ENTERed"
 _NUMBERED = re.compile(rb" *(\d{1,9})")
+_DIRECTIVE = re.compile(
+    rb" *\$ *(DIALECT|OPTIONS|DEFINE|INCLUDE|INCBIN|INCDATA|(?:FONT|SPRITE|ASM)(?= +\w+\$))\b"
+)
 _SURELY_CODE = re.compile(rb" *\d+ *(?:\?|REM|[A-Z]+(?:[.=$(]|$| ?[\d#\"]| [A-Z]\w*[=$(]))")
 
 
@@ -33,13 +42,15 @@ def tokenize(
     form: str | None = None,
     *,
     dialect: Dialect | str | None = None,
+    includes: "Includes | None" = None,
 ) -> Tokenized:
     """Turn a listing into a program, with the warnings that arise on the way.
 
     `source` is the content of a file, in ATASCII or as text, or else a `str`. Messages call it
     `name`. `form` is one of `atari.listing.FORMS`, and settles what the content leaves in doubt.
     So does `dialect`, which is ``"atari"`` or ``"turbo"``. Without it, a listing is Atari BASIC if
-    it can be, and else Turbo-BASIC XL if it has a word that only that has.
+    it can be, and else Turbo-BASIC XL if it has a word that only that has. `includes`
+    gives structured source the files that it names.
 
     Raises `ListingError` with all of the listing's errors, and `ArgumentError` for an unknown form.
     """
@@ -53,45 +64,79 @@ def tokenize(
         else:
             raise ListingError([line.error(0, f"more than the limit of {MAX_LINES} lines")])
 
-    def enter(language: Dialect) -> Tokenized:
-        return _entered(lines, list(notes), name, form == "free-form", language)
+    chosen = named(dialect) if dialect else None
+    is_numbered = bool(lines) and form != "free-form" and _has_only_numbered_lines(lines)
+    directives = set() if is_numbered else _directives(lines)
 
-    if dialect:
-        return enter(named(dialect))
+    def compiled(language: Dialect) -> Tokenized:
+        from atari.basic.structured.compiler import compile_source
+
+        found = compile_source(source, name, form, language, includes)
+        return _from_compiled(found, name, [] if directives else lines)  # no other BASIC has them
+
+    def enter(language: Dialect) -> Tokenized:
+        if is_numbered:
+            return _entered(lines, notes + _out_of_order(lines, language), language, name)
+        from atari.basic.source import extract, freeform  # most listings do without them
+
+        code, free_form, remarks = extract.find_program(lines, form == "free-form", language)
+        if language.has_labels and (free_form or directives):
+            return compiled(language)
+        entered, more = freeform.number_lines(code, language) if free_form else (code, [])
+        return _entered(
+            entered, notes + remarks + more, language, name, code if free_form else None
+        )
+
+    if directives - {b"OPTIONS"}:  # $options alone is also what Atari BASIC skips as prose
+        return compiled(chosen or named("turbo"))
+    if chosen:
+        return enter(chosen)
     try:
         return enter(REVISION_C)
     except ListingError as refusal:
         from atari.basic.guess import in_another_dialect
 
+        if directives:
+            return compiled(named("turbo"))
         return in_another_dialect(enter, refusal, lines)
 
 
+def _directives(lines: list[SourceLine]) -> set[bytes]:
+    return {found[1] for line in lines if (found := _DIRECTIVE.match(line.code))}
+
+
+def _from_compiled(compiled: "Compiled", name: str, lines: list[SourceLine]) -> Tokenized:
+    found = _entered(compiled.lines, compiled.notes, compiled.dialect, name, lines)
+    return replace(
+        found,
+        long_names=compiled.long_names,
+        labels=compiled.labels,
+        files=tuple(dict.fromkeys(compiled.files)),
+        optimize=compiled.optimize,
+    )
+
+
 def _entered(
-    lines: list[SourceLine], notes: list[Diagnostic], name: str, free_form: bool, dialect: Dialect
+    lines: list[SourceLine],
+    notes: list[Diagnostic],
+    dialect: Dialect,
+    name: str,
+    unnumbered: list[SourceLine] | None = None,
 ) -> Tokenized:
-    if lines and (free_form or not _has_only_numbered_lines(lines)):
-        from atari.basic.source import extract  # most listings do without it
-
-        lines, free_form, remarks = extract.find_program(lines, free_form, dialect)
-        notes += remarks
-    else:
-        notes += _out_of_order(lines, dialect)
+    """Enter numbered lines. `unnumbered` is the source that they were made from, if they were."""
+    free_form = unnumbered is not None
     editor = _Editor(notes, dialect, check_typing=not free_form)
-    entered = lines
-    if free_form:
-        from atari.basic.source import freeform
-
-        entered, remarks = freeform.number_lines(lines, dialect)
-        notes += remarks
-    for line in entered:
+    for line in lines:
         editor.enter(line)
         if editor.refused > MAX_ERRORS:
             break
 
-    notes.sort(key=lambda note: note.line)
+    notes.sort(key=lambda note: (note.file != name, note.file, note.line))
     if errors := [note for note in notes if not note.warning]:
-        raise ListingError(_explained(errors, lines, free_form, dialect))
-    if not entered:
+        raise ListingError(
+            _explained(errors, lines if unnumbered is None else unnumbered, free_form, dialect)
+        )
+    if not lines:
         raise ListingError([Diagnostic(name, 1, 1, "the listing is empty")])
 
     program = Program.from_lines(list(editor.names), sorted(editor.lines.values()), dialect=dialect)
@@ -99,8 +144,8 @@ def _entered(
         limit = f"BASIC has at most {dialect.free_memory}"
         cause = f"the program takes {program.size} bytes, and {limit}"
         if program.size > MAX_SIZE:
-            raise ListingError([entered[-1].error(0, cause)])
-        notes.append(entered[-1].warning(0, cause))
+            raise ListingError([lines[-1].error(0, cause)])
+        notes.append(lines[-1].warning(0, cause))
     return Tokenized(program, tuple(_fold_repeats(notes)), editor.sources, editor.starts, free_form)
 
 
@@ -131,11 +176,15 @@ def _explained(
         last = errors[MAX_ERRORS - 1]
         stop = Diagnostic(last.file, last.line, 1, f"stopped after {MAX_ERRORS} errors")
         errors = [*errors[:MAX_ERRORS], stop]
-    places = {error.line: at for at, error in enumerate(errors) if "expected" in error.message}
+    places = {
+        (error.file, error.line): at
+        for at, error in enumerate(errors)
+        if "expected" in error.message
+    }
     numbered = not free_form or any(_NUMBERED.match(line.code) for line in lines)
-    refused = (line for line in lines if line.line in places)
+    refused = (line for line in lines if (line.file, line.line) in places)
     if found := foreign_words.recognise(refused, numbered, dialect):
-        at = places[found.line.line]
+        at = places[found.line.file, found.line.line]
         errors[at] = errors[at]._replace(message=f"{errors[at].message}; {found.clause}")
     return errors
 
@@ -213,6 +262,6 @@ def _typing_limits(parser: Parser, source: SourceLine, number: int) -> Iterator[
 def _tabs(parser: Parser, source: SourceLine) -> Iterator[Diagnostic]:
     """Warn of a tab inside a string or DATA, where it does not stand for a space."""
     inside = (at for start, end in parser.literals for at in range(start, end))
-    tabs = (at for at in inside if parser.code[at] == ord(" ") != parser.data[at])
+    tabs = (at for at in inside if source.code[at : at + 1] == b" " != source.data[at : at + 1])
     if (tab := next(tabs, None)) is not None:
         yield source.warning(tab, "this tab becomes the Atari's tab, CHR$(127)")

@@ -5,7 +5,7 @@ which notation a text uses for the Atari's own characters, and `notations` decod
 `code_pages` undoes what an editor did to ATASCII. `writer` goes the other way.
 """
 
-from atari.listing.reader import FORMS, read
+from atari.listing.reader import FORMS, is_atascii, read
 from atari.listing.source import Diagnostic, ListingError, SourceLine
 from atari.listing.writer import NOTATIONS, Notation, write
 
@@ -16,6 +16,7 @@ __all__ = [
     "ListingError",
     "Notation",
     "SourceLine",
+    "is_atascii",
     "read",
     "write",
 ]

@@ -104,6 +104,11 @@ class SourceLine(NamedTuple):
         error = Diagnostic(self.file, self.line, self.columns[index], message, self.text)
         return error.shifted(self.shift)
 
+    def standing_for(self, text: bytes, index: int) -> "SourceLine":
+        """A line of generated `text`, all of whose places are this line's byte `index`."""
+        place = self._replace(data=self.data[:index])
+        return self._replace(data=text, code=text, notes=(), parts=((0, place, index),))
+
     def warning(self, index: int, message: str) -> Diagnostic:
         """A warning at the byte `index` of `data`."""
         return self.error(index, message)._replace(warning=True)

@@ -6,7 +6,7 @@ import click
 
 from atari import listing
 from atari.basic.text import lister, short
-from atari.basic.text.typed import as_typed, to_file
+from atari.basic.typed import as_typed, to_file
 from harness import files
 from harness.cli import common, options
 

@@ -1,3 +1,1 @@
-"""Tokens to text: as LIST prints them (`lister`), as briefly as they can be typed (`short`), or
-as their author spelled them (`typed`).
-"""
+"""Tokens to text: as LIST prints them (`lister`), or as briefly as they can be typed (`short`)."""

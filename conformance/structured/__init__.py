@@ -1,0 +1,1 @@
+"""Holds the translation of structured source to what the real Turbo-BASIC XL does with it."""
