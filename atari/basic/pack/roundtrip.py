@@ -43,7 +43,7 @@ def enter_again(
 def is_recognised(lines: Sequence[bytes], dialect: Dialect) -> bool:
     """Whether `lines` are read as `dialect` when nobody names it."""
     try:
-        return dialect is REVISION_C or tokenize(_file(lines)).program.dialect is dialect
+        return dialect.key != "turbo" or tokenize(_file(lines)).program.dialect is dialect
     except ListingError:
         return False
 
