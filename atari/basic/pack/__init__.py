@@ -26,6 +26,8 @@ from atari.basic.dialects import Dialect, keywords, turbo_tokens
 from atari.basic.pack import constants, labels, rename, small_constants
 from atari.basic.pack.code import REMARKS, Code
 from atari.basic.pack.layout import NO_BYTES, Layout, lay_out
+from atari.basic.pack.origins import traced
+from atari.basic.pack.packed import Packed
 from atari.basic.pack.roundtrip import enter_again, is_recognised
 from atari.basic.pack.ruler import PackedRow, Ruler
 from atari.basic.pack.survey import Inspects, Survey, survey
@@ -35,7 +37,6 @@ from atari.basic.program import Program
 from atari.basic.statements import MAX_LINE_SIZE, Operand, Statement, split
 from atari.basic.text.short import spell
 from atari.errors import FormatError
-from atari.listing import Diagnostic
 
 __all__ = ["DoesNotFit", "Packed", "pack"]
 
@@ -45,21 +46,6 @@ _SHOWN = 8
 
 class DoesNotFit(FormatError):
     """The program cannot be packed that tightly. The message says by how much, and why."""
-
-
-class Packed(NamedTuple):
-    """What `pack` gives."""
-
-    lines: tuple[bytes, ...]
-    """The packed text, in ATASCII and without line ends."""
-    program: Program
-    """What those lines tokenize to."""
-    renamed: dict[str, str]
-    """The new name of each variable that got one, by its old name."""
-    notes: tuple[str, ...]
-    """What the program does that limits packing."""
-    warnings: tuple[Diagnostic, ...]
-    """The tokenizer's warnings about the packed text."""
 
 
 class _Draft(NamedTuple):
@@ -128,7 +114,15 @@ def pack(
         )
     renamed = {declared[i]: short[i] for i in used if declared[i].rstrip(rename.SUFFIX_CHARACTERS)}
     renamed = {old: new for old, new in renamed.items() if old != new}
-    return Packed(text, packed, renamed, tuple(found.reasons), warnings)
+    result = Packed(text, packed, renamed, tuple(found.reasons), warnings)
+    result.origins = {
+        (row.number, position): place
+        for row in rows
+        for position, place in enumerate(row.origins)
+        if place is not None
+    }
+    result.numbers = best.layout.numbers
+    return result
 
 
 def _read(program: Program, name: str) -> Code:
@@ -137,7 +131,10 @@ def _read(program: Program, name: str) -> Code:
         statements = split(line, program.dialect)
         if any(statement.token == keywords.ERROR for statement in statements):
             raise FormatError(f"{name}: line {line.number} is stored as a syntax error")
-        code[line.number] = [unfold_signs(statement) for statement in statements]
+        code[line.number] = [
+            traced(unfold_signs(statement), (line.number, position))
+            for position, statement in enumerate(statements)
+        ]
     if not code:
         raise FormatError(f"{name}: the program has no lines")
     if list(code) != sorted(line.number for line in program.lines):
@@ -217,7 +214,7 @@ def _drafts(
 def _why_it_does_not_fit(
     draft: _Draft, found: Survey, width: int, lines: int | None, name: str
 ) -> Iterator[str]:
-    rows, breaks = draft.layout
+    rows, breaks, _ = draft.layout
     if lines is not None and len(rows) > lines:
         characters = sum(draft.ruler.width - draft.ruler.room(row)[0] for row in rows[lines:])
         stored = sum(MAX_LINE_SIZE - draft.ruler.room(row)[1] for row in rows[lines:])

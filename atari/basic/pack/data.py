@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from atari.basic.dialects import keywords
 from atari.basic.pack.code import Code
+from atari.basic.pack.origins import origin
 from atari.basic.pack.ruler import PackedRow, Ruler, separable
 
 
@@ -32,7 +33,7 @@ def place_data(
             while True:
                 if at == len(rows):
                     rows.append(PackedRow(next(numbers), number))
-                row, longer = rows[at], rows[at].with_data(item)
+                row, longer = rows[at], rows[at].with_data(item, origin(statements[-1]))
                 may_join = (
                     min(ruler.room(row)) >= gap if row.data is None else not is_restore_target
                 )

@@ -20,7 +20,7 @@ def restores_by_number(code: Code) -> Code:
         if token != keywords.RESTORE or operands[:1] != (Operand(tokens.HASH),):
             return statement
         line = lines.get(operands[1])
-        return statement if line is None else Statement(token, (constant(line),))
+        return statement if line is None else statement._replace(operands=(constant(line),))
 
     return {number: list(map(numbered, line)) for number, line in code.items()}
 

@@ -15,6 +15,7 @@ from atari.basic.dialects import keywords, tokens
 from atari.basic.jumps import targets
 from atari.basic.pack.code import Code, constant, reads_own_bytes
 from atari.basic.pack.data import place_data
+from atari.basic.pack.origins import origin
 from atari.basic.pack.ruler import PackedRow, Ruler
 from atari.basic.pack.survey import Survey
 from atari.basic.statements import MAX_LINE_NUMBER, Statement
@@ -34,6 +35,8 @@ class Layout(NamedTuple):
     rows: list[PackedRow]
     breaks: dict[str, list[int]]
     """The source lines at which a new line has to start, by cause."""
+    numbers: dict[int, int]
+    """The new number of each source line that starts a row."""
 
 
 def lay_out(code: Code, survey: Survey, ruler: Ruler) -> Layout:
@@ -77,10 +80,11 @@ def _attempt(code: Code, survey: Survey, ruler: Ruler, room: Moves) -> tuple[Lay
         )
         filled, restores = min(tries, key=lambda result: len(result[0]))
         for row, full in zip(rows, filled, strict=False):
-            row.data = full.data
+            row.data, row.data_origin = full.data, full.data_origin
         rows += filled[len(rows) :]
         moves |= {(True, old): new for old, new in restores.items()}
-    return Layout(rows, joiner.breaks), moves
+    numbers = {number: rows[at].number for number, at in joiner.starts.items()}
+    return Layout(rows, joiner.breaks, numbers), moves
 
 
 class _Joiner:
@@ -92,6 +96,8 @@ class _Joiner:
         self.rows: list[PackedRow] = []
         self.labels: dict[int, int] = {}
         """The index of the row that each label starts."""
+        self.starts: dict[int, int] = {}
+        """The same for every source line that starts a row."""
         self.breaks: dict[str, list[int]] = {}
         self.pinned = False
 
@@ -109,17 +115,21 @@ class _Joiner:
             self._start(self._number(number), number, NAMED)
         if number in survey.labels:
             self.labels[number] = len(rows) - 1
+        if rows[-1].empty:
+            self.starts[number] = len(rows) - 1
 
         # What is split off must not come into the reach of a RESTORE that passed over this line.
         later = bisect_right(self.restores, number)
         end = number + 1 if number in survey.whole else min([end, *self.restores[later:][:1]])
-        for part in _parts(statements):
+        for position, part in enumerate(_parts(statements)):
             if part[0].token == keywords.DATA and survey.renumber:
                 continue
             if not rows[-1].empty and (cause := self._obstacle(part)):
                 new = self._number(number)
                 if survey.renumber or new < end:
                     self._start(new, number, cause)
+                    if position == 0:
+                        self.starts[number] = len(rows) - 1
             longer = _extended(rows[-1], part)
             assert longer, "a part that cannot follow another starts its line, so it has a number"
             rows[-1] = longer
@@ -149,7 +159,7 @@ class _Joiner:
 
 def _extended(row: PackedRow, part: list[Statement]) -> PackedRow | None:
     if part[0].token == keywords.DATA:
-        return row.with_data(part[0].text)
+        return row.with_data(part[0].text, origin(part[0]))
     return row.with_code(part) if row.takes_code else None
 
 
@@ -170,7 +180,8 @@ def _free_numbers(survey: Survey, least: int) -> Iterator[int]:
 
 
 def _retargeted(row: PackedRow, moves: Moves) -> PackedRow:
-    return PackedRow(row.number, row.source, [_retarget(s, moves) for s in row.code], row.data)
+    code = [_retarget(statement, moves) for statement in row.code]
+    return PackedRow(row.number, row.source, code, row.data, row.data_origin)
 
 
 def _retarget(statement: Statement, moves: Moves) -> Statement:

@@ -7,6 +7,7 @@ from math import ceil
 from atari.basic.dialects import Dialect, keywords, tokens
 from atari.basic.pack import small_constants
 from atari.basic.pack.code import REMARKS, constant
+from atari.basic.pack.origins import Place, origin
 from atari.basic.statements import LINE_ROOM, Operand, Statement, size
 from atari.basic.text.short import spell
 
@@ -26,6 +27,8 @@ class PackedRow:
     code: list[Statement] = field(default_factory=list)
     data: bytes | None = None
     """DATA runs to the line's end, so it is kept apart and goes last."""
+    data_origin: Place | None = None
+    """The statement that the first item of `data` came from."""
 
     @property
     def empty(self) -> bool:
@@ -43,18 +46,24 @@ class PackedRow:
             return [*self.code, Statement(keywords.DATA, text=self.data)]
         return [*self.code, _EMPTY] if not self.code or self.code[-1].leads_on else self.code
 
-    def with_code(self, statements: list[Statement]) -> "PackedRow":
-        return PackedRow(self.number, self.source, self.code + statements, self.data)
+    @property
+    def origins(self) -> list[Place | None]:
+        """Where each statement came from, but for a REM that only fills the line."""
+        return [*map(origin, self.code), *([] if self.data is None else [self.data_origin])]
 
-    def with_data(self, text: bytes) -> "PackedRow | None":
+    def with_code(self, statements: list[Statement]) -> "PackedRow":
+        code = self.code + statements
+        return PackedRow(self.number, self.source, code, self.data, self.data_origin)
+
+    def with_data(self, text: bytes, place: Place | None) -> "PackedRow | None":
         """The row with `text` added to its DATA, or None if that would be read differently."""
         if self.code and self.code[-1].token in REMARKS:
             return None
         if self.data is not None:
             if not separable(self.data, text):
                 return None
-            text = self.data + b"," + text
-        return PackedRow(self.number, self.source, self.code, text)
+            text, place = self.data + b"," + text, self.data_origin
+        return PackedRow(self.number, self.source, self.code, text, place)
 
 
 def separable(before: bytes, after: bytes) -> bool:

@@ -65,7 +65,7 @@ def _line(statements: list[Statement], values: Values, scans: bool) -> list[Stat
         jump = line[-1]
         if operand_tokens(jump) == bytes([tokens.NUMBER]):
             # THEN GOTO 10 becomes THEN 10.
-            short = _as_on(Statement(keywords.IF, line[-2].operands + jump.operands), values)
+            short = _as_on(line[-2]._replace(operands=line[-2].operands + jump.operands), values)
             if short.token == keywords.ON or not scans:
                 line[-2:] = [short]
     elif line and line[-1].is_conditional and not line[-1].leads_on and not scans:
@@ -78,7 +78,9 @@ def _as_on(jump: Statement, values: Values) -> Statement:
     *condition, _, target = jump.operands
     possible = values.of(condition)
     if possible and possible <= TRUTH and numbers.from_bcd(target.value) >= 0:
-        return Statement(keywords.ON, (*condition, Operand(tokens.ON_GOTO), target))
+        return jump._replace(
+            token=keywords.ON, operands=(*condition, Operand(tokens.ON_GOTO), target)
+        )
     return jump
 
 
