@@ -6,7 +6,6 @@ ones: a table says where they belong. None of the program's text is kept here.
 """
 
 import codecs
-import hashlib
 import re
 import unicodedata
 import zlib
@@ -95,6 +94,8 @@ def restore(data: bytes, name: str) -> bytes:
     if len(found) < len(_LINES):
         raise FormatError(_explain(name, found, altered))
     listing = b"".join(found[number] + bytes([EOL]) for number in _LINES)
+    import hashlib  # every command asks whether its file is the README, and few get here
+
     if (digest := hashlib.sha256(listing).hexdigest()) != SHA256:
         raise FormatError(f"{name}: the restored listing has SHA-256 {digest}, not {SHA256}")
     return listing

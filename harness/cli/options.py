@@ -6,7 +6,6 @@ from typing import Any
 
 import click
 
-from atari import keys
 from atari.basic import dialects
 from atari.basic.contest import CATEGORIES
 from atari.listing import FORMS, NOTATIONS
@@ -80,6 +79,8 @@ def output(
 
 def validate_keys(text: str) -> None:
     """Raise a usage error unless `text` will do for ``--keys``."""
+    from atari import keys  # the commands that only read files do without it
+
     try:
         keys.parse(text)
     except keys.KeysError as error:

@@ -15,6 +15,7 @@ stack, and the depth tells where the real BASIC would have run out of its own.
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from atari import atascii
@@ -70,6 +71,17 @@ class Span(NamedTuple):
     operands: bytes
     start: int
     end: int
+
+
+@lru_cache(maxsize=1024)
+def _stored_number(text: bytes) -> bytes | None:
+    """A constant's token and value, or None if it is too large."""
+    constant = numbers.CONSTANT.match(text)
+    assert constant
+    try:
+        return bytes([tokens.NUMBER]) + numbers.from_constant(constant)
+    except ValueError:
+        return None
 
 
 class Parser:
@@ -263,14 +275,9 @@ class Parser:
 
     def _number(self, at: int, out: bytearray) -> int | None:
         constant = numbers.CONSTANT.match(self._mended_once(at), at)
-        if not constant:
+        if not constant or (stored := _stored_number(constant[0])) is None:
             return None
-        try:
-            value = numbers.from_constant(constant)
-        except ValueError:
-            return None
-        out.append(tokens.NUMBER)
-        out += value
+        out += stored
         return constant.end()
 
     def _hexadecimal(self, at: int, out: bytearray) -> int | None:
