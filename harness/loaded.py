@@ -21,10 +21,9 @@ from atari.disk.executable_disk import executable_disk
 from atari.executable import Executable
 
 if TYPE_CHECKING:
-    from atari.turbo_basic import Interpreter
-
-if TYPE_CHECKING:
+    from atari.basic.source_map import SourceMap
     from atari.disk.volume import Volume
+    from atari.turbo_basic import Interpreter
 
 _SYSTEM_FILES = ("DOS.SYS", "DUP.SYS", SYSTEM_FILE)
 
@@ -108,6 +107,18 @@ class Loaded:
     def program(self) -> Program:
         """Raises `FormatError` for a disk whose program is not known."""
         return Program.from_bytes(self._tokens(), self.name, dialect=self.dialect)
+
+    @cached_property
+    def source_map(self) -> SourceMap:
+        """Its places and names in the source. It is empty if there is no known BASIC program."""
+        from atari.basic.source_map import SourceMap
+
+        if self.listing:
+            return SourceMap.of(self.listing, self.name)
+        try:
+            return SourceMap(self.name, self.program)
+        except FormatError:
+            return SourceMap(self.name, Program(b"", b"", ()))
 
     def refuse_executable(self) -> None:
         """Raise `FormatError` if it is an XEX."""

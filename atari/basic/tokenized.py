@@ -28,6 +28,8 @@ class Tokenized:
     """The line that each label and procedure became, if it was translated to Atari BASIC."""
     files: tuple[str, ...] = field(default=(), compare=False, repr=False)
     """The files that the source includes."""
+    structured: bool = field(default=False, compare=False, repr=False)
+    """Whether the file was read as structured source."""
     optimize: bool = field(default=False, compare=False, repr=False)
     """Whether the source asks the packer to try harder."""
 

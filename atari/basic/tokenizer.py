@@ -112,6 +112,7 @@ def _from_compiled(compiled: "Compiled", name: str, lines: list[SourceLine]) -> 
         long_names=compiled.long_names,
         labels=compiled.labels,
         files=tuple(dict.fromkeys(compiled.files)),
+        structured=True,
         optimize=compiled.optimize,
     )
 

@@ -138,6 +138,8 @@ class Machine:
 
     def __init__(self, setup: Setup, start: bytes | SavedMachine, seed: int | None) -> None:
         self.setup, self.seed = setup, seed
+        self.program: Loaded | None = None
+        """What it was switched on to run, for whoever names places and variables."""
         self.frames = self._missed = 0
         self.deadline: int | None = None
         self.logged_addresses: frozenset[int] = frozenset()

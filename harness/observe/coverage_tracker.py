@@ -18,6 +18,7 @@ from typing import NamedTuple
 from atari import FormatError
 from atari.basic import Program, Tokenized, is_tokenized
 from atari.basic.dialects import keywords
+from atari.basic.source_map import SourceMap
 from atari.basic.statements import MAX_LINE_NUMBER
 from atari.disk import Disk
 from atari.memory_map import ICIDNO, STMCUR, STMTAB
@@ -173,7 +174,9 @@ class Tracker:
         return f"{self._loaded.name} (as changed while running)"
 
     def _add_program(self, name: str, program: Program, listing: Tokenized | None) -> _Layout:
-        statements = list(statements_of(program, name, listing))
+        statements = list(
+            statements_of(SourceMap.of(listing, name) if listing else SourceMap(name, program))
+        )
         labels = branches(statements, program.names)
         blanks = [_blank(each, labels.get(each.offset, {})) for each in statements]
         path = _path_of(name) if listing else ""

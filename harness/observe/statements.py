@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from atari import atascii
-from atari.basic import Line, Program, Tokenized
+from atari.basic import Line
 from atari.basic.dialects import keywords, turbo_tokens
+from atari.basic.source_map import SourceMap
 from atari.basic.statements import Statement, split
 from atari.basic.text import lister
 from harness.programs import Loaded
@@ -19,9 +20,10 @@ PASSIVE = frozenset(
 
 
 class Located(NamedTuple):
-    """One statement of the program in the file `name`."""
+    """One statement of the program."""
 
     name: str
+    """The file that it was written in, which may be an included one."""
     line: int
     """The BASIC line number."""
     position: int
@@ -30,7 +32,7 @@ class Located(NamedTuple):
     """Its address in memory, less that of the program's first line (STMTAB)."""
     statement: Statement
     text: str
-    """As ``LIST`` prints it."""
+    """As ``LIST`` prints it, or as structured source has it."""
     row: int | None
     """The line of the file at which it begins, from 1. None if the file is not a listing."""
     column: int | None
@@ -58,13 +60,14 @@ def locate(loaded: Loaded) -> dict[tuple[int, int], Located]:
     """Each statement, by its line number and position. Empty for a disk of unknown program."""
     if loaded.saved is None:
         return {}
-    found = statements_of(loaded.program, loaded.name, loaded.listing)
+    found = statements_of(loaded.source_map)
     return {(each.line, each.position): each for each in found}
 
 
-def statements_of(program: Program, name: str, listing: Tokenized | None) -> Iterator[Located]:
+def statements_of(source: SourceMap) -> Iterator[Located]:
     """The statements in order, as far as they make sense: the program may be damaged."""
-    names, start = program.names, 0
+    program, start = source.program, 0
+    names = program.names
     for line in program.lines:
         for position, at in enumerate(resident.offsets(line)):
             end = line.tokens[at]
@@ -77,9 +80,9 @@ def statements_of(program: Program, name: str, listing: Tokenized | None) -> Ite
                 text = "(not Atari BASIC)"
             if statement.token not in program.dialect.text_statements:
                 text = text.rstrip()
-            row = column = None
-            if listing:
-                spot = listing.sources[line.number].error(listing.starts[line.number][position], "")
-                row, column = spot.line, spot.column
+            place = source.place(line.number, position)
+            name, row, column = place[:3] if place else (source.name, None, None)
+            if place and source.is_structured:
+                text = place.statement
             yield Located(name, line.number, position, start + at, statement, text, row, column)
         start += len(line.tokens)

@@ -408,10 +408,11 @@ class Atari:
     def enter(self, command: str) -> None:
         """Type a line and RETURN, and run until more input is wanted.
 
-        At BASIC's prompt that is a direct command. Raises `ValueError` if the line is too long for
-        the screen editor.
+        At BASIC's prompt that is a direct command, which may use the source's names and labels.
+        Raises `ValueError` if the line is too long for the screen editor.
         """
         line, driver = atascii.encode(command), self._driver
+        line = direct.as_typed(driver, line)
         self._remember(f"{atascii.decode(line)}{keys.ENTER}")
         driver.type_line(line)
         driver.wait()
@@ -429,7 +430,7 @@ class Atari:
     ) -> Variables:
         """Stop the program, set variables, GOSUB `line`, and return the variables afterwards.
 
-        Under Turbo-BASIC XL, `line` may also be the name of a PROC.
+        `line` may also be the name of a PROC or a label. A PROC's parameters go by their own names.
 
         `values` sets any variable, as in ``{"N$": "ANN"}``, and each keyword sets a number. Raises
         `VariableError` for a name that the program lacks.

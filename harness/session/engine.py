@@ -34,6 +34,7 @@ class Engine:
         chosen, self._chosen = self.unused_choices, []
         require_working_roms(self.setup)
         machine = Machine(self.setup, start, self.seed)
+        machine.program = program
         driver = Driver if machine.has_basic else ExecutableDriver
         self._driver, self.program = driver(machine, self.limit), program
         if chosen and isinstance(start, bytes):

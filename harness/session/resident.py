@@ -6,6 +6,7 @@ from contextlib import suppress
 
 from atari.basic import Line, Program
 from atari.basic.dialects import Dialect, keywords, named, tokens, turbo_tokens
+from atari.basic.source_map import SourceMap
 from atari.basic.statements import MAX_LINE_NUMBER, Statement, split
 from atari.memory_map import CH, PADDL0, PTRIG0, STICK0, STMTAB, STRIG0, VNTD, VNTP, VVTP, word
 from harness.emulator.machine import Machine
@@ -35,6 +36,32 @@ def program(machine: Machine) -> Program:
     types = memory[word(memory, VVTP) : word(memory, STMTAB) : 8]
     kinds = bytes(kind & 0xC0 for kind in types)
     return Program(bytes(names), kinds, tuple(lines), dialect=dialect(machine))
+
+
+def source_map(machine: Machine) -> SourceMap:
+    """The map of the program in memory. If that is not the one that was loaded, it is a bare one.
+
+    A program may RUN another, and a command may enter a line. One that POKEs into its own strings
+    is still the same.
+    """
+    present = program(machine)
+    if machine.program and has_loaded_names(machine):
+        known = machine.program.source_map
+        if _outline(present) == _outline(known.program):
+            return known
+    return SourceMap(machine.program.name if machine.program else "", present)
+
+
+def has_loaded_names(machine: Machine) -> bool:
+    """Whether the variables are those of the program that was loaded, and perhaps some more."""
+    if machine.program is None:
+        return False
+    names = machine.program.source_map.program.name_table
+    return machine.memory.startswith(names, machine.word(VNTP))
+
+
+def _outline(program: Program) -> list[tuple[int, int]]:
+    return [(line.number, len(line.tokens)) for line in program.lines]
 
 
 def offsets(line: Line) -> Iterator[int]:

@@ -7,12 +7,14 @@ from typing import Any
 
 from atari import atascii
 from atari.basic import numbers
+from atari.basic.source_map import SourceMap
 from atari.basic.statements import LABEL_TYPE
 from atari.errors import ArgumentError, ArgumentTypeError
 from atari.memory_map import STARP, STMTAB, VNTD, VNTP, VVTP
 from harness.emulator.machine import Machine
 from harness.emulator.probe import traits_of
 from harness.errors import VariableError
+from harness.session import resident
 
 _NAME = re.compile(rb"[\x00-\x7f]*[\x80-\xff]")
 _DIMENSIONED, _ABSOLUTE = 0x01, 0x02
@@ -23,7 +25,8 @@ class Variables(Mapping[str, Any]):
     """``vars["B"]`` is a number, ``vars["N$"]`` a string and ``vars["A()"]`` a list.
 
     A string is text in our notation, and takes ATASCII bytes too. An array with two subscripts
-    is a list of rows. Where no number has the name, ``vars["A"]`` finds the array.
+    is a list of rows. Where no number has the name, ``vars["A"]`` finds the array. The names are
+    those of the source, even if it was translated or packed; a parameter is ``"PROCEDURE.NAME"``.
 
     Reading raises `VariableError`, a `KeyError`, for a name that the program lacks or has not
     dimensioned. Assigning also raises `ValueError` for a value that does not fit, and `TypeError`
@@ -42,9 +45,20 @@ class Variables(Mapping[str, Any]):
         labels = [index for index, kind in enumerate(kinds) if kind >= LABEL_TYPE]
         if (table, labels) != self._table:
             self._table = table, labels
-            names = (atascii.glyphs(name).replace("(", "()") for name in _NAME.findall(table))
-            self._index = {name: index for index, name in enumerate(names) if index not in labels}
+            names = [atascii.glyphs(name) for name in _NAME.findall(table)]
+            if source := self._source:
+                names = [source.long_name(name) for name in names]
+            self._index = {
+                name.replace("(", "()"): index
+                for index, name in enumerate(names)
+                if name and index not in labels
+            }
         return self._index
+
+    @property
+    def _source(self) -> SourceMap | None:
+        loaded = self._machine.program
+        return loaded.source_map if loaded and resident.has_loaded_names(self._machine) else None
 
     def __iter__(self) -> Iterator[str]:
         """The names that have a value. A string or an array has none before its DIM."""
@@ -70,6 +84,9 @@ class Variables(Mapping[str, Any]):
         """The variable's name as listed, and the address of its entry in the value table."""
         known = self._spelling(name)
         if known is None:
+            source, stem = self._source, name.upper().rstrip("()")
+            if source and (source.was_removed(stem) or source.was_removed(stem + "(")):
+                raise VariableError(f"packing has removed the variable {name}")
             others = ", ".join(self._names()) or "none"
             raise VariableError(f"the program has no variable {name}; it has {others}")
         return known, self._machine.word(VVTP) + 8 * self._index[known]

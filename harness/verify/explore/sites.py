@@ -9,6 +9,7 @@ from atari.basic import Program
 from atari.basic.dialects import keywords, tokens
 from atari.basic.dialects import turbo_tokens as turbo
 from atari.basic.jumps import targets
+from atari.basic.source_map import SourceMap
 from atari.basic.statements import LABEL_MARK, Statement
 from atari.memory_map import COUNTDOWN_TIMERS, RANDOM, RTCLOK, VCOUNT
 from harness.observe.statements import PASSIVE, Located, labels_of, statements_of
@@ -86,7 +87,7 @@ class Site:
 
 def sites_of(program: Program) -> Iterator[tuple[int, Site]]:
     """Each statement, with its offset from the start of the first line."""
-    found, names = list(statements_of(program, "", None)), program.names
+    found, names = list(statements_of(SourceMap("", program))), program.names
     # With ADR, a string may be the screen, a font or a player.
     shows_strings = any(tokens.ADR in _tokens_of(each.statement) for each in found)
     labels = {at for at, name in enumerate(names) if name.endswith(LABEL_MARK)}

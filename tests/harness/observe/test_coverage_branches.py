@@ -1,6 +1,7 @@
 """Where the ways of Turbo-BASIC XL's blocks and labels lead. It needs no interpreter."""
 
 from atari.basic import tokenize
+from atari.basic.source_map import SourceMap
 from harness.observe.coverage_branches import branches
 from harness.observe.statements import statements_of
 
@@ -8,7 +9,7 @@ from harness.observe.statements import statements_of
 def ways(source):
     """For each IF and ON in turn: by each label, the text of the statement that it leads to."""
     program = tokenize(source, dialect="turbo").program
-    statements = list(statements_of(program, "", None))
+    statements = list(statements_of(SourceMap("", program)))
     texts = {each.offset: each.text for each in statements}
     return [
         {label: texts.get(place, place) for place, label in labels.items()}
