@@ -16,8 +16,8 @@ from harness import files, programs
 from harness.cli import common, machine_options, options, searching
 from harness.cli.status import FINDING, INTERRUPTED
 from harness.emulator.setup import Setup
-from harness.observe.statements import Located, locate
 from harness.programs import Loaded
+from harness.session.statements import Located, locate
 from harness.verify.explore import as_tests, commands
 from harness.verify.explore.commands import Budget, Exploration
 from harness.verify.explore.findings import SHOWN_STACK, Finding, Scene

@@ -10,7 +10,7 @@ from itertools import pairwise
 from atari.basic import jumps
 from atari.basic.dialects import keywords, turbo_tokens
 from atari.basic.statements import LABEL_MARK
-from harness.observe.statements import Located, labels_of
+from harness.session.statements import Located, labels_of
 
 Destination = int | str
 """The offset of a statement in the program, or else a description."""

@@ -28,8 +28,8 @@ from harness.emulator.machine import Machine
 from harness.emulator.probe import reads_a_command
 from harness.observe.coverage_branches import COMPUTED, END, Destination, branches
 from harness.observe.coverage_report import BranchTally, ProgramTally, StatementTally
-from harness.observe.statements import Located, statements_of
 from harness.session import resident
+from harness.session.statements import Located, statements_of
 
 _LONGEST_GAP = 2 * 312 * 114
 """Two PAL frames, in cycles. We look in every frame, so a longer gap is a jump of the clock."""

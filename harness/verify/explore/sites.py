@@ -12,7 +12,7 @@ from atari.basic.jumps import targets
 from atari.basic.source_map import SourceMap
 from atari.basic.statements import LABEL_MARK, Statement
 from atari.memory_map import COUNTDOWN_TIMERS, RANDOM, RTCLOK, VCOUNT
-from harness.observe.statements import PASSIVE, Located, labels_of, statements_of
+from harness.session.statements import PASSIVE, Located, labels_of, statements_of
 
 Number = int | float
 

@@ -3,7 +3,7 @@
 from atari.basic import tokenize
 from atari.basic.source_map import SourceMap
 from harness.observe.coverage_branches import branches
-from harness.observe.statements import statements_of
+from harness.session.statements import statements_of
 
 
 def ways(source):

@@ -3,7 +3,7 @@
 import pytest
 
 from harness import Atari, VariableError, programs
-from harness.observe.statements import locate
+from harness.session.statements import locate
 
 MAIN = """\
 $dialect atari

@@ -1,6 +1,8 @@
 """The statements of a program: what each says, and where it stands in the user's file."""
 
+import functools
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import NamedTuple
 
 from atari import atascii
@@ -17,6 +19,21 @@ PASSIVE = frozenset(
     # The interpreter goes on behind one of these when it jumps there, and never fetches it.
     | {turbo_tokens.PROC, turbo_tokens.LABEL, turbo_tokens.ELSE, turbo_tokens.ENDIF}
 )
+
+
+class Location(NamedTuple):
+    """A statement as its author knows it."""
+
+    file: str
+    row: int | None
+    """The line of the file at which it begins, from 1. None if the file is not a listing."""
+    column: int | None
+    line: int
+    """The line number in the program that runs."""
+    text: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.row}" if self.row else f"{self.file}: line {self.line}"
 
 
 class Located(NamedTuple):
@@ -45,7 +62,11 @@ class Located(NamedTuple):
     @property
     def place(self) -> str:
         """Such as ``game.bas:12``, or without a row ``game.bas: line 420``."""
-        return f"{self.name}:{self.row}" if self.row else f"{self.name}: line {self.line}"
+        return str(self.location)
+
+    @property
+    def location(self) -> Location:
+        return Location(self.name, self.row, self.column, self.line, self.text)
 
 
 def labels_of(statement: Statement) -> list[int]:
@@ -62,6 +83,17 @@ def locate(loaded: Loaded) -> dict[tuple[int, int], Located]:
         return {}
     found = statements_of(loaded.source_map)
     return {(each.line, each.position): each for each in found}
+
+
+@functools.lru_cache(4)
+def by_line(source: SourceMap) -> dict[int, dict[int, Located]]:
+    """Each statement, by its line number and then by its offset in that line."""
+    starts = {line.number: list(resident.offsets(line)) for line in source.program.lines}
+    found: dict[int, dict[int, Located]] = {}
+    for each in statements_of(source):
+        with suppress(IndexError):  # a damaged program can have a line number twice
+            found.setdefault(each.line, {})[starts[each.line][each.position]] = each
+    return found
 
 
 def statements_of(source: SourceMap) -> Iterator[Located]:

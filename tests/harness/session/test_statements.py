@@ -1,7 +1,7 @@
 from atari.basic import tokenize
 from atari.disk import boot_disk
 from harness import programs
-from harness.observe.statements import locate
+from harness.session.statements import locate
 
 
 def located(data):
