@@ -276,7 +276,7 @@ class _Expander:
         else:  # in its own rows, so that the assembler counts lines as the file does
             name, rows = directive.line.file, {line.line: line for line in directive.body()}
             texts = (rows[n].text if n in rows else "" for n in range(1, max(rows, default=0) + 1))
-            source = "\n".join(texts).encode(errors="replace")
+            source = "\n".join(texts).replace("\xa0", " ").encode(errors="replace")
         try:
             self._define_bytes(found[1], self._files().assemble(source, name), directive)
         except IncludeError as refusal:

@@ -87,6 +87,7 @@ def call(function: int, *arguments: Value) -> Value:
         is_whole=function in (*_COUNTS, tokens.INT, tokens.SGN)
         or (function == tokens.ABS and arguments[0].is_whole),
         is_unsigned=function in (*_COUNTS, tokens.ABS, tokens.RND, tokens.SQR) or keeps_sign,
+        is_truth=function in (tokens.STRIG, tokens.PTRIG),
     )
 
 
