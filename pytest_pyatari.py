@@ -34,6 +34,7 @@ _TEXT_OPTIONS = {
     "basic_rom": ("FILE", "", "a BASIC ROM, in place of the built-in one"),
     "dialect": ("KEY", "", "atari or turbo, for programs whose content leaves a doubt"),
     "turbo": ("FILE", "", "run every BASIC program under this Turbo-BASIC XL"),
+    "packed": ("CATEGORY", "", "run every program packed for this category, such as PUR-120"),
     "failures": ("DIR", "atari-failures", "where failing tests leave their screens and keys"),
 }
 _KEYWORDS = (
@@ -49,10 +50,12 @@ _KEYWORDS = (
     "printer",
     "turbo",
     "dialect",
+    "packed",
 )
 """The arguments of `Atari`, which the marker and `atari_settings` may set."""
 _PATH_KEYWORDS = ("roms", "os_rom", "basic_rom", "turbo")
 _NUMBER_KEYWORDS = ("seed", "rnd")
+_CATEGORIES = ("PUR-80", "PUR-120", "EXTREME-256", "SCHAU", "PLUS")
 
 _COVERAGE_PLUGIN = "atari-cov"
 _COVERAGE_OPTIONS = [f"atari_cov{end}" for end in ("", "_branch", "_lcov", "_html", "_fail_under")]
@@ -225,7 +228,7 @@ class _RandomSeed(int):
 
 def _settings_of_run(config: pytest.Config) -> dict[str, Any]:
     settings = {name: _option(config, name) for name in ("seed", "machine", "pal", "strict")}
-    settings["rnd"] = _option(config, "rnd") or None
+    settings |= {name: _option(config, name) or None for name in ("rnd", "dialect", "packed")}
     settings["printer"] = not _option(config, "no_printer")
     settings |= {name: _path_option(config, name) for name in _PATH_KEYWORDS}
     if config.getoption("atari_roms") == "":
@@ -266,6 +269,8 @@ def _validated(settings: dict[str, Any]) -> dict[str, Any]:
     machine = settings["machine"]
     if str(machine) not in ("xl", "800"):
         raise ValueError(f"the Atari's machine must be 'xl' or '800', not {machine!r}")
+    if (packed := settings["packed"]) and str(packed).upper() not in _CATEGORIES:
+        raise ValueError(f"packed must be one of {', '.join(_CATEGORIES)}, not {packed!r}")
     return settings | numbers | {"machine": str(machine)}
 
 

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -52,6 +52,8 @@ class Loaded:
     """The language that it was read in, if that is known."""
     folder: tuple[str, ...] = ()
     """Its folder on the disk that it was taken from."""
+    packed_map: SourceMap | None = field(default=None, compare=False, repr=False)
+    """The way back to its source, if it was packed in memory. Then it has no `listing`."""
 
     def under(self, turbo: Path | None) -> Loaded:
         """The same program, to be run under this Turbo-BASIC XL if one is given."""
@@ -113,6 +115,8 @@ class Loaded:
         """Its places and names in the source. It is empty if there is no known BASIC program."""
         from atari.basic.source_map import SourceMap
 
+        if self.packed_map:
+            return self.packed_map
         if self.listing:
             return SourceMap.of(self.listing, self.name)
         try:

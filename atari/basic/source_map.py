@@ -15,6 +15,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple, Self
 
+from atari.basic import numbers
+from atari.basic.dialects import keywords
 from atari.basic.program import Program
 from atari.basic.statements import LABEL_MARK, split
 from atari.basic.tokenized import Tokenized
@@ -185,6 +187,21 @@ class SourceMap:
         """Whether the source has this variable or label, and packing has left it out."""
         before = self.unpacked.program_names if self.unpacked else ()
         return long_name in before and long_name not in self.program_names
+
+    @cached_property
+    def constants(self) -> Mapping[int, bytes]:
+        """The number that packing has put into each variable of its own, by the variable's index."""
+        found = {}
+        for line in self.program.lines if self.unpacked else ():
+            for index, (token, operands, _) in enumerate(split(line, self.program.dialect)):
+                is_setting = token in (keywords.LET, keywords.IMPLIED_LET) and len(operands) == 3
+                if is_setting and (line.number, index) not in self.origins:
+                    target, value = operands[0].variable, operands[2].number
+                    if target is not None and value is not None:
+                        found[target] = numbers.to_bcd(value)
+        return {
+            at: value for at, value in found.items() if not self.long_name(self.program.names[at])
+        }
 
     # Lines
 

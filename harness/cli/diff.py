@@ -91,15 +91,21 @@ def _first_printed_apart(one: bytes, other: bytes, titles: tuple[str, str]) -> l
 @searching.with_budget
 @options.form
 @machine_options.as_setup
+@machine_options.with_packed
 def command(first: str, second: str | None, budget: Budget, form: str | None, setup: Setup) -> None:
     """Search for input on which the programs A and B differ, and print the shortest.
 
     Both run with --strict. With no B, it compares A on the built-in ROMs, strict only if you say
-    so, with A on those of --roms. The exit status is 1 if they differ.
+    so, with A on those of --roms; or with --packed, A with A packed. The exit status is 1 if they
+    differ.
     """
-    program = machine_options.matched(common.load(first, form), setup)
-    if second is not None:
-        strict = replace(setup, strict=True)
+    source, strict = common.load(first, form), replace(setup, strict=True)
+    program = machine_options.matched(source, setup)
+    if second is None and setup.packed:
+        plain = replace(strict, packed=None)
+        one = Contender(first, source.under(setup.turbo), plain, first, form)
+        other = Contender("the packed program", program, strict, first, form)
+    elif second is not None:
         one = Contender(first, program, strict, first, form)
         rival = machine_options.matched(common.load(second, form), setup)
         other = Contender(second, rival, strict, second, form)

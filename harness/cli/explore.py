@@ -186,6 +186,7 @@ def _chosen_roms(setup: Setup) -> dict[str, str]:
 )
 @options.form
 @machine_options.as_setup
+@machine_options.with_packed
 def command(
     program: str,
     budget: Budget,

@@ -10,6 +10,7 @@ from typing import Any
 
 import click
 
+from atari.basic.contest import CATEGORIES
 from harness.cli import common, options
 from harness.emulator import rom_folder, turbo_machine
 from harness.emulator.setup import MACHINES, Setup
@@ -61,9 +62,25 @@ def as_setup(command: Callable[..., None]) -> Callable[..., None]:
     return with_setup
 
 
+def with_packed(command: Callable[..., None]) -> Callable[..., None]:
+    """Add ``--packed`` to the `setup`. This goes below `as_setup`."""
+
+    @click.option(
+        "--packed",
+        type=click.Choice(list(CATEGORIES), case_sensitive=False),
+        metavar="CATEGORY",
+        help="Run the program as it is packed for this category of the contest.",
+    )
+    @functools.wraps(command)
+    def with_option(setup: Setup, packed: str | None, **rest: Any) -> None:
+        command(setup=replace(setup, packed=packed), **rest)
+
+    return with_option
+
+
 def matched(program: Loaded, setup: Setup) -> Loaded:
     """`program` as the chosen machine is to run it. See `turbo_machine.matched`."""
-    common.require_basic(program, {"--turbo": setup.turbo})
+    common.require_basic(program, {"--turbo": setup.turbo, "--packed": setup.packed})
     return turbo_machine.matched(program, setup, common.notify)
 
 
@@ -74,6 +91,7 @@ def arguments(setup: Setup) -> list[str]:
     words += [] if setup.rnd is None else ["--rnd", str(setup.rnd)]
     words += [] if setup.printer else ["--no-printer"]
     words += ["--turbo", str(setup.turbo)] if setup.turbo else []
+    words += ["--packed", setup.packed] if setup.packed else []
     folder, usual = str(setup.folder or ""), os.environ.get(rom_folder.VARIABLE)
     if folder != (str(Path(usual).expanduser()) if usual else ""):
         words += ["--roms", folder]

@@ -55,6 +55,7 @@ def _save(path: Path, original: bytes, played: bytes) -> None:
 @click.option("--seed", type=int, help="Start RND from this seed. Plays in the terminal.")
 @options.form
 @machine_options.as_setup
+@machine_options.with_packed
 def command(
     program: str,
     terminal: bool,

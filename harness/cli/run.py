@@ -112,6 +112,7 @@ def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
 @options.form
 @machine_options.as_setup
+@machine_options.with_packed
 def command(
     program: str,
     keys: str,

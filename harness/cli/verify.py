@@ -146,6 +146,7 @@ def _named_in_errors(program: programs.Loaded) -> Iterator[None]:
 @click.option("--replay", type=options.PATH, help="Play this replay file.")
 @options.form
 @machine_options.as_setup
+@machine_options.with_packed
 def command(
     game: str,
     program: str | None,

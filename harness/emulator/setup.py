@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from atari.basic.contest import CATEGORIES
 from atari.errors import ArgumentError
 from harness import files
 from harness.errors import EmulatorError
@@ -47,8 +48,13 @@ class Setup:
     """Whether a printer answers."""
     turbo: Path | None = field(default=None, compare=False)
     """The file of Turbo-BASIC XL that every BASIC program is to run under, if any."""
+    packed: str | None = field(default=None, compare=False)
+    """The contest's category for which every program is packed before it runs, if any."""
 
     def __post_init__(self) -> None:
+        if self.packed is not None and self.packed not in CATEGORIES:
+            names = ", ".join(CATEGORIES)
+            raise ArgumentError(f"packed must be one of {names}, not {self.packed!r}")
         if self.machine not in MACHINES:
             raise ArgumentError(f"machine must be 'xl' or '800', not {self.machine!r}")
 

@@ -21,11 +21,15 @@ _LOG10_E_AT, _LOG10_E = 0xDE89, bytes.fromhex("3F 43 42 94")
 
 
 def matched(program: Loaded, setup: Setup, notify: Callable[[str], None]) -> Loaded:
-    """`program` as this machine is to run it: under the setup's Turbo-BASIC XL, if it names one.
+    """`program` as this machine is to run it: packed and under Turbo-BASIC XL, if `setup` says so.
 
     Warnings go to `notify`. Raises `EmulatorError` if the interpreter is needed and missing, and
     `ArgumentError` if the machine cannot run it.
     """
+    if setup.packed and not program.packed_map:
+        from harness.packing import packed
+
+        program = packed(program, setup.packed)
     program = program.under(setup.turbo)
     if program.interpreter:
         if setup.machine != "xl":

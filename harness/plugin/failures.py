@@ -75,6 +75,8 @@ def record(item: pytest.Item, atari: Atari, report: pytest.TestReport, folder: P
             f"machine: {', '.join([setup.machine, 'PAL' if setup.pal else 'NTSC', *roms])}",
             f"seed:    {atari.seed}",
         ]
+        if setup.packed:
+            facts.append(f"packed:  {setup.packed}")
         if (rnd := atari.engine.machine.setup.rnd) is not None:
             facts.append(f"rnd:     {rnd}")
         last = keys if len(keys) <= _KEYS_SHOWN else f"…{keys[-_KEYS_SHOWN:]}"

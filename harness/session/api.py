@@ -92,6 +92,8 @@ class Atari:
         turbo: your Turbo-BASIC XL, or a disk that holds it, to run every BASIC program under.
             Without it, only programs of that dialect are, and PYATARI_TURBO names the file.
         dialect: ``"atari"`` or ``"turbo"``, for programs whose content leaves a doubt.
+        packed: a category of the ten-liner contest, such as ``"PUR-120"``. Each program is packed
+            for it before it runs, and is still known by its source's names and places.
 
     Any method that runs the machine can raise a `ProgramError`: a `BasicError`, a `Hang` or a
     `Crash`. Any that needs it raises `EmulatorError` if atari800 or a ROM is missing or fails. A
@@ -113,12 +115,14 @@ class Atari:
         printer: bool = True,
         turbo: str | PathLike[str] | None = None,
         dialect: str | None = None,
+        packed: str | None = None,
     ) -> None:
         os_path, basic_path = (Path(rom) if rom else None for rom in (os_rom, basic_rom))
         setup = Setup(
             machine, pal, os_path, basic_path, strict=strict, rnd=_whole(rnd), printer=printer
         )
-        setup = replace(setup, turbo=Path(turbo) if turbo else None)
+        category = str(packed).upper() if packed else None
+        setup = replace(setup, turbo=Path(turbo) if turbo else None, packed=category)
         self.engine = Engine(rom_folder.complete(setup, roms), seed, limit)
         """The machine and its driver, for the rest of the harness. It may change in any release."""
         self._dialect = dialects.named(dialect).key if dialect else None
@@ -187,6 +191,7 @@ class Atari:
         self._switch_on(loaded.disk_to_load(further), loaded)
         self._driver.type_line(f'LOAD "D:{name}":GRAPHICS 0'.encode())
         self.wait()
+        direct.set_constants(self._machine)
 
     def _switch_on(self, start: bytes | SavedMachine, program: programs.Loaded | None) -> None:
         chosen = self.engine.unused_choices

@@ -20,6 +20,7 @@ from atari.memory_map import (
     SDLSTL,
     SDMCTL,
     TXTROW,
+    VVTP,
 )
 from harness.emulator.hooks import SIGNAL
 from harness.emulator.machine import Machine
@@ -119,6 +120,13 @@ def _assign(machine: Machine, values: Mapping[str, Any]) -> None:
         variables[name] = value
 
 
+def set_constants(machine: Machine) -> None:
+    """Fill the variables in which packing has put constants, as the program's first line would."""
+    if machine.program and machine.program.packed_map and resident.has_loaded_names(machine):
+        for index, value in machine.program.packed_map.constants.items():
+            machine.write(machine.word(VVTP) + 8 * index + 2, value)
+
+
 def _calling(machine: Machine, target: int | str) -> str:
     """The statement that calls this line or procedure."""
     source = resident.source_map(machine)
@@ -168,6 +176,7 @@ def call(driver: Driver, target: int | str, values: Mapping[str, Any]) -> None:
         raise ProgramError("calling a subroutine needs a BASIC whose PEEK pyatari can see")
     calling, values = _calling(machine, target), _with_parameters(machine, target, values)
     _assign(machine, values)  # now, so that a wrong name or value leaves the program running
+    set_constants(machine)
     spans = (*_DISPLAY_VARIABLES, (machine.word(MEMTOP) + 1, memory[RAMTOP] << 8))
     screen = [(start, memory[start:end]) for start, end in spans]
     _command(driver, f"{_SIGNAL_US}:{calling}:{_SIGNAL_US}".encode())

@@ -10,6 +10,7 @@ $dialect atari
 dim player_name$(9), best_times(2)
 player_name$ = "ann": my_score = 7
 best_times(1) = 40 mod 6
+if my_score < 0: exec draw, 1: go# bonus: endif
 end
 #bonus
   my_score = my_score + 100
@@ -64,17 +65,34 @@ def check_names(atari):
         atari.call("paint")
 
 
-def test_variables_commands_and_calls_take_long_names(game):
-    with Atari() as atari:
+@pytest.mark.parametrize("packed", [None, "PUR-120"])
+def test_variables_commands_and_calls_take_long_names(game, packed):
+    with Atari(packed=packed) as atari:
         atari.run(game)
         check_names(atari)
 
 
-def test_they_do_so_under_turbo_basic(game, turbo, tmp_path):
+@pytest.mark.parametrize("packed", [None, "PUR-120"])
+def test_they_do_so_under_turbo_basic(game, turbo, tmp_path, packed):
     (tmp_path / game).write_text(MAIN.replace("atari", "turbo"))
-    with Atari(turbo=turbo) as atari:
+    with Atari(turbo=turbo, packed=packed) as atari:
         atari.run(game)
         check_names(atari)
+
+
+def test_a_packed_program_is_called_by_the_line_numbers_of_its_source():
+    filler = "".join(f"{20 + n} TOTAL=TOTAL+1000+1000*1000-1000/1000+1000\n" for n in range(42))
+    source = f"10 GOSUB 500\n{filler}400 END\n500 TOTAL=1000\n510 RETURN\n"
+    with Atari(packed="extreme-256") as atari:
+        atari.load(source)
+        assert atari.engine.program.source_map.constants, "1000 should be in a variable"
+        assert atari.call(500)["TOTAL"] == 1000
+        atari.enter("TOTAL=1:GOSUB 500")
+        assert dict(atari.vars) == {"TOTAL": 1000}
+        with pytest.raises(ValueError, match="packing has removed line 510 or joined it"):
+            atari.call(510)
+        with pytest.raises(ValueError, match="no line 505"):
+            atari.enter("GOTO 505")
 
 
 def test_an_answer_to_input_is_typed_as_it_is():

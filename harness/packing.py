@@ -1,0 +1,37 @@
+"""A program packed in memory, with the map that leads back to its source."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from atari.basic import Program
+from atari.basic.contest import CATEGORIES, ContestCategory, exclusion
+from atari.basic.pack import DoesNotFit, Packed, pack
+from atari.errors import ArgumentError
+from harness.loaded import Loaded
+
+
+def packed(source: Loaded, category: str) -> Loaded:
+    """`source` as ``pyatari pack --category`` gives it. Raises `FormatError` if it does not fit."""
+    if source.saved is None:
+        raise ArgumentError(f"{source.name}: it is no BASIC program, so it cannot be run packed")
+    program, rules = source.program, CATEGORIES[category]
+    if cause := exclusion(rules, program.dialect):
+        raise DoesNotFit(f"{source.name}: {cause}")
+    result = _pack(program, program.dialect.key, rules, source.name)
+    return replace(
+        source,
+        saved=result.program.to_bytes(),
+        dialect=program.dialect,
+        listing=None,
+        image=None,
+        origin=source.origin or source.image,
+        packed_map=source.source_map.after(
+            result.program, result.origins, result.numbers, result.renamed
+        ),
+    )
+
+
+@lru_cache(8)
+def _pack(program: Program, dialect: str, rules: ContestCategory, name: str) -> Packed:
+    """Each test loads its program anew. Two programs can be equal and differ in `dialect`."""
+    return pack(program, rules.width, rules.lines, name=name)
