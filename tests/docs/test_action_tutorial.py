@@ -14,7 +14,7 @@ STEPS = [step for _, kind, text in BLOCKS if kind == "console" for step in conso
 
 def test_the_commands_print_what_the_page_shows_and_make_an_entry(tmp_path):
     folder = shutil.copytree(EXAMPLE, tmp_path / "honey")
-    assert len(STEPS) == 8
+    assert len(STEPS) == 9
     for command, shown in STEPS:
         status, output = follow(command, folder)
         assert status == (1 if "--program bug.bas" in command else 0), f"{command}\n{output}"
