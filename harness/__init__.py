@@ -15,11 +15,19 @@ if TYPE_CHECKING:
     )
     from harness.observe.coverage import Coverage, Missed
     from harness.session import Atari, Note, Snapshot, Sprite, Variables, Voice
+    from harness.session.debugger.api import Debugger
+    from harness.session.debugger.stops import Breakpoint, Change, Stop, Watch
+    from harness.session.stack import Frame
+    from harness.session.statements import Location
     from harness.verify.lockstep import Game, Lockstep
     from harness.verify.sweep import Sweep
 
 _HOMES = {
     **dict.fromkeys(("Atari", "Note", "Snapshot", "Sprite", "Variables", "Voice"), "session"),
+    **dict.fromkeys(("Breakpoint", "Change", "Stop", "Watch"), "session.debugger.stops"),
+    "Debugger": "session.debugger.api",
+    "Frame": "session.stack",
+    "Location": "session.statements",
     "Coverage": "observe.coverage",
     "Missed": "observe.coverage",
     "Game": "verify.lockstep",
@@ -30,22 +38,29 @@ _HOMES = {
 __all__ = [
     "Atari",
     "BasicError",
+    "Breakpoint",
+    "Change",
     "Coverage",
     "Crash",
+    "Debugger",
     "Divergence",
     "EmulatorError",
+    "Frame",
     "Game",
     "Hang",
+    "Location",
     "Lockstep",
     "Missed",
     "Note",
     "ProgramError",
     "Snapshot",
     "Sprite",
+    "Stop",
     "Sweep",
     "VariableError",
     "Variables",
     "Voice",
+    "Watch",
 ]
 
 

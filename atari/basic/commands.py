@@ -51,6 +51,18 @@ def in_program_terms(command: bytes, source: SourceMap) -> bytes:
     return short.spell(1, changed, renamer.names, source.program.dialect).removeprefix(b"1")
 
 
+def parse(command: bytes, source: SourceMap) -> list[Statement]:
+    """The statements, with the source's name in each variable's operand. Raises `Refused`."""
+    return [
+        each._replace(
+            operands=tuple(
+                name(o.value.replace(_DOT, b".")) if is_name(o) else o for o in each.operands
+            )
+        )
+        for each in _parse(command, source)
+    ]
+
+
 def _line(command: bytes) -> SourceLine:
     return SourceLine("", 0, command, command.upper(), "", range(1, len(command) + 2))
 

@@ -100,6 +100,16 @@ class Observer:
     def stopped(self, machine: Machine) -> None:
         pass
 
+    def borrow(self, machine: Machine, *, is_shared: bool) -> int | None:
+        """The CPU is about to run. Returns an address at which to call `reached`, for this run.
+
+        If the breakpoint `is_shared`, only BASIC's fetch of a statement will do.
+        """
+        return None
+
+    def reached(self, machine: Machine) -> None:
+        """The CPU is at that address. This comes before any observer's `stopped`."""
+
     def ran(self, machine: Machine, statements: list[int]) -> None:
         """BASIC has begun the statements at these addresses, after `machine.statement`.
 
@@ -409,6 +419,8 @@ class Machine:
                 observed = address or observed
             if observer.every:
                 frames = min(frames, observer.every - self.frames % observer.every)
+        borrowed = self._borrowed(is_shared=bool(observed or traced))
+        observed = observed or next(iter(borrowed.values()), None)
         needs_brks = observed or traced or self.chance or self.hooks.basic.from_disk
         use_brks = bool(needs_brks) or self.frames >= self._no_brks_until
         breakpoint_ = self._arm(watched, observed, traced, use_brks=use_brks)
@@ -439,6 +451,8 @@ class Machine:
         elif pc == printer.CALLED:
             self.printed = printer.answer(self.monitor, self.printed)
         elif pc == breakpoint_:
+            for observer in [each for each, address in borrowed.items() if address == pc]:
+                observer.reached(self)
             self._at_breakpoint(pc)
         elif self._counter.line_stop or self.monitor.interrupted:
             self._at_scan_line(pc)
@@ -446,6 +460,14 @@ class Machine:
             self._after_brk(pc, watched)
         if passed:
             self._frame_ended()
+
+    def _borrowed(self, *, is_shared: bool) -> dict[Observer, int]:
+        """Those who want the breakpoint for the next run, and where."""
+        return {
+            observer: address
+            for observer, _ in self._observers
+            if (address := observer.borrow(self, is_shared=is_shared))
+        }
 
     def _located(self, crash: Crash) -> Crash:
         """The same crash, with the registers and BASIC's line if they can be found."""

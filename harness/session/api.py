@@ -6,10 +6,10 @@ import operator
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import partial, wraps
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, Concatenate, Literal, NamedTuple, ParamSpec, Self
 
 from atari import Screen, atascii, keys
 from atari.basic import dialects
@@ -34,6 +34,8 @@ from harness.session.variables import Variables
 
 if TYPE_CHECKING:
     import PIL.Image
+
+    from harness.session.debugger.api import Debugger
 
 State = Literal["waiting", "ready", "error", "running"]
 Source = str | PathLike[str] | bytes | programs.Loaded
@@ -65,6 +67,24 @@ class Snapshot:
     _held: frozenset[str]
     _locks: Locks = field(repr=False)
     _log: tuple[str, ...] = field(repr=False)
+
+
+_Arguments = ParamSpec("_Arguments")
+
+
+def _stoppable(
+    method: Callable[Concatenate[Atari, _Arguments], None],
+) -> Callable[Concatenate[Atari, _Arguments], None]:
+    """The debugger may stop this method in its middle, and have it go on later."""
+
+    @wraps(method)
+    def run(self: Atari, /, *args: _Arguments.args, **keywords: _Arguments.kwargs) -> None:
+        if self._debugger:
+            self._debugger._carry_out(partial(method, self, *args, **keywords))
+        else:
+            method(self, *args, **keywords)
+
+    return run
 
 
 class Atari:
@@ -128,6 +148,7 @@ class Atari:
         self._dialect = dialects.named(dialect).key if dialect else None
         self._log: list[str] = []
         self._vars: Variables | None = None
+        self._debugger: Debugger | None = None
 
     @property
     def seed(self) -> int | None:
@@ -164,6 +185,8 @@ class Atari:
 
     def close(self) -> None:
         """Switch the machine off. Its last screen and variables can still be read."""
+        if self._debugger:
+            self._debugger._drop_work()
         self.engine.close()
 
     # Starting
@@ -194,6 +217,8 @@ class Atari:
         direct.set_constants(self._machine)
 
     def _switch_on(self, start: bytes | SavedMachine, program: programs.Loaded | None) -> None:
+        if self._debugger:
+            self._debugger._start_afresh()
         chosen = self.engine.unused_choices
         self.engine.switch_on(start, program)
         self._log = [str(keys.NextRnd(value)) for value in chosen]
@@ -218,6 +243,8 @@ class Atari:
 
     def snapshot(self) -> Snapshot:
         """Finish this frame, and return the machine and its disk as they are, for `restore`."""
+        if self._debugger:
+            self._debugger._require_no_work()
         driver = self._driver
         image = driver.machine.image()
         driver.raise_fault()
@@ -235,6 +262,8 @@ class Atari:
         """
         if snapshot._image.setup != self.engine.setup:
             raise ArgumentError("that snapshot is of another machine, or has other ROMs")
+        if self._debugger:
+            self._debugger._start_afresh()
         fast = self.seed is None if fast is None else fast
         if fast and self.engine.was_switched_on and self.engine.program is snapshot._program:
             self._machine.restore(snapshot._image)
@@ -249,10 +278,12 @@ class Atari:
 
     # Time
 
+    @_stoppable
     def wait(self, limit: int | None = None) -> None:
         """Run until input is wanted. Raises `Hang` after `limit` frames, or the session's."""
         self._driver.wait(limit)
 
+    @_stoppable
     def wait_for(self, text: str, limit: int | None = None) -> None:
         """Run until the screen shows `text`.
 
@@ -268,6 +299,7 @@ class Atari:
                 raise Hang(f"{text!r} did not appear within {limit:,} frames{driver.place()}")
             driver.run_until_input(1, frozenset())
 
+    @_stoppable
     def run_until(self, condition: Callable[[], object], limit: int | None = None) -> None:
         """Run a frame at a time until `condition()` is true. It may read the session as it likes.
 
@@ -315,11 +347,14 @@ class Atari:
         if wait:
             self._perform([step], wait=True)
         else:
+            if self._debugger and not isinstance(step, keys.Key | keys.Paddle):
+                self._debugger._require_no_work()
             self._remember(str(step))
             self._driver.perform_now(step)
             if isinstance(step, keys.Paddle):
                 self._machine.polled = None  # as with any other input, the read may go ahead
 
+    @_stoppable
     def _perform(self, steps: list[keys.Step], *, wait: bool) -> None:
         driver, last = self._driver, None
         for step in steps:
@@ -410,6 +445,7 @@ class Atari:
 
     # BASIC
 
+    @_stoppable
     def enter(self, command: str) -> None:
         """Type a line and RETURN, and run until more input is wanted.
 
@@ -428,6 +464,8 @@ class Atari:
         The program and its screen stay as they are. Raises `ValueError` if it is no expression.
         """
         self._machine.require_basic("eval()")
+        if self._debugger and self._debugger._is_suspended:
+            return self._debugger.eval(expression)
         return direct.evaluate(self._driver, expression)
 
     def call(
@@ -441,8 +479,21 @@ class Atari:
         `VariableError` for a name that the program lacks.
         """
         self._machine.require_basic("call()")
-        direct.call(self._driver, line, {**(values or {}), **numbers})
+        self._call(line, {**(values or {}), **numbers})
         return self.vars
+
+    @_stoppable
+    def _call(self, line: int | str, values: Mapping[str, Any]) -> None:
+        direct.call(self._driver, line, values)
+
+    @property
+    def debugger(self) -> Debugger:
+        """Breakpoints, steps, watches, the stack and a trace."""
+        if self._debugger is None:
+            from harness.session.debugger.api import Debugger
+
+            self._debugger = Debugger(self.engine, partial(self._perform, wait=False))
+        return self._debugger
 
     @property
     def vars(self) -> Variables:

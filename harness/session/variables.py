@@ -126,12 +126,26 @@ class Variables(Mapping[str, Any]):
     def _elements(self, name: str, entry: int) -> list[list[int]]:
         """The address of each element of an array, by row and column."""
         address, rows, columns = self._storage(name, entry)
-        rows_first = columns > 1 and traits_of(self._machine).rows_first
-        down, across = (columns, 1) if rows_first else (1, rows)
+        down, across = self._strides(rows, columns)
         return [
             [address + _NUMBER * (row * down + column * across) for column in range(columns)]
             for row in range(rows)
         ]
+
+    def _element(self, name: str, row: int, column: int = 0) -> int:
+        """The address of one element."""
+        name, entry = self._find(name)
+        address, rows, columns = self._storage(name, entry)
+        if row >= rows or column >= columns:
+            last = f"{rows - 1}" if columns == 1 else f"{rows - 1},{columns - 1}"
+            raise ArgumentError(f"the last element of {name} is {name[:-1]}{last})")
+        down, across = self._strides(rows, columns)
+        return address + _NUMBER * (row * down + column * across)
+
+    def _strides(self, rows: int, columns: int) -> tuple[int, int]:
+        """How many elements on the next row lies, and the next column."""
+        rows_first = columns > 1 and traits_of(self._machine).rows_first
+        return (columns, 1) if rows_first else (1, rows)
 
     def _number(self, address: int) -> int | float:
         return numbers.from_bcd(bytes(self._machine.memory[address : address + _NUMBER]))
