@@ -17,6 +17,8 @@ _ONLY_LINE_NUMBERS = {
     keywords.LIST,
 }
 _LINE_NUMBERS_AFTER = {keywords.IF: (tokens.THEN,), keywords.ON: (tokens.ON_GOTO, tokens.ON_GOSUB)}
+MAY_NAME_LINES = frozenset({*_ONLY_LINE_NUMBERS, *_LINE_NUMBERS_AFTER})
+"""The statements that can have targets."""
 
 
 class Target(NamedTuple):
@@ -30,15 +32,15 @@ class Target(NamedTuple):
 
 def targets(statement: Statement) -> list[Target]:
     """The lines that GOTO, GOSUB, ON, THEN, TRAP, RESTORE or LIST name."""
+    if statement.token not in MAY_NAME_LINES:
+        return []
     kinds = [operand.token for operand in statement.operands]
     if markers := _LINE_NUMBERS_AFTER.get(statement.token):
         start = next((at for at, token in enumerate(kinds) if token in markers), len(kinds)) + 1
-    elif statement.token in _ONLY_LINE_NUMBERS:
-        if kinds[:1] == [tokens.HASH]:  # a label
-            return []
-        start = 0
-    else:
+    elif kinds[:1] == [tokens.HASH]:  # a label
         return []
+    else:
+        start = 0
     found = []
     for end, token in enumerate([*kinds, tokens.COMMA]):
         if token == tokens.COMMA and end > start:

@@ -1,6 +1,7 @@
 """The form of a program that the packer's steps hand each other, and helpers for it."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 from atari.basic import numbers
 from atari.basic.dialects import keywords, tokens, turbo_tokens
@@ -8,6 +9,9 @@ from atari.basic.statements import Operand, Statement
 
 Code = dict[int, list[Statement]]
 """Each line's statements by its number, in ascending order."""
+
+CACHED = 8192
+"""How many statements a cache holds: about as many as the largest program has."""
 
 REMARKS = keywords.REM, turbo_tokens.DIVIDER
 MOVES = turbo_tokens.MOVE, turbo_tokens.MOVE_DOWN
@@ -22,6 +26,7 @@ def all_statements(code: Code) -> Iterator[Statement]:
         yield from statements
 
 
+@lru_cache(maxsize=CACHED)
 def constant(value: int) -> Operand:
     return Operand(tokens.NUMBER, numbers.to_bcd(value))
 
@@ -44,12 +49,14 @@ def reads_own_bytes(statements: list[Statement]) -> bool:
 
     Such a line can read the bytes that follow the string, so its tokens must stay as they are.
     """
+    return any(map(_takes_address, statements))
+
+
+@lru_cache(maxsize=CACHED)
+def _takes_address(statement: Statement) -> bool:
     address = bytes([tokens.ADR, tokens.FUNCTION_OPEN, tokens.STRING])
     call = bytes([tokens.USR, tokens.FUNCTION_OPEN, *address, tokens.CLOSE])
-    return any(
-        operand_tokens(statement).replace(call, b"").count(address) > _copies_string(statement)
-        for statement in statements
-    )
+    return operand_tokens(statement).replace(call, b"").count(address) > _copies_string(statement)
 
 
 def _copies_string(statement: Statement) -> bool:

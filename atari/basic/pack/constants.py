@@ -1,12 +1,12 @@
 """Variables in place of frequent constants: a constant takes seven bytes, and a variable one."""
 
 from collections import Counter
-from collections.abc import Iterator
+from functools import lru_cache
 
 from atari.basic import numbers
 from atari.basic.dialects import REVISION_C, Dialect, keywords, tokens
 from atari.basic.jumps import targets
-from atari.basic.pack.code import Code, all_statements, loses_newline, reads_own_bytes
+from atari.basic.pack.code import CACHED, Code, all_statements, loses_newline, reads_own_bytes
 from atari.basic.pack.rename import uses
 from atari.basic.statements import Operand, Statement
 
@@ -42,6 +42,8 @@ def hoist(
     variables = {value: Operand(tokens.VARIABLE + index) for value, index in slots.items()}
 
     def replaced(statement: Statement) -> Statement:
+        if variables.keys().isdisjoint(statement.operands):
+            return statement
         operands = list(statement.operands)
         for at in places(statement, dialect):
             operands[at] = variables.get(operands[at], operands[at])
@@ -50,14 +52,14 @@ def hoist(
     code = {
         n: line if reads_own_bytes(line) else list(map(replaced, line)) for n, line in code.items()
     }
-    first = code[min(code)]
+    number, first = next(iter(code.items()))
     start = 1 if first and first[0].token in dialect.line_starters else 0
     settings = [
         Statement(keywords.IMPLIED_LET, (variable, Operand(tokens.ASSIGN), value))
         for value, variable in variables.items()
         if value.value != numbers.ZERO
     ]
-    code[min(code)] = [*first[:start], *settings, *first[start:]]
+    code[number] = [*first[:start], *settings, *first[start:]]
     return code, names
 
 
@@ -66,7 +68,8 @@ def _free_indexes(code: Code, dialect: Dialect) -> list[int]:
     return [index for index in range(dialect.max_variables) if index not in taken]
 
 
-def places(statement: Statement, dialect: Dialect) -> Iterator[int]:
+@lru_cache(maxsize=CACHED)
+def places(statement: Statement, dialect: Dialect) -> tuple[int, ...]:
     """The constants that something else can replace, by their index among the operands.
 
     Line numbers stay constants, since THEN takes nothing else and they are yet to change.
@@ -74,10 +77,10 @@ def places(statement: Statement, dialect: Dialect) -> Iterator[int]:
     fixed = {target.start for target in targets(statement) if target.line is not None}
     if dialect is not REVISION_C and loses_newline(statement):
         fixed.add(len(statement.operands) - 1)
-    for at, operand in enumerate(statement.operands):
-        if (
-            operand.token == tokens.NUMBER
-            and at not in fixed
-            and not operand.value[0] & numbers.SIGN
-        ):
-            yield at
+    return tuple(
+        at
+        for at, operand in enumerate(statement.operands)
+        if operand.token == tokens.NUMBER
+        and at not in fixed
+        and not operand.value[0] & numbers.SIGN
+    )

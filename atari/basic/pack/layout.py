@@ -12,7 +12,7 @@ from itertools import count
 from typing import NamedTuple
 
 from atari.basic.dialects import keywords, tokens
-from atari.basic.jumps import targets
+from atari.basic.jumps import MAY_NAME_LINES, targets
 from atari.basic.pack.code import Code, constant, reads_own_bytes
 from atari.basic.pack.data import place_data
 from atari.basic.pack.origins import origin
@@ -66,18 +66,13 @@ def _attempt(code: Code, survey: Survey, ruler: Ruler, room: Moves) -> tuple[Lay
     moves = {(False, label): rows[at].number for label, at in joiner.labels.items()}
     if survey.renumber:
         # Small gaps can save a line, but each one that is used costs another ":D.".
-        drafts = [_retargeted(row, room) for row in rows]
-        tries = (
-            place_data(
-                code,
-                drafts,
-                survey.restores,
-                _free_numbers(survey, rows[-1].number + 1),
-                ruler,
-                gap,
-            )
-            for gap in (ruler.width, ruler.width // 2, ruler.width // 4, ruler.width // 8, 0)
-        )
+        drafts = [joiner.measurable(row) for row in rows]
+        tries = []
+        for gap in (ruler.width, ruler.width // 2, ruler.width // 4, ruler.width // 8, 0):
+            free = _free_numbers(survey, rows[-1].number + 1)
+            tries.append(place_data(code, drafts, survey.restores, free, ruler, gap))
+            if len(tries[-1][0]) == len(rows):
+                break
         filled, restores = min(tries, key=lambda result: len(result[0]))
         for row, full in zip(rows, filled, strict=False):
             row.data, row.data_origin = full.data, full.data_origin
@@ -100,10 +95,18 @@ class _Joiner:
         """The same for every source line that starts a row."""
         self.breaks: dict[str, list[int]] = {}
         self.pinned = False
+        self._stand_ins: dict[int, Statement] = {}
+        """Each jump with the numbers of `room`, by the `id` of the statement in the code."""
+
+    def measurable(self, row: PackedRow) -> PackedRow:
+        """The row with the stand-in numbers in its jumps."""
+        code = [self._stand_ins.get(id(statement), statement) for statement in row.code]
+        return PackedRow(row.number, row.source, code, row.data, row.data_origin)
 
     def add(self, number: int, statements: list[Statement], end: int) -> None:
         """Add the source line `number`. `end` is the number of the next one."""
         survey, rows = self.survey, self.rows
+        self._stand_ins.update((id(each), _retarget(each, self.room)) for each in statements)
         pinned = number in survey.pinned
         is_named = bool(statements) and statements[0].token in self.ruler.dialect.line_starters
         if pinned and rows and rows[-1].empty and not self.pinned:
@@ -139,7 +142,7 @@ class _Joiner:
         longer = _extended(self.rows[-1], part)
         if longer is None:
             return AFTER_IF if part[0].token != keywords.DATA else NO_CHARACTERS
-        characters, size = self.ruler.room(_retargeted(longer, self.room))
+        characters, size = self.ruler.room(self.measurable(longer))
         if characters < 0:
             return NO_CHARACTERS
         return NO_BYTES if size < 0 else None
@@ -185,6 +188,8 @@ def _retargeted(row: PackedRow, moves: Moves) -> PackedRow:
 
 
 def _retarget(statement: Statement, moves: Moves) -> Statement:
+    if statement.token not in MAY_NAME_LINES:
+        return statement
     for start, _, line in targets(statement):
         if line is not None and (key := (statement.token == keywords.RESTORE, line)) in moves:
             operands = list(statement.operands)

@@ -35,8 +35,8 @@ def declared(program: Program) -> list[str]:
 
 def uses(code: Code) -> Counter[int]:
     """How often each variable stands in the program, by its index."""
-    indexes = (each.variable for statement in all_statements(code) for each in statement.operands)
-    return Counter(index for index in indexes if index is not None)
+    found = [token for statement in all_statements(code) for token, _ in statement.operands]
+    return Counter([token - tokens.VARIABLE for token in found if token >= tokens.VARIABLE])
 
 
 def shorten(code: Code, names: list[str], keep: bool, dialect: Dialect) -> list[str]:

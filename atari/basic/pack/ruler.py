@@ -3,16 +3,16 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from math import ceil
+from typing import NamedTuple
 
-from atari.basic.dialects import Dialect, keywords, tokens
+from atari.basic.dialects import Dialect, keywords
 from atari.basic.pack import small_constants
-from atari.basic.pack.code import REMARKS, constant
+from atari.basic.pack.code import REMARKS, reads_own_bytes
 from atari.basic.pack.origins import Place, origin
-from atari.basic.statements import LINE_ROOM, Operand, Statement, size
-from atari.basic.text.short import spell
+from atari.basic.statements import LINE_ROOM, Statement, size
+from atari.basic.text.short import join_spelled, spell_statement
 
-_EMPTY, _END = Statement(keywords.REM), Statement(keywords.END)
-_IF = Statement(keywords.IF, (constant(1), Operand(tokens.THEN)))
+_EMPTY = Statement(keywords.REM)
 _SHORT_VARIABLES = 128
 """How many variables take one byte. The rest take two."""
 
@@ -37,7 +37,10 @@ class PackedRow:
     @property
     def takes_code(self) -> bool:
         """Whether a statement that is added would run whenever the row does."""
-        return not any(each.is_conditional or each.token in REMARKS for each in self.code)
+        return not any(
+            each.token in REMARKS or (each.token == keywords.IF and each.is_conditional)
+            for each in self.code
+        )
 
     @property
     def statements(self) -> list[Statement]:
@@ -71,6 +74,13 @@ def separable(before: bytes, after: bytes) -> bool:
     return before[-1:] not in (b"", b",") and after[:1] not in (b"", b",", b" ")
 
 
+class _Measure(NamedTuple):
+    statement: Statement
+    """Kept so that no other object gets its `id`."""
+    text: bytes
+    size: int
+
+
 class Ruler:
     """Measures rows, and remembers each statement's length.
 
@@ -93,65 +103,55 @@ class Ruler:
             for new, old in enumerate(variables)
             if (growth := (new >= _SHORT_VARIABLES) - (old >= _SHORT_VARIABLES))
         }
-        self._lengths: dict[tuple[int | None, Statement, bool, bool], int] = {}
+        self._measures: dict[int, _Measure] = {}
+        """By the statement's `id`, which is far quicker to look up than its value."""
+
+    def length(self, statement: Statement) -> int:
+        """The characters of a statement that stands alone."""
+        return len(self._measure(statement).text)
 
     def room(self, row: PackedRow) -> tuple[int, int]:
         """The characters and the bytes that are left."""
         statements = row.statements
-        length = sum(
-            self._length(
-                None if at else row.number,
-                statement,
-                after_then=at > 0 and statements[at - 1].leads_on,
-                last=at == len(statements) - 1,
-            )
-            for at, statement in enumerate(statements)
-        )
-        free = self._free_bytes(statements)
+        measures = [self._measures.get(id(each)) or self._measure(each) for each in statements]
+        texts = [measure.text for measure in measures]
+        length = len(join_spelled(row.number, statements, texts, self.dialect))
+        free = _free_bytes(measures)
         small = self._small_constants_needed(statements, free)
         return self.width - length - small, free + small * small_constants.SAVING
 
     def finished(self, row: PackedRow) -> PackedRow:
         """The row with the small constants that `room` counts on."""
-        count = self._small_constants_needed(row.statements, self._free_bytes(row.statements))
+        free = _free_bytes([self._measure(statement) for statement in row.statements])
+        count = self._small_constants_needed(row.statements, free)
         return replace(row, code=small_constants.used(row.code, count, self.dialect))
 
     def fits(self, row: PackedRow) -> bool:
         return min(self.room(row)) >= 0
 
-    def _free_bytes(self, statements: list[Statement]) -> int:
-        stored = sum(size(statement, self.dialect) for statement in statements)
-        if self._growth:
-            indexes = (each.variable for statement in statements for each in statement.operands)
-            stored += sum(self._growth.get(index, 0) for index in indexes if index is not None)
-        # In Turbo-BASIC XL, a true block IF gives error 12 at the end of a line of full length.
-        last = statements[-1]
-        return LINE_ROOM - stored - (last.token == keywords.IF and not last.is_conditional)
+    def _measure(self, statement: Statement) -> _Measure:
+        if id(statement) not in self._measures:
+            stored = size(statement, self.dialect)
+            if self._growth:
+                indexes = (each.variable for each in statement.operands)
+                stored += sum(self._growth.get(index, 0) for index in indexes if index is not None)
+            text = spell_statement(statement, self.names, self.dialect)
+            self._measures[id(statement)] = _Measure(statement, text, stored)
+        return self._measures[id(statement)]
 
     def _small_constants_needed(self, statements: list[Statement], free: int) -> int:
         if free >= 0 or not self._may_shrink:
             return 0
-        possible = len(list(small_constants.places(statements, self.dialect)))
+        possible = 0
+        for statement in statements:
+            if reads_own_bytes([statement]):
+                break
+            possible += small_constants.count(statement, self.dialect)
         return min(possible, ceil(-free / small_constants.SAVING))
 
-    def _length(
-        self, number: int | None, statement: Statement, after_then: bool, last: bool
-    ) -> int:
-        """The characters that a statement adds. The first of a row has its line's `number`.
 
-        The spelling depends on the place: the first statement may need a space after the number,
-        one after THEN must not look like a number, and the last needs no closing quote. So other
-        statements stand in for the neighbours.
-        """
-        key = number, statement, after_then, last
-        if key not in self._lengths:
-            line, padding = [statement], ""
-            if after_then:
-                line, padding = [_IF, *line], "0IF1THEN"
-            elif number is None:
-                line, padding = [_END, *line], "0END:"
-            if not last:
-                line, padding = [*line, _END], padding + "END"
-            text = spell(number or 0, line, self.names, self.dialect)
-            self._lengths[key] = len(text) - len(padding)
-        return self._lengths[key]
+def _free_bytes(measures: list[_Measure]) -> int:
+    # In Turbo-BASIC XL, a true block IF gives error 12 at the end of a line of full length.
+    last = measures[-1].statement
+    is_block_if = last.token == keywords.IF and not last.is_conditional
+    return LINE_ROOM - sum([measure.size for measure in measures]) - is_block_if

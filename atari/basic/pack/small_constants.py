@@ -6,13 +6,14 @@ bytes. Hexadecimal saves no byte, and with its ``$`` is never shorter than decim
 """
 
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from atari.basic import numbers
 from atari.basic.dialects import Dialect, tokens
 from atari.basic.dialects.turbo_tokens import SMALL_CONSTANTS
 from atari.basic.pack import constants
-from atari.basic.pack.code import Code, constant, reads_own_bytes
+from atari.basic.pack.code import CACHED, Code, constant, reads_own_bytes
 from atari.basic.statements import Operand, Statement
 
 SAVING = numbers.SIZE
@@ -43,9 +44,17 @@ def places(statements: Sequence[Statement], dialect: Dialect) -> Iterator[tuple[
                 yield index, at
 
 
+@lru_cache(maxsize=CACHED)
+def count(statement: Statement, dialect: Dialect) -> int:
+    """How many `places` one statement has."""
+    return len(list(places([statement], dialect)))
+
+
 def used(statements: Sequence[Statement], count: int, dialect: Dialect) -> list[Statement]:
     """The statements with small constants in the first `count` of their `places`."""
     changed = list(statements)
+    if not count:
+        return changed
     for index, at in islice(places(statements, dialect), count):
         operands = list(changed[index].operands)
         operands[at] = SMALL[operands[at]]

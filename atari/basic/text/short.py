@@ -34,9 +34,16 @@ def spell(
     An implied LET gains its keyword if the name starts with another, as ``PRINTER`` does. A sign
     that Altirra BASIC stored in a constant comes back as an operator.
     """
+    texts = [spell_statement(statement, names, dialect) for statement in statements]
+    return join_spelled(number, statements, texts, dialect)
+
+
+def join_spelled(
+    number: int, statements: Sequence[Statement], texts: Sequence[bytes], dialect: Dialect
+) -> bytes:
+    """The text of one line, from what `spell_statement` gave for each of its statements."""
     text, after_then = b"", False
-    for statement in statements:
-        spelled = _statement(statement, names, dialect)
+    for statement, spelled in zip(statements, texts, strict=True):
         if after_then and numbers.CONSTANT.match(spelled):
             # The remark ".5" would be a line's number, and so would "-.5", which is -MOVE 5.
             dot = spelled.index(b".")
@@ -56,7 +63,8 @@ def spell(
     return label + text
 
 
-def _statement(statement: Statement, names: Sequence[str], dialect: Dialect) -> bytes:
+def spell_statement(statement: Statement, names: Sequence[str], dialect: Dialect) -> bytes:
+    """The text of one statement, whatever stands around it."""
     if statement.token == keywords.ERROR:
         return statement.text
     parts, after_name = [statement.text], False
