@@ -13,12 +13,11 @@ if TYPE_CHECKING:
         ProgramError,
         VariableError,
     )
+    from harness.explanation import Explanation, Frame, Location
     from harness.observe.coverage import Coverage, Missed
     from harness.session import Atari, Note, Snapshot, Sprite, Variables, Voice
     from harness.session.debugger.api import Debugger
     from harness.session.debugger.stops import Breakpoint, Change, Stop, Watch
-    from harness.session.stack import Frame
-    from harness.session.statements import Location
     from harness.verify.lockstep import Game, Lockstep
     from harness.verify.sweep import Sweep
 
@@ -26,8 +25,7 @@ _HOMES = {
     **dict.fromkeys(("Atari", "Note", "Snapshot", "Sprite", "Variables", "Voice"), "session"),
     **dict.fromkeys(("Breakpoint", "Change", "Stop", "Watch"), "session.debugger.stops"),
     "Debugger": "session.debugger.api",
-    "Frame": "session.stack",
-    "Location": "session.statements",
+    **dict.fromkeys(("Explanation", "Frame", "Location"), "explanation"),
     "Coverage": "observe.coverage",
     "Missed": "observe.coverage",
     "Game": "verify.lockstep",
@@ -45,6 +43,7 @@ __all__ = [
     "Debugger",
     "Divergence",
     "EmulatorError",
+    "Explanation",
     "Frame",
     "Game",
     "Hang",

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from atari import AtariError, Screen
 from atari.compare import side_by_side
+from harness.explanation import Explanation
 
 
 class EmulatorError(AtariError):
@@ -23,16 +24,41 @@ class ProgramError(AtariError):
 class BasicError(ProgramError):
     """BASIC stopped the program with an error.
 
-    `code` is its number and `meaning` says that in words. `line` is None for a direct command.
+    `code` is its number and `meaning` says that in words. `line` is None for a direct command;
+    in a program that runs packed, it is the line before packing. The text is a line of `summary`,
+    and then the `explanation`, which is None for a direct command.
     """
+
+    explanation: Explanation | None = None
 
     def __init__(self, code: int, meaning: str, line: int | None) -> None:
         super().__init__(code, meaning, line)
         self.code, self.meaning, self.line = code, meaning, line
 
-    def __str__(self) -> str:
-        place = "in a direct command" if self.line is None else f"at line {self.line}"
+    @property
+    def summary(self) -> str:
+        """Such as ``BASIC error 11 at line 30``, and the meaning."""
+        where = self.explanation.where if self.explanation else f"line {self.line}"
+        place = "in a direct command" if self.line is None else f"at {where}"
         return f"BASIC error {self.code} {place}: {self.meaning}"
+
+    def __str__(self) -> str:
+        return f"{self.summary}\n{self.explanation}" if self.explanation else self.summary
+
+
+def with_remark(error: Exception, remark: str) -> str:
+    """The message of `error`, with `remark` at the end of its first line."""
+    first, newline, rest = str(error).partition("\n")
+    return f"{first}{remark}{newline}{rest}"
+
+
+def in_program(name: str, error: Exception, remark: str = "") -> str:
+    """As `with_remark`, led by the program's name, or by the place if the source has no numbers."""
+    message = with_remark(error, remark)
+    found = error.explanation if isinstance(error, BasicError) else None
+    if found and found.where.startswith(f"{found.location.file}:"):
+        name, message = found.where, message.replace(f" at {found.where}", "", 1)
+    return f"{name}: {message}"
 
 
 class Hang(ProgramError):
@@ -50,10 +76,11 @@ class Crash(ProgramError):
     line: int | None = None
 
     @classmethod
-    def at(cls, message: str, registers: dict[str, int], line: int | None) -> Self:
-        """A crash whose `message` goes on with its place."""
+    def at(cls, message: str, registers: dict[str, int], line: int | None, where: str = "") -> Self:
+        """A crash whose `message` goes on with its place. `where` is other words for `line`."""
         others = " ".join(f"{name}=${registers[name]:02X}" for name in "AXYSP")
-        caller = "" if line is None else f", in machine code called from line {line}"
+        where = where or f"line {line}"
+        caller = "" if line is None else f", in machine code called from {where}"
         crash = cls(f"{message} at ${registers['PC']:04X} ({others}){caller}")
         crash.registers, crash.line = registers, line
         return crash

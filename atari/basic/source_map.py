@@ -139,6 +139,11 @@ class SourceMap:
         """Whether the source may have other words than `program`."""
         return self.is_structured or self.unpacked is not None
 
+    @property
+    def source_has_numbers(self) -> bool:
+        """Whether the author wrote the line numbers, which packing may have changed since."""
+        return (self.unpacked or self).has_own_numbers
+
     # Places
 
     @cached_property
@@ -167,9 +172,9 @@ class SourceMap:
         """Words for a message: ``line 20`` if the author wrote that, or else ``game.bas:12:3``."""
         if self.has_own_numbers:
             return f"line {line}"
-        if place := self.place(line, index):
-            return str(place)
         before = self.source_line(line, index)
+        if (place := self.place(line, index)) and not self.source_has_numbers:
+            return str(place)
         return f"packed line {line}" if before is None else f"line {before}"
 
     # Names
@@ -190,7 +195,7 @@ class SourceMap:
 
     @cached_property
     def constants(self) -> Mapping[int, bytes]:
-        """The number that packing has put into each variable of its own, by the variable's index."""
+        """The number that packing has put into each variable of its own, by its index."""
         found = {}
         for line in self.program.lines if self.unpacked else ():
             for index, (token, operands, _) in enumerate(split(line, self.program.dialect)):

@@ -16,6 +16,7 @@ from harness.emulator.setup import Setup
 from harness.programs import Loaded
 from harness.verify.explore import commands
 from harness.verify.explore.commands import Budget, Difference
+from harness.verify.explore.sites import in_source
 
 
 class Contender(NamedTuple):
@@ -64,7 +65,10 @@ def _describe(difference: Difference, one: Contender, other: Contender, *, colou
     if first.screen.cells.strip() or second.screen.cells.strip():
         lines.append(side_by_side(first.screen, second.screen, titles, colour=colour))
     if site := difference.clock:
-        lines.append(f"Speed alone may be the cause, as line {site.line} reads a clock.")
+        maps = (each.program.source_map for each in (one, other))
+        source = next((each for each in maps if in_source(each, site)), None)
+        where = source.describe(site.line, site.position) if source else f"line {site.line}"
+        lines.append(f"Speed alone may be the cause, as {where} reads a clock.")
     for each in (one, other):
         if each.spec:
             setup = replace(each.setup, rnd=difference.rnd)

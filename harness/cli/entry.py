@@ -15,7 +15,7 @@ from harness import files, programs, turbo_file
 from harness.cli import common, machine_options, options
 from harness.emulator import roms
 from harness.emulator.setup import Setup
-from harness.errors import Hang, ProgramError
+from harness.errors import Hang, ProgramError, in_program
 
 if TYPE_CHECKING:
     from harness.entry.compiled import Compiled
@@ -204,7 +204,7 @@ def command(
         contents = entry.files(key_scripts, frames, seed, common.notify)
     except ProgramError as error:
         advice = " (raise --frames, or leave out --keys)" if isinstance(error, Hang) else ""
-        raise ProgramError(f"{subject.name}: {error}{advice}; no ZIP made") from None
+        raise ProgramError(in_program(subject.name, error, f"{advice}; no ZIP made")) from None
     if not described:
         common.notify(
             "warning: the contest asks for a description with instructions, and this ZIP has only"

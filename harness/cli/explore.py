@@ -16,11 +16,13 @@ from harness import files, programs
 from harness.cli import common, machine_options, options, searching
 from harness.cli.status import FINDING, INTERRUPTED
 from harness.emulator.setup import Setup
+from harness.explanation import open_calls_and_loops
 from harness.programs import Loaded
-from harness.session.statements import Located, locate
+from harness.session.statements import Located
 from harness.verify.explore import as_tests, commands
 from harness.verify.explore.commands import Budget, Exploration
 from harness.verify.explore.findings import SHOWN_STACK, Finding, Scene
+from harness.verify.explore.sites import Site, in_source
 
 _LONGEST_VALUE = 60
 
@@ -30,13 +32,19 @@ class _Report:
 
     def __init__(self, program: Loaded, spec: str, form: str | None, folder: Path) -> None:
         self._program, self._spec, self._form, self._folder = program, spec, form, folder
-        self._statements = locate(program)
 
     def _in_file(self, finding: Finding) -> Located | None:
-        """None for a statement that is unknown, or that the program has loaded or typed itself."""
-        site = finding.site
-        located = self._statements.get((site.line, site.position)) if site else None
-        return located if site and located and located.statement == site.statement else None
+        return in_source(self._program.source_map, finding.site)
+
+    def statement(self, site: Site | None) -> dict[str, Any]:
+        """What the JSON says of a statement. It has a ``file`` only if that is an included one."""
+        located = in_source(self._program.source_map, site)
+        return {
+            "statement": located.text if located else site.text if site else None,
+            **({"file": located.name} if located and located.name != self._program.name else {}),
+            "file_line": located.row if located else None,
+            "column": located.column if located else None,
+        }
 
     def _repeat(self, finding: Finding) -> str:
         limit = ["--max-stack", str(SHOWN_STACK)] if finding.fault.kind == "stack" else []
@@ -53,7 +61,7 @@ class _Report:
         return str(path)
 
     def as_json(self, finding: Finding) -> dict[str, Any]:
-        located, scene = self._in_file(finding), finding.scene
+        scene = finding.scene
         return {
             **finding.fault._asdict(),
             "repeat": self._repeat(finding),
@@ -61,9 +69,7 @@ class _Report:
             "keys": finding.keys,
             "rnd": finding.setup.rnd,
             **({} if finding.seed is None else {"seed": finding.seed}),
-            "statement": finding.site.text if finding.site else None,
-            "file_line": located.row if located else None,
-            "column": located.column if located else None,
+            **self.statement(finding.site),
             "variables": scene.variables,
             "text": scene.screen.lines,
             "picture": self._save_picture(finding),
@@ -71,17 +77,22 @@ class _Report:
 
     def as_text(self, finding: Finding) -> str:
         located, site, place = self._in_file(finding), finding.site, self._program.name
-        if located and located.row:
-            place += f":{located.row}:{located.column}"
-        elif site and self._statements and not located:
-            place += " (in lines that it has loaded)"
+        source, message = self._program.source_map, finding.message
         details = [f"{site.line} {site.text}"] if site else []
+        if located and located.row:
+            place = f"{located.name}:{located.row}:{located.column}"
+            message = message.replace(f" at {place}", "", 1)
+            line = source.source_line(located.line, located.position)
+            details = [f"{line} {located.text}" if source.source_has_numbers else located.text]
+        elif site and self._program.saved and not located:
+            place += " (in lines that it has loaded)"
         details += [", ".join(_values(finding.scene))] if finding.scene.variables else []
+        details += open_calls_and_loops(finding.scene.frames)
         details += _screen_lines(finding.scene.screen)
         if picture := self._save_picture(finding):
             details.append(f"Picture: {picture}")
         details.append(f"Repeat:  {self._repeat(finding)}")
-        return "\n".join([f"{place}: {finding.message}", *(f"    {line}" for line in details)])
+        return "\n".join([f"{place}: {message}", *(f"    {line}" for line in details)])
 
 
 def _values(scene: Scene) -> list[str]:
@@ -125,7 +136,7 @@ def _as_json(result: Exploration, report: _Report) -> str:
             "statements": len(extent.statements),
             "covered": extent.covered,
             "never_reached": [
-                {"line": site.line, "position": site.position, "statement": site.text}
+                {"line": site.line, "position": site.position, **report.statement(site)}
                 for site in extent.missed
             ],
             **({"screens": len(extent.harvest.screens)} if extent.harvest.screens else {}),
@@ -201,9 +212,10 @@ def command(
     It tries keys, typed lines, joysticks, paddles, console keys and RND, always with --strict.
     The exit status is 1 if it finds an error, a crash, an endless loop or a growing stack.
     """
-    loaded = machine_options.matched(common.load(program, form), setup)
+    source = common.load(program, form)
+    loaded = machine_options.matched(source, setup)
     if tests:
-        _require_fit_for_tests(tests, program, loaded)
+        _require_fit_for_tests(tests, program, source)
     common.require_basic(loaded, {"--rnd": setup.rnd})
     explore = commands.explore
     if loaded.executable:

@@ -12,7 +12,7 @@ from atari.disk.image import require_plain
 from harness import files
 from harness.cli import common, machine_options, options
 from harness.emulator.setup import Setup
-from harness.errors import ProgramError
+from harness.errors import ProgramError, in_program
 from harness.play import saving, window
 
 _WINDOW_KEYS = (
@@ -106,7 +106,7 @@ def command(
             f" to keep it, {build_first}play with --save"
         )
     if isinstance(outcome.fault, ProgramError):
-        raise ProgramError(f"{loaded.name}: {outcome.fault}")
+        raise ProgramError(in_program(loaded.name, outcome.fault))
     if outcome.fault:
         raise outcome.fault
     if outcome.signal:

@@ -14,7 +14,7 @@ from harness.cli import common, machine_options, options
 from harness.emulator import roms
 from harness.emulator.machine import OutOfFrames
 from harness.emulator.setup import Setup
-from harness.errors import BasicError, Hang, ProgramError
+from harness.errors import BasicError, Hang, ProgramError, in_program
 from harness.observe.stack_limit import StackLimit
 from harness.observe.threshold import percentage
 from harness.session import Atari, atari_with
@@ -73,6 +73,8 @@ def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
         report["printed"] = atari.printed
     if isinstance(fault, BasicError):
         report["error"] = {"code": fault.code, "line": fault.line, "meaning": fault.meaning}
+        if fault.explanation:
+            report["explanation"] = fault.explanation.as_json()
     return json.dumps(report, ensure_ascii=False, indent=2)
 
 
@@ -215,6 +217,6 @@ def command(
         common.notify(note)
     if fault:
         advice = " (if it is meant to go on, give --frames)" if isinstance(fault, Hang) else ""
-        raise ProgramError(f"{loaded.name}: {fault}{advice}")
+        raise ProgramError(in_program(loaded.name, fault, advice))
     if coverage and (shortfall := outputs.shortfall(measure)):
         raise ProgramError(f"{loaded.name}: {shortfall}")

@@ -91,13 +91,30 @@ def reach(extent: Extent) -> str:
 
 
 def never_reached(extent: Extent) -> list[str]:
-    """A line that names the statements which never ran, if there are any."""
-    missed, spans = set(extent.missed), []
-    lines = [
-        (line, [site in missed for site in sites])
-        for line, sites in groupby(extent.statements, lambda site: site.line)
+    """A line that names the statements which never ran, or one for each file with any."""
+    missed, source = set(extent.missed), extent.source
+    is_by_row = source is not None and not source.source_has_numbers
+    marks: dict[str, dict[int, list[bool]]] = {}
+    for site in extent.statements:
+        heading, number = (
+            "by line",
+            source.source_line(site.line, site.position) if source else site.line,
+        )
+        if source and is_by_row:
+            place = source.place(site.line, site.position)
+            heading, number = (f"in {place.file}", place.row) if place else ("", None)
+        if number is not None:
+            marks.setdefault(heading, {}).setdefault(number, []).append(site in missed)
+    spans = {heading: _spans(lines) for heading, lines in marks.items()}
+    return [
+        f"Never reached, {heading}: {', '.join(each)}" for heading, each in spans.items() if each
     ]
-    for is_whole, group in groupby(lines, lambda each: all(each[1])):
+
+
+def _spans(lines: dict[int, list[bool]]) -> list[str]:
+    """`lines` says of each statement of each line whether it was missed."""
+    spans = []
+    for is_whole, group in groupby(sorted(lines.items()), lambda each: all(each[1])):
         numbers = [line for line, marks in group if any(marks)]
         if not is_whole:
             spans += [f"part of {line}" for line in numbers]
@@ -105,7 +122,7 @@ def never_reached(extent: Extent) -> list[str]:
             spans.append(f"{numbers[0]}-{numbers[-1]}" if len(numbers) > 1 else str(numbers[0]))
     if len(spans) > _MOST_SPANS:
         spans[_MOST_SPANS:] = [f"and {len(spans) - _MOST_SPANS} more"]
-    return [f"Never reached, by line: {', '.join(spans)}"] if spans else []
+    return spans
 
 
 def set_apart(extent: Extent) -> list[str]:

@@ -19,7 +19,7 @@ from harness.cli import common, game_argument, machine_options, options
 from harness.cli.verdicts import show_tally, show_verdict
 from harness.cli.verification import Verification, describe_extent
 from harness.emulator.setup import Setup
-from harness.errors import ProgramError
+from harness.errors import ProgramError, in_program
 from harness.stored import printable
 from harness.verify import checkpoints, sweep
 from harness.verify.checkpoints import Shard
@@ -114,7 +114,7 @@ def _named_in_errors(program: programs.Loaded) -> Iterator[None]:
     try:
         yield
     except ProgramError as error:
-        raise ProgramError(f"{program.name}: {error}") from None
+        raise ProgramError(in_program(program.name, error)) from None
 
 
 @click.command("verify")

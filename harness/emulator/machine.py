@@ -20,7 +20,7 @@ observing changes no run.
 from __future__ import annotations
 
 import secrets
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from atari import AtariError
@@ -150,6 +150,8 @@ class Machine:
         self.setup, self.seed = setup, seed
         self.program: Loaded | None = None
         """What it was switched on to run, for whoever names places and variables."""
+        self.describe: Callable[[Machine, int], str] = lambda _, line: f"line {line}"
+        """Puts the line that BASIC is at into words. A session knows those of the source."""
         self.frames = self._missed = 0
         self.deadline: int | None = None
         self.logged_addresses: frozenset[int] = frozenset()
@@ -353,6 +355,11 @@ class Machine:
         is_valid = in_basic and 0 < pointer < 0xFFFF and self.word(pointer) <= MAX_LINE_NUMBER
         return self.word(pointer) if is_valid and not self.is_starting_up else None
 
+    def place(self) -> str:
+        """For a message: ``line 20`` or ``game.bas:12:3``, or "" if BASIC runs no program."""
+        line = self.line()
+        return "" if line is None else self.describe(self, line)
+
     @property
     def is_starting_up(self) -> bool:
         """Whether the lines in memory are the interpreter's own, which load the user's program."""
@@ -473,7 +480,7 @@ class Machine:
         """The same crash, with the registers and BASIC's line if they can be found."""
         if (registers := jam.find(self.monitor)) is None:
             return crash
-        return Crash.at(str(crash), registers.by_name, self.line())
+        return Crash.at(str(crash), registers.by_name, self.line(), self.place())
 
     @property
     def _notes_polls(self) -> bool:
@@ -606,7 +613,7 @@ class Machine:
             observer.failed(self)
 
     def _at_exit(self) -> None:
-        place = "" if (line := self.line()) is None else f" at line {line}"
+        place = f" at {self.place()}" if self.line() is not None else ""
         where = "self-test" if self.setup.machine == "xl" else "memo pad"
         self._has_left = True
         if not self.has_basic:

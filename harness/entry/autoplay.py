@@ -17,7 +17,7 @@ from PIL import Image
 
 from atari import keys
 from atari.memory_map import CH
-from harness.errors import Hang, ProgramError
+from harness.errors import Hang, ProgramError, with_remark
 from harness.programs import Loaded, Notify
 from harness.session import Atari
 from harness.verify import guessed_keys
@@ -82,7 +82,8 @@ def scripts(atari: Atari, program: Loaded, frames: int, notify: Notify) -> list[
         except ProgramError as error:
             errors.append(error)
     if errors:
-        notify(f"{program.name}: warning: random input led to this: {errors[0]}; try `explore`")
+        cause = with_remark(errors[0], "; try `explore`")
+        notify(f"{program.name}: warning: random input led to this: {cause}")
     steps, moments = max(runs, key=lambda run: sum(1 + each.is_moving for each in run.moments))
     chosen = [_Moment(0, first, is_moving=False)]
     for moment in sorted(moments, key=lambda each: each.merit, reverse=True):

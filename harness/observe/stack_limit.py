@@ -19,10 +19,9 @@ class StackLimit(Observer):
         self._most = most
 
     def frame(self, machine: Machine) -> None:
-        line = machine.line()
-        if line is not None and stack.is_deeper_than(machine, self._most):
+        if machine.line() is not None and stack.is_deeper_than(machine, self._most):
             machine.unraised = machine.unraised or StackTooDeep(
-                f"more than {self._most} GOSUBs and FOR loops are open at line {line}"
+                f"more than {self._most} GOSUBs and FOR loops are open at {machine.place()}"
             )
 
     def asked(self, machine: Machine) -> None:

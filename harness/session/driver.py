@@ -236,8 +236,8 @@ class Driver:
 
     def place(self) -> str:
         """The end of a message, which says where the program is."""
-        line = self.machine.line()
-        return "" if line is None else f"; it is at line {line}"
+        place = self.machine.place()
+        return f"; it is at {place}" if place else ""
 
     def at_prompt(self) -> bool:
         """Whether it is BASIC itself that waits for a key, and not the program."""

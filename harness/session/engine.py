@@ -8,6 +8,7 @@ from harness.emulator.probe import require_working_roms
 from harness.emulator.saved import SavedMachine
 from harness.emulator.setup import Setup
 from harness.programs import Loaded
+from harness.session import explain
 from harness.session.driver import Driver
 from harness.session.executable_driver import ExecutableDriver
 
@@ -34,7 +35,8 @@ class Engine:
         chosen, self._chosen = self.unused_choices, []
         require_working_roms(self.setup)
         machine = Machine(self.setup, start, self.seed)
-        machine.program = program
+        machine.program, machine.describe = program, explain.describe
+        machine.observe(explain.Explainer(), program)
         driver = Driver if machine.has_basic else ExecutableDriver
         self._driver, self.program = driver(machine, self.limit), program
         if chosen and isinstance(start, bytes):

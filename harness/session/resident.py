@@ -49,7 +49,13 @@ def source_map(machine: Machine) -> SourceMap:
         known = machine.program.source_map
         if _outline(present) == _outline(known.program):
             return known
-    return SourceMap(machine.program.name if machine.program else "", present)
+    return _bare_map(machine.program.name if machine.program else "", present, present.dialect.key)
+
+
+@functools.lru_cache(4)
+def _bare_map(name: str, program: Program, dialect: str) -> SourceMap:
+    """The same map for the same program, so that what is worked out from it is kept too."""
+    return SourceMap(name, program)
 
 
 def has_loaded_names(machine: Machine) -> bool:

@@ -3,6 +3,7 @@
 `entries` gives it as BASIC keeps it, and `frames` in the words of the source.
 """
 
+import functools
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from atari.basic.statements import LABEL_MARK, MAX_LINE_NUMBER
 from atari.memory_map import BASIC_MEMTOP, ERRSAVE, RUNSTK, STMTAB, word
 from harness.emulator.firmware.places import EntryKind
 from harness.emulator.machine import Machine
+from harness.explanation import Frame as Frame
 from harness.session import resident
 from harness.session.statements import Located, Location, by_line
 
@@ -25,17 +27,6 @@ class Entry(NamedTuple):
     """A ``call`` is a GOSUB or an EXEC. A ``loop`` is a WHILE, a REPEAT or a DO."""
     line: int
     """The statement's line number. Without ``strict``, Altirra BASIC keeps the line's address."""
-
-
-class Frame(NamedTuple):
-    """The main program, or a call that has not yet returned."""
-
-    name: str
-    """The procedure or label that was called, or words such as ``GOSUB 500``."""
-    location: Location | None
-    """Its present statement, which in an outer frame is the call. None in a direct command."""
-    loops: tuple[Location, ...]
-    """The statement that began each of its open loops, from the innermost."""
 
 
 def size(memory: bytearray) -> int:
@@ -87,11 +78,12 @@ def frames(machine: Machine, source: SourceMap, here: Located | None) -> list[Fr
     # Only Altirra BASIC keeps its error's number in ERRSAVE.
     has_addresses = machine.hooks.basic.error_number == ERRSAVE and not machine.setup.strict
     numbers = _line_numbers(machine) if has_addresses else {}
+    called = functools.cache(_called)  # a runaway stack has the same call thousands of times
     for entry, offset in _with_offsets(machine):
         in_line = by_line(source).get(numbers.get(entry.line, entry.line), {})
         opener = next((in_line[start] for start in reversed(in_line) if start < offset), None)
         if entry.kind == "call":
-            name = _called(opener, here, source)
+            name = called(opener, here, source)
             found.append(Frame(name, here.location if here else None, tuple(loops)))
             here, loops = opener, []
         elif opener:
@@ -109,8 +101,8 @@ def _called(call: Located | None, inside: Located | None, source: SourceMap) -> 
     line = max(lines)
     if label := source.label_at(line):
         return label
-    if source.has_own_numbers:
-        return f"GOSUB {line}"
+    if source.source_has_numbers:
+        return f"GOSUB {source.source_line(line) or line}"
     return f"subroutine at {source.describe(line)}"
 
 

@@ -11,6 +11,7 @@ from atari.basic.dialects import keywords, turbo_tokens
 from atari.basic.source_map import SourceMap
 from atari.basic.statements import Statement, split
 from atari.basic.text import lister
+from harness.explanation import Location as Location
 from harness.programs import Loaded
 from harness.session import resident
 
@@ -19,21 +20,6 @@ PASSIVE = frozenset(
     # The interpreter goes on behind one of these when it jumps there, and never fetches it.
     | {turbo_tokens.PROC, turbo_tokens.LABEL, turbo_tokens.ELSE, turbo_tokens.ENDIF}
 )
-
-
-class Location(NamedTuple):
-    """A statement as its author knows it."""
-
-    file: str
-    row: int | None
-    """The line of the file at which it begins, from 1. None if the file is not a listing."""
-    column: int | None
-    line: int
-    """The line number in the program that runs."""
-    text: str
-
-    def __str__(self) -> str:
-        return f"{self.file}:{self.row}" if self.row else f"{self.file}: line {self.line}"
 
 
 class Located(NamedTuple):
@@ -114,7 +100,7 @@ def statements_of(source: SourceMap) -> Iterator[Located]:
                 text = text.rstrip()
             place = source.place(line.number, position)
             name, row, column = place[:3] if place else (source.name, None, None)
-            if place and source.is_structured:
+            if place and source.is_translated:
                 text = place.statement
             yield Located(name, line.number, position, start + at, statement, text, row, column)
         start += len(line.tokens)

@@ -9,7 +9,7 @@ and the screens are compared as usual.
 from functools import cache
 
 from atari import Screen, keys
-from harness.errors import ProgramError
+from harness.errors import ProgramError, with_remark
 from harness.session import Atari
 from harness.verify.lockstep import Game, Lockstep, Position, S
 
@@ -60,7 +60,8 @@ class BulkLockstep(Lockstep[S]):
                 else:  # it stopped for something else, which an ordinary press can deal with
                     one_by_one.append((position, name))
         except ProgramError as error:
-            raise self.divergence(f"{error}, in one of the last {len(queued)} cases") from error
+            remark = f", in one of the last {len(queued)} cases"
+            raise self.divergence(with_remark(error, remark)) from error
 
         for position, name in one_by_one:
             self._go_to(position)

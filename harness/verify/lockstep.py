@@ -325,6 +325,9 @@ class Lockstep(Generic[S]):
         unit = "tick" if self._in_ticks else "key"
         when = f"after {pressed[-1]}, {unit} {len(pressed)}" if pressed else "before the first key"
         notes = [description] if (description := self.game.describe(self.state)) else []
+        if (error := self.atari.error) and error.explanation:  # it goes below the screens
+            reason = reason.replace(f"\n{error.explanation}", "")
+            notes.insert(0, str(error))
         if pressed:
             runs = _join_ticks(pressed) if self._in_ticks else pressed
             notes.append(f"Last {unit}s: {''.join(runs[-_KEYS_IN_A_REPORT:])}")

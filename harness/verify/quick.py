@@ -17,7 +17,7 @@ from typing import Any, Generic, NamedTuple, NoReturn
 from atari import Screen
 from atari.memory_map import CH, DINDEX, SAVMSC
 from harness.emulator.cursors import has_window
-from harness.errors import ProgramError
+from harness.errors import ProgramError, with_remark
 from harness.session import Atari
 from harness.verify.bulk import BulkLockstep, plain_key
 from harness.verify.lockstep import Game, Position, S
@@ -152,7 +152,8 @@ class QuickLockstep(BulkLockstep[S]):
         try:
             stops = self._machine.glimpse_each(presses, address, range(start, start + _SCREEN_SIZE))
         except ProgramError as error:
-            raise self.divergence(f"{error}, in one of the last {len(cases)} cases") from error
+            remark = f", in one of the last {len(cases)} cases"
+            raise self.divergence(with_remark(error, remark)) from error
         screens, pointer = [], start.to_bytes(2, "little")
         for seen in stops:
             if not seen or seen[DINDEX] or has_window(seen) or not seen.startswith(pointer, SAVMSC):

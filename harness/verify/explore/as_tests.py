@@ -52,6 +52,7 @@ def _test(finding: Finding, roms: dict[str, str]) -> str:
     settings = [f"strict=True, machine={setup.machine!r}, pal={setup.pal}"]
     settings += [] if setup.rnd is None else [f"rnd={setup.rnd}"]
     settings += [] if setup.printer else ["printer=False"]
+    settings += [f"packed={setup.packed!r}"] if setup.packed else []
     settings += [] if finding.seed is None else [f"seed={finding.seed}"]
     settings += [f"{keyword}={path!r}" for keyword, path in roms.items()]
     test = _TEST.format(

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple
 
 from atari import keys
+from atari.basic.source_map import SourceMap
 from harness.emulator.setup import Setup
 from harness.programs import Loaded
 from harness.verify.explore import findings, workers
@@ -52,6 +53,8 @@ class Extent:
     harvest: Harvest = field(default_factory=Harvest)
     seconds: float = 0
     was_interrupted: bool = False
+    source: SourceMap | None = None
+    """Where those statements were written."""
 
     @property
     def missed(self) -> list[Site]:
@@ -88,7 +91,7 @@ class Difference(NamedTuple):
 def explore(program: Loaded, setup: Setup, budget: Budget, show: Show) -> Exploration:
     """After Ctrl-C, it goes on to report what it has."""
     with closing(Player(program, setup)) as player:
-        extent = Extent(_statements(player))
+        extent = Extent(_statements(player), source=program.source_map)
         job = workers.Job(partial(Player, program, setup), budget.seed, setup.rnd)
         try:
             for _ in search(job, budget, extent, show):
@@ -107,7 +110,7 @@ def explore(program: Loaded, setup: Setup, budget: Budget, show: Show) -> Explor
 def diff(first: Side, second: Side, budget: Budget, show: Show) -> tuple[Extent, Difference | None]:
     """It ends at the first difference that a second try bears out."""
     with closing(Pair(first, second)) as pair:
-        extent = Extent(_statements(pair.players[0]))
+        extent = Extent(_statements(pair.players[0]), source=first[0].source_map)
         job = workers.Job(partial(Pair, first, second), budget.seed, first[1].rnd)
         with closing(search(job, budget, extent, show)) as rounds:
             for _ in rounds:

@@ -14,15 +14,16 @@ from atari.basic.dialects import turbo_tokens
 from harness.emulator.machine import Machine, Observer
 from harness.emulator.setup import Setup
 from harness.errors import BasicError, Crash, Hang, ProgramError
+from harness.explanation import Frame
 from harness.observe.stack_limit import StackLimit, StackTooDeep
-from harness.session import atari_with, display, stack
+from harness.session import atari_with, display, explain, stack
 from harness.session.variables import Variables
 from harness.verify.explore import loops
 from harness.verify.explore.endings import Fault, Over, Route
 from harness.verify.explore.player import Player
 from harness.verify.explore.search import Sighting
 from harness.verify.explore.shrink import replay, shrink
-from harness.verify.explore.sites import Site
+from harness.verify.explore.sites import Site, in_source
 
 _LOOPS = (turbo_tokens.WHILE, turbo_tokens.REPEAT, turbo_tokens.DO)
 
@@ -43,6 +44,8 @@ class Scene(Observer):
     rooms: dict[str, int] = field(default_factory=dict)
     """How many characters each string has room for."""
     stack_size: int = 0
+    frames: tuple[Frame, ...] = ()
+    """The calls and loops that were open at a BASIC error."""
 
     def failed(self, machine: Machine) -> None:
         from atari.picture import png  # numpy and Pillow are slow to import
@@ -114,7 +117,11 @@ def spellings(route: Route) -> Iterator[str]:
 def _try(
     player: Player, fault: Fault, site: Site | None, text: str, setup: Setup
 ) -> Finding | None:
-    scene = Scene(tuple(site.names) if site else ())
+    source = player.program.source_map
+    located = in_source(source, site)
+    scene = Scene(
+        tuple(explain.names_in(source, located) if located else site.names if site else ())
+    )
     with atari_with(setup, None) as atari:
         atari.engine.observe(scene)
         if stack_limit := StackLimit(SHOWN_STACK) if fault.kind == "stack" else None:
@@ -127,30 +134,36 @@ def _try(
                 stack_limit.check_last(atari.engine.driver)
         except ProgramError as error:
             fault = fault._replace(line=site.line) if fault.kind == "crash" and site else fault
-            if message := _message(fault, error, site):
+            where = source.describe(located.line, located.position) if located else ""
+            is_there = where and site and site.line == fault.line
+            if message := _message(fault, error, site, where if is_there else f"line {fault.line}"):
                 scene.failed(atari.engine.machine)
+                if isinstance(error, BasicError) and error.explanation:
+                    scene.frames = error.explanation.stack
                 return Finding(fault, site, message, text, setup, scene)
     return None
 
 
-def _message(fault: Fault, error: ProgramError, site: Site | None) -> str | None:
-    """What to say of `error`, if it is this fault."""
+def _message(fault: Fault, error: ProgramError, site: Site | None, where: str) -> str | None:
+    """What to say of `error`, if it is this fault. `where` is the fault's place in words."""
     match fault.kind, error:
-        case "error", BasicError() if (error.line, error.code) == (fault.line, fault.code):
-            return str(error)
+        case "error", BasicError():
+            line = error.explanation.location.line if error.explanation else error.line
+            return error.summary if (line, error.code) == (fault.line, fault.code) else None
         case "crash", Crash():
             is_placed = error.line is not None or fault.line is None
-            return str(error) if is_placed else f"at line {fault.line}, {error}"
+            return str(error) if is_placed else f"at {where}, {error}"
         case "loop", Hang():
-            return f"an endless, silent loop from line {fault.line}"
+            return f"an endless, silent loop from {where}"
         case "stack", StackTooDeep():
-            return f"the stack grows and grows: {_unfinished(site, fault.line)}"
+            return f"the stack grows and grows: {_unfinished(site, where)}"
     return None
 
 
-def _unfinished(site: Site | None, line: int | None) -> str:
+def _unfinished(site: Site | None, where: str) -> str:
+    place = f"in {where}" if where.startswith("line ") else f"at {where}"
     if site and site.keyword in _LOOPS:
-        return f"the loop in line {line} is left by a jump, and begun again"
+        return f"the loop {place} is left by a jump, and begun again"
     if site and (site.keyword == turbo_tokens.EXEC or site.has({turbo_tokens.ON_EXEC})):
-        return f"the EXEC in line {line} does not reach its ENDPROC"
-    return f"the GOSUB in line {line} does not RETURN"
+        return f"the EXEC {place} does not reach its ENDPROC"
+    return f"the GOSUB {place} does not RETURN"

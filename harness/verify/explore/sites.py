@@ -12,7 +12,7 @@ from atari.basic.jumps import targets
 from atari.basic.source_map import SourceMap
 from atari.basic.statements import LABEL_MARK, Statement
 from atari.memory_map import COUNTDOWN_TIMERS, RANDOM, RTCLOK, VCOUNT
-from harness.session.statements import PASSIVE, Located, labels_of, statements_of
+from harness.session.statements import PASSIVE, Located, by_line, labels_of, statements_of
 
 Number = int | float
 
@@ -93,6 +93,15 @@ def sites_of(program: Program) -> Iterator[tuple[int, Site]]:
     labels = {at for at, name in enumerate(names) if name.endswith(LABEL_MARK)}
     for each in found:
         yield each.offset, _site(each, names, labels, shows_strings=shows_strings)
+
+
+def in_source(source: SourceMap, site: Site | None) -> Located | None:
+    """None for a statement that is unknown, or that the program has loaded or typed itself."""
+    if site is None:
+        return None
+    in_line = by_line(source).get(site.line, {}).values()
+    wanted = site.position, site.statement
+    return next((each for each in in_line if (each.position, each.statement) == wanted), None)
 
 
 def _tokens_of(statement: Statement) -> list[int]:
