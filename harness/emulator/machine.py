@@ -216,7 +216,8 @@ class Machine:
 
     def observe(self, observer: Observer, program: Loaded | None) -> None:
         self._observers.append((observer, observer.attach(self, program)))
-        self.pause_trace()
+        if observer.traces:
+            self.pause_trace()
 
     def _watchers(self) -> list[tuple[Observer, int | None]]:
         """The observers with their addresses, which follow an interpreter from a disk."""

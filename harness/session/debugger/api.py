@@ -2,7 +2,8 @@
 
 All that runs the machine is *work*, which waits in a queue and is done by a `Task`. A stop suspends
 the task, and the next call that runs the machine goes on with it. So input is given at the same
-cycle as it would be without any stop.
+cycle as it would be without any stop. When there is no work, a step or a number of frames gets an
+*idle* task, which only lets time pass, and does not go on after a stop.
 """
 
 from __future__ import annotations
@@ -26,9 +27,6 @@ from harness.session.engine import Engine
 from harness.session.stack import Frame
 from harness.session.statements import Located, Location
 
-_STRETCH = 16
-"""With no other work, the frames to run before we look for new keys in the queue."""
-
 
 class Debugger:
     """Stops a BASIC program between two statements, and looks at it. It is `Atari.debugger`.
@@ -50,8 +48,7 @@ class Debugger:
         """For the session, which gives input with `perform`."""
         self._engine, self._perform = engine, perform
         self._queue: deque[Callable[[], object]] = deque()
-        self._stretch_end: int | None = None
-        """The frame at which the task ends, if it only lets time pass."""
+        self._idle_task: Task | None = None
         self._shown_error: BasicError | None = None
         self._stopper = Stopper()
         engine.observe(self._stopper)
@@ -88,7 +85,10 @@ class Debugger:
         return self._add(sites, when, note)
 
     def _add(self, sites: dict[code.Site, Located], when: str | None, note: str) -> Breakpoint:
-        condition = None if when is None else Expression(when, self._source)
+        machine = self._engine.machine
+        condition = (
+            None if when is None else Expression(when, self._source, machine, is_condition=True)
+        )
         added = Breakpoint(next(iter(sites.values())).location, when, note)
         self._stopper.breakpoints[added] = Target(self._source, sites, condition)
         self._stopper.breakpoints_changed()
@@ -99,8 +99,8 @@ class Debugger:
 
         ``A()`` is a whole array.
         """
-        parsed, added = Expression(expression, self._source), Watch(expression)
-        self._stopper.watches[added] = parsed
+        source, added = self._source, Watch(expression)
+        self._stopper.watches[added] = Expression(expression, source, self._engine.machine)
         if self._engine.machine.line() is not None:
             self._stopper.note_values(only_new=True)
         return added
@@ -178,9 +178,9 @@ class Debugger:
                     raise Hang(
                         f"the step did not end within {driver.limit:,} frames{driver.place()}"
                     )
-                count = min(_STRETCH, end - machine.frames) if end else _STRETCH
-                self._stretch_end = machine.frames + count
-                stopper.task = Task(partial(driver.run_until_input, count, frozenset()))
+                count = (end or start + driver.limit) - machine.frames
+                let_time_pass = partial(driver.run_until_input, count, frozenset())
+                stopper.task = self._idle_task = Task(let_time_pass)
             elif has_run and machine.polled is not None:
                 return self._end(self._idle_stop())
             else:
@@ -194,6 +194,8 @@ class Debugger:
         stopper = self._stopper
         if stopper.upcoming or self._engine.machine.asking:
             stopper.note_values()  # what the user has changed meanwhile stops nothing
+        if self._idle_task:
+            self._idle_task.end_at_next_check()
         stopper.stop, stopper.stops_at_errors = None, stops_at_errors
 
     def _work(self, end: int | None) -> bool:
@@ -203,8 +205,8 @@ class Debugger:
             if end and machine.frames >= end and not stopper.task:
                 break
             task = stopper.task = stopper.task or Task(self._queue.popleft())
-            ends_in_time = end and self._stretch_end and self._stretch_end <= end
-            stopper.every = end if end and not ends_in_time else 0  # first due at that very frame
+            # `Stopper.frame` is first due at that very frame. An idle task ends there by itself.
+            stopper.every = end if end and task is not self._idle_task else 0
             try:
                 task.advance()
             except BaseException as error:
@@ -215,7 +217,7 @@ class Debugger:
             finally:
                 stopper.every = 0
                 if task.is_done:
-                    stopper.task = self._stretch_end = None
+                    stopper.task = None
         return stopper.stop is not None
 
     def _idle_stop(self) -> Stop:
@@ -258,7 +260,7 @@ class Debugger:
         Parameters and locals are those of `frame`, an index in `stack`.
         """
         scope = self._scope(frame)
-        return Expression(expression, self._stopper.source).value(scope)
+        return Expression(expression, self._stopper.source, scope.machine).value(scope)
 
     def assign(self, assignment: str, *, frame: int = 0) -> Any:
         """Set a variable or an element, as in ``"A(3)=X+1"``, and return its new value."""
@@ -325,8 +327,10 @@ class Debugger:
         stopper = self._stopper
         if stopper.task and self._is_suspended:
             stopper.task.cancel()
-            stopper.task = self._stretch_end = stopper.goal = None
+            stopper.task = None
         self._queue.clear()
+        if stopper.goal and stopper.goal.reason == "step":  # a pause is meant for what comes next
+            stopper.goal = None
 
     def _start_afresh(self) -> None:
         self._drop_work()

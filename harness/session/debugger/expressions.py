@@ -33,6 +33,8 @@ FAILURES = ArgumentError, VariableError
 _DEGREES = 0xFB
 """Not zero after DEG."""
 _END = Operand(tokens.END_OF_LINE)
+_KEYWORDS = {"expression": "PRINT", "condition": "COLOR", "assignment": "LET"}
+"""For each kind of text, a statement that takes it. COLOR takes one number, and no string."""
 
 
 class Scope(NamedTuple):
@@ -57,12 +59,15 @@ _Term = Callable[[Scope], Any]
 class Expression:
     """Raises `ArgumentError` if `text` is none, or has a name that the program lacks."""
 
-    def __init__(self, text: str, source: SourceMap) -> None:
+    def __init__(
+        self, text: str, source: SourceMap, machine: Machine, *, is_condition: bool = False
+    ) -> None:
         self.text = text
         whole = text.strip().upper()
-        self._array = whole if whole.endswith("()") and whole[:-1] in source.program_names else ""
+        is_array = whole.endswith("()") and whole[:-1] in source.program_names
+        self._array = whole if is_array and not is_condition else ""
         if not self._array:
-            reader = _Reader("PRINT", text, source)
+            reader = _Reader("condition" if is_condition else "expression", text, source, machine)
             self._term = reader.expression()
             reader.require_end()
 
@@ -75,7 +80,7 @@ class Expression:
 
 def assign(text: str, source: SourceMap, scope: Scope) -> Any:
     """Carry out an assignment such as ``A(3)=X+1``, and return the value."""
-    reader = _Reader("LET", text, source)
+    reader = _Reader("assignment", text, source, scope.machine)
     name = reader.name()
     subscripts = reader.arguments() if reader.next.token in tokens.OPENERS else []
     if subscripts and name.endswith("$"):
@@ -107,19 +112,22 @@ def _for_python(value: Decimal | bytes) -> Any:
 
 
 class _Reader:
-    """Goes through the operands of one statement, which is `keyword` and then `text`."""
+    """Parses `text` as the operands of a statement, and goes through them."""
 
-    def __init__(self, keyword: str, text: str, source: SourceMap) -> None:
-        what = "assignment" if keyword == "LET" else "expression"
-        self._refusal = f"{text!r} is not a BASIC {what}"
+    def __init__(self, kind: str, text: str, source: SourceMap, machine: Machine) -> None:
+        self._refusal = f"{text!r} is not a BASIC {kind}"
         try:
-            statements = commands.parse(atascii.encode(f"{keyword} {text}"), source)
+            statements = commands.parse(atascii.encode(f"{_KEYWORDS[kind]} {text}"), source)
         except Refused as refusal:
             raise ArgumentError(f"{self._refusal}: {refusal.cause}") from None
         if len(statements) != 1 or not statements[0].operands:
             raise ArgumentError(self._refusal)
         self._operands, self._source = list(reversed(statements[0].operands)), source
         self._dialect = TURBO if source.is_structured else source.program.dialect
+        # Unless it is strict, Altirra BASIC binds NOT as loosely as Turbo-BASIC XL does.
+        is_altirra = machine.hooks.basic.error_number == memory_map.ERRSAVE
+        is_loose = is_altirra and not machine.setup.strict
+        self._not_rank = (TURBO if is_loose else self._dialect).not_precedence
 
     @property
     def next(self) -> Operand:
@@ -174,11 +182,10 @@ class _Reader:
         if (number := operand.number) is not None:
             return lambda _: _decimal(number)
         if operand.token == tokens.NOT:
-            return self._applied(operator.not_, [self.expression(self._dialect.not_precedence + 1)])
+            return self._applied(operator.not_, [self.expression(self._not_rank + 1)])
         if operand.token in tokens.UNARY:
             sign = operator.neg if operand.token == tokens.UNARY_MINUS else operator.pos
-            rank = TURBO.precedence[tokens.POWER] + (self._dialect is not TURBO)
-            return self._applied(sign, [self.expression(rank)])
+            return self._applied(sign, [self._term()])
         return self._function(operand)
 
     def _variable(self) -> _Term:

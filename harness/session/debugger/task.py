@@ -22,7 +22,7 @@ class Task:
         self._work = work
         self._thread = threading.Thread(target=self._run, name="pyatari debugger", daemon=True)
         self._may_run, self._has_yielded = threading.Semaphore(0), threading.Semaphore(0)
-        self._is_cancelled = False
+        self._is_cancelled = self._ends_at_check = False
         self._raised: BaseException | None = None
 
     @property
@@ -49,15 +49,20 @@ class Task:
         self._may_run.release()
         self._thread.join()
 
+    def end_at_next_check(self) -> None:
+        """Unlike `cancel`, this lets it finish what it was suspended in."""
+        self._ends_at_check = True
+
     def suspend(self) -> None:
         """For the task: return from `advance`, and wait for the next."""
         self._has_yielded.release()
         self._may_run.acquire()
-        self.check()
+        if self._is_cancelled:
+            raise _Cancelled
 
     def check(self) -> None:
-        """For the task: end here if it has been cancelled."""
-        if self._is_cancelled:
+        """For the task: end here if it has been told to."""
+        if self._is_cancelled or self._ends_at_check:
             raise _Cancelled
 
     def _run(self) -> None:
