@@ -23,9 +23,7 @@ from harness.programs import Loaded
 from harness.session import Atari
 
 
-class Missed(NamedTuple):
-    """A statement that never ran, as `Coverage.missed` gives it."""
-
+class _Missed(NamedTuple):
     program: str
     """The name of the program's file."""
     line: int
@@ -33,7 +31,17 @@ class Missed(NamedTuple):
     statement: int
     """Its place among the statements of that line, from 0."""
     text: str
-    """The statement, as ``LIST`` prints it."""
+    """The statement, as ``LIST`` prints it, or as structured source has it."""
+
+
+class Missed(_Missed):
+    """A statement that never ran, as `Coverage.missed` gives it.
+
+    It unpacks as `program`, `line`, `statement` (its place in that line, from 0) and `text`.
+    """
+
+    place: str = ""
+    """``file:row:column``, if the program came from a listing."""
 
 
 class Coverage(Observer):
@@ -75,12 +83,12 @@ class Coverage(Observer):
 
     def missed(self) -> list[Missed]:
         """Return the statements that never ran, in order. REM, DATA and labels are left out."""
-        return [
-            Missed(program.name, tally.line, tally.index, tally.text)
-            for program in self._programs.values()
-            for tally in program.tallies
-            if tally.missed
-        ]
+        found = []
+        for program in self._programs.values():
+            for tally in (each for each in program.tallies if each.missed):
+                found.append(Missed(program.name, tally.line, tally.index, tally.text))
+                found[-1].place = tally.place
+        return found
 
     def report(self, colour: bool = False, *, branches: bool = False) -> str:
         """Return each program's listing, with the statements that never ran marked.

@@ -1,7 +1,8 @@
 """The format of `Coverage.data`, which users store and send from one process to another.
 
 Version 2 added each statement's `branches`, and each program's `path`, `has_branches` and
-`has_cycles`. Version 1 has no branches, and always has cycles.
+`has_cycles`. Version 1 has no branches, and always has cycles. `has_numbers` and `includes` may be
+missing in either.
 """
 
 from collections.abc import Iterable, Mapping
@@ -42,6 +43,8 @@ class _StoredProgram(Struct):
     path: str = ""
     has_branches: bool = False
     has_cycles: bool = True
+    has_numbers: bool = True
+    includes: dict[str, str] = {}
 
 
 class _StoredCoverage(Struct):
@@ -71,9 +74,8 @@ def require_same_branches(programs: Iterable[ProgramTally]) -> None:
 
 def _program(program: _StoredProgram) -> ProgramTally:
     tallies = list(map(_statement, program.tallies))
-    return ProgramTally(
-        program.name, tallies, program.path, program.has_branches, program.has_cycles
-    )
+    fields: dict[str, Any] = {**structs.asdict(program), "tallies": tallies}
+    return ProgramTally(**fields)
 
 
 def _statement(statement: _StoredStatement) -> StatementTally:

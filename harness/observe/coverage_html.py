@@ -1,11 +1,12 @@
 """Coverage as one web page, with no script and no other file.
 
-Each program is a table, in the order of its file. A row is a line of that file, or a line of BASIC
-if the program has no listing.
+Each file of each program is a table. A row is a line of that file, or a line of BASIC if the
+program has no listing.
 """
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from html import escape
 
 from harness.observe.coverage_report import NO_PROGRAM, ProgramTally, StatementTally, summary
@@ -47,7 +48,9 @@ def page(programs: Sequence[ProgramTally]) -> str:
         parts.append(f"<li>{link}: {summary(program, branches=True)}</li>")
     parts += ["</ul>", _KEY if programs else f"<p>{NO_PROGRAM}</p>"]
     for number, program in enumerate(programs, start=1):
-        parts += _table(program, f"p{number}")
+        for at, (file, tallies) in enumerate(program.by_file().items()):
+            part = replace(program, name=file or program.name, tallies=tallies)
+            parts += _table(part, f"p{number}f{at}" if at else f"p{number}")
     return "\n".join([*parts, "</body>", "</html>", ""])
 
 
@@ -61,7 +64,11 @@ def _table(program: ProgramTally, anchor: str) -> Iterator[str]:
     for key, tallies in sorted(rows.items()):
         first, active = tallies[0], [tally.count for tally in tallies if not tally.passive]
         link = f'<a href="#{anchor}-{key}">{first.row}</a>' if first.row else ""
-        numbers = (link, first.line, f"{max(active):,}" if active else "")
+        numbers = (
+            link,
+            first.line if program.has_numbers else "",
+            f"{max(active):,}" if active else "",
+        )
         cells = "".join(f'<td class="number">{number}</td>' for number in numbers)
         code = "".join(_statement(tally, is_last=tally is tallies[-1]) for tally in tallies)
         missing = escape("; ".join(note for tally in tallies for note in _missing(tally)))

@@ -6,14 +6,22 @@ on it that ran most often.
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from harness.observe.coverage_report import ProgramTally, Share, StatementTally, branches_taken
 
 
 def tracefile(programs: Iterable[ProgramTally]) -> str:
-    """A record for each program that has a `path`."""
-    return "".join(f"{line}\n" for each in programs if each.path for line in _record(each))
+    """A record for each program that has a `path`, and for each file that it includes."""
+    lines = (
+        line
+        for program in programs
+        for file, tallies in program.by_file().items()
+        if (path := program.includes[file] if file else program.path)
+        for line in _record(replace(program, tallies=tallies, path=path))
+    )
+    return "".join(f"{line}\n" for line in lines)
 
 
 def _record(program: ProgramTally) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """What `Coverage` counts, and the two ways to print it: as coverage, and as a profile.
 
 Both print the listing, with a row of marks under each row that has something to show. They differ
-in the margin and in the marks, so each gives `_print_line` a margin and a `Marker`.
+in the margin and in the marks, so each gives `_listing` a margin and a `Marker`.
 """
 
 from collections.abc import Callable, Iterable, Iterator
@@ -54,7 +54,12 @@ class StatementTally:
     @property
     def leads_on(self) -> bool:
         """Whether the next statement follows without a colon."""
-        return self.text.startswith("IF") and self.text.endswith(" THEN")
+        return self.text.upper().startswith("IF") and self.text.upper().endswith(" THEN")
+
+    @property
+    def file(self) -> str:
+        """The file that it was written in, or "" if there is no listing."""
+        return self.place.rsplit(":", 2)[0]
 
     @property
     def row(self) -> int | None:
@@ -90,6 +95,10 @@ class ProgramTally:
     """False if some of the counts came from version 1 of the data, which has none."""
     has_cycles: bool = True
     """False if some of the runs were not timed."""
+    has_numbers: bool = True
+    """False if its line numbers were made up, so that reports show the rows of its files."""
+    includes: dict[str, str] = field(default_factory=dict)
+    """The absolute path of each file that it includes, by that file's name."""
 
     @property
     def key(self) -> tuple[object, ...]:
@@ -111,7 +120,16 @@ class ProgramTally:
 
     def where(self, tally: StatementTally) -> str:
         """The place of a statement, as a message begins with it."""
+        if tally.place and not self.has_numbers:
+            return tally.place
         return f"{tally.place or self.name}: line {tally.line}"
+
+    def by_file(self) -> dict[str, list[StatementTally]]:
+        """The tallies of each included file by its name, after those of the main file under ""."""
+        found: dict[str, list[StatementTally]] = {"": []}
+        for tally in self.tallies:
+            found.setdefault(tally.file if tally.file in self.includes else "", []).append(tally)
+        return found
 
 
 Marker = Callable[[StatementTally], tuple[str, str]]
@@ -153,10 +171,11 @@ def _coverage(program: ProgramTally, colour: bool, branches: bool) -> Iterator[s
     def marker(tally: StatementTally) -> tuple[str, str]:
         return "^" * len(tally.text) if tally.missed else "", _RED
 
+    def margin(line: list[StatementTally]) -> str:
+        return "!" if any(tally.missed for tally in line) else " "
+
     if any(tally.missed for tally in program.tallies):
-        for line in _lines(program):
-            margin = "!" if any(tally.missed for tally in line) else " "
-            yield from _print_line(margin, line, marker, colour)
+        yield from _listing(program, margin, marker, colour)
         yield ""
     for tally in program.tallies:
         if tally.missed:
@@ -179,9 +198,11 @@ def _profile(program: ProgramTally, colour: bool) -> Iterator[str]:
         mark = f"{share:.0%}".ljust(len(tally.text), "~") if share >= _NOTABLE else ""
         return mark, _RED if share >= _HOT else _YELLOW
 
-    for line in _lines(program):
+    def margin(line: list[StatementTally]) -> str:
         share = sum(tally.cycles for tally in line) / total
-        yield from _print_line(f"{share:6.1%}" if share else " " * 6, line, marker, colour)
+        return f"{share:6.1%}" if share else " " * 6
+
+    yield from _listing(program, margin, marker, colour)
     yield ""
     yield f"{'time':>6} {'runs':>9} {'cycles/run':>11}  statement"
     ran = (tally for tally in program.tallies if tally.count)
@@ -192,8 +213,19 @@ def _profile(program: ProgramTally, colour: bool) -> Iterator[str]:
     yield f"{program.name}: {runs:,} statements ran in {cycles:,} cycles"
 
 
-def _lines(program: ProgramTally) -> Iterator[list[StatementTally]]:
-    return (list(line) for _, line in groupby(program.tallies, lambda tally: tally.line))
+def _listing(
+    program: ProgramTally,
+    margin: Callable[[list[StatementTally]], str],
+    marker: Marker,
+    colour: bool,
+) -> Iterator[str]:
+    """By the lines of BASIC, or if the author has numbered none, by the rows of each file."""
+    for file, tallies in program.by_file().items():
+        if program.includes:
+            yield f"{file or program.name}:"
+        for number, group in groupby(tallies, lambda t: t.line if program.has_numbers else t.row):
+            line = list(group)
+            yield from _print_line(f"{margin(line)} {number!s:>5} ", line, marker, colour)
 
 
 def _brief(text: str) -> str:
@@ -201,10 +233,9 @@ def _brief(text: str) -> str:
 
 
 def _print_line(
-    margin: str, line: list[StatementTally], marker: Marker, colour: bool
+    label: str, line: list[StatementTally], marker: Marker, colour: bool
 ) -> Iterator[str]:
     """A line of the program, with a row of marks under each row that has any."""
-    label = f"{margin} {line[0].line:5} "
     for row in _rows(line, marker):
         texts, marks = "", ""
         for text, mark, mark_colour in row:

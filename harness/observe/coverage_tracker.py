@@ -12,11 +12,9 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 from itertools import pairwise
-from pathlib import Path
-from typing import NamedTuple
 
 from atari import FormatError
-from atari.basic import Program, Tokenized, is_tokenized
+from atari.basic import Program, is_tokenized
 from atari.basic.dialects import keywords
 from atari.basic.source_map import SourceMap
 from atari.basic.statements import MAX_LINE_NUMBER
@@ -26,23 +24,15 @@ from harness import programs
 from harness.emulator import trace
 from harness.emulator.machine import Machine
 from harness.emulator.probe import reads_a_command
-from harness.observe.coverage_branches import COMPUTED, END, Destination, branches
-from harness.observe.coverage_report import BranchTally, ProgramTally, StatementTally
+from harness.observe.coverage_branches import COMPUTED, END
+from harness.observe.coverage_layout import Layout, lay_out
+from harness.observe.coverage_report import ProgramTally, StatementTally
 from harness.session import resident
-from harness.session.statements import Located, statements_of
 
 _LONGEST_GAP = 2 * 312 * 114
 """Two PAL frames, in cycles. We look in every frame, so a longer gap is a jump of the clock."""
 
 _LOADING = {*trace.LOADERS, keywords.LOAD, keywords.NEW}
-
-
-class _Layout(NamedTuple):
-    """What we keep of a program, each by the offset of its statement."""
-
-    tallies: dict[int, StatementTally]
-    tokens: dict[int, int]
-    branches: dict[int, dict[Destination, BranchTally]]
 
 
 class Tracker:
@@ -62,8 +52,8 @@ class Tracker:
         """Where the program's lines were when we last looked, and their bytes."""
         self._changed: Program | None = None
         """Those lines, until `_layout` is theirs."""
-        self._layout, self._layout_size = _Layout({}, {}, {}), 0
-        self._known: dict[bytes, _Layout] = {}
+        self._layout, self._layout_size = Layout({}, set(), {}, {}), 0
+        self._known: dict[bytes, Layout] = {}
         """Each program that this machine has run, by its lines."""
         self._may_have_loaded = True
         """Whether a statement that can replace the program has just run."""
@@ -72,7 +62,7 @@ class Tracker:
         self._is_busy = False
         """Whether BASIC has left its prompt."""
         if loaded and loaded.saved:
-            self._add_program(loaded.name, loaded.program, loaded.listing)
+            self._add_program(loaded.source_map)
         self.restored()
 
     def restored(self) -> None:
@@ -94,19 +84,23 @@ class Tracker:
         if min(addresses) < start + len(self._code):  # not just direct commands
             self._identify_program()
             self._may_have_loaded = False
-            tallies, forks = self._layout.tallies, self._layout.branches
+            tallies, counted, statements, forks = self._layout
             first = 0 if previous is None or previous == self._loader else previous
             for (earlier, address), times in Counter(pairwise([first, *addresses])).items():
-                if tally := tallies.get(address - start):
-                    tally.count += times
-                    if ways := forks.get(earlier - start):
-                        computed = ways.get(COMPUTED) if tally.index == 0 else None
-                        if branch := ways.get(address - start, computed):
-                            branch.count += times
+                if (offset := address - start) in counted:
+                    tallies[offset].count += times
+                if offset in statements and (ways := forks.get(earlier - start)):
+                    computed = ways.get(COMPUTED) if statements[offset].position == 0 else None
+                    if branch := ways.get(offset, computed):
+                        branch.count += times
 
         is_direct = last >= start + len(self._code)
         tally = None if is_direct else self._layout.tallies.get(last - start)
-        token = self._layout.tokens[last - start] if tally else self._machine.memory[last + 1]
+        token = (
+            self._layout.statements[last - start].statement.token
+            if tally
+            else self._machine.memory[last + 1]
+        )
         if tally and token in trace.LOADERS:
             self._accept_pokes()  # the machine has stopped short of loading
         self._may_have_loaded |= token in _LOADING
@@ -157,7 +151,7 @@ class Tracker:
             self._layout = self._known[self._code]
         # A program that writes into its own strings is still the same program.
         elif self._may_have_loaded or len(self._code) != self._layout_size:
-            self._layout = self._add_program(self._name_of(self._code), self._changed, None)
+            self._layout = self._add_program(SourceMap(self._name_of(self._code), self._changed))
         self._changed, self._layout_size = None, len(self._code)
 
     def _name_of(self, code: bytes) -> str:
@@ -173,21 +167,9 @@ class Tracker:
                         return f"{self._loaded.name}:{entry.name}"
         return f"{self._loaded.name} (as changed while running)"
 
-    def _add_program(self, name: str, program: Program, listing: Tokenized | None) -> _Layout:
-        statements = list(
-            statements_of(SourceMap.of(listing, name) if listing else SourceMap(name, program))
-        )
-        labels = branches(statements, program.names)
-        blanks = [_blank(each, labels.get(each.offset, {})) for each in statements]
-        path = _path_of(name) if listing else ""
-        kept = self._register(ProgramTally(name, blanks, path, has_cycles=self._is_timed))
-        tallies = {each.offset: tally for each, tally in zip(statements, kept.tallies, strict=True)}
-        layout = self._known[_code(program)] = _Layout(
-            tallies,
-            {each.offset: each.statement.token for each in statements},
-            # A tally that has been merged with data of version 1 has no branches.
-            {at: dict(zip(labels[at], tallies[at].branches, strict=False)) for at in labels},
-        )
+    def _add_program(self, source: SourceMap) -> Layout:
+        layout = lay_out(source, self._register, is_timed=self._is_timed)
+        self._known[_code(source.program)] = layout
         return layout
 
 
@@ -222,17 +204,3 @@ class Stopwatch:
 def _code(program: Program) -> bytes:
     """The bytes of the program's lines, as they lie in memory."""
     return b"".join(line.tokens for line in program.lines)
-
-
-def _blank(located: Located, labels: dict[Destination, str]) -> StatementTally:
-    place = f"{located.name}:{located.row}:{located.column}" if located.row else ""
-    ways = [BranchTally(label) for label in labels.values()]
-    return StatementTally(
-        located.line, located.position, located.text, place, located.is_passive, branches=ways
-    )
-
-
-def _path_of(name: str) -> str:
-    """The file that `programs.load` takes this name for, or "" if it is no file of its own."""
-    path = Path(name) if Path(name).is_file() else programs.bundled().get(name)
-    return str(path.resolve()) if path else ""
