@@ -129,3 +129,8 @@ def test_files_are_renamed_locked_and_deleted(atari, run):
     source = 'rename "D:A,B"\ndelete "D:C"\nlock "D:B"\ntrap #kept\ndelete "D:B"\n#kept\ne=err'
     run(source, files={"A": b"1", "C": b"2"})
     assert (atari.file("B"), atari.vars["E"]) == (b"1", 167)
+
+
+def test_all_of_a_whiles_condition_is_worked_out_again_at_each_turn(run, atari):
+    run("n=1\nwhile (n*7) mod (n+9) > 1 and n < 30\nn=n+1\nwend")
+    assert atari.vars["N"] == next(n for n in range(1, 30) if n * 7 % (n + 9) <= 1)
