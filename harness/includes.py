@@ -6,7 +6,7 @@ from typing import Self
 
 from atari import FormatError
 from atari.basic.structured.includes import IncludeError
-from harness import files
+from harness import substitute
 
 VARIABLE = "PYATARI_INCLUDE"
 
@@ -32,7 +32,7 @@ class Folder:
             if not real.is_file():
                 raise IncludeError(f"there is no file {name}")
             self._names.setdefault(self._source.resolve(), str(self._source))
-            return self._names.setdefault(real, os.path.normpath(name)), files.read(real)
+            return self._names.setdefault(real, os.path.normpath(name)), substitute.read(real)
         except OSError as error:
             raise IncludeError(f"{name}: {error.strerror}") from None
         except (FormatError, RuntimeError) as error:  # too large, or links in a circle

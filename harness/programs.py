@@ -15,29 +15,16 @@ from atari.basic import REVISION_C, Program, dialects, is_tokenized, tokenize
 from atari.disk import Disk, autorun_name, containers, is_disk
 from atari.disk.executable_disk import program_on, runs_executable
 from atari.disk.image import for_emulator, unpacked
-from harness import files
 from harness.includes import Folder
 from harness.loaded import Loaded as Loaded
 from harness.loaded import open_disk
+from harness.substitute import read as read
+from harness.substitute import substitution as substitution
 
 Notify = Callable[[str], None]
 
 _LISTING = re.compile(r"\s*\d+\s*[A-Za-z?]|.*\n", re.DOTALL)
 _BUNDLED = Path(__file__).resolve().parent.parent / "basic_src"
-_ORIGINAL, _STAND_IN = "PYATARI_MUTATED_FILE", "PYATARI_MUTANT"
-
-
-def substitution(original: Path, stand_in: Path) -> dict[str, str]:
-    """The environment in which `read` gives `stand_in` when asked for `original`."""
-    return {_ORIGINAL: str(original), _STAND_IN: str(stand_in)}
-
-
-def read(path: Path) -> bytes:
-    """The file of a program, or under ``pyatari mutate`` its mutant. Raises as `files.read`."""
-    original, stand_in = os.environ.get(_ORIGINAL), os.environ.get(_STAND_IN)
-    if original and stand_in and os.path.realpath(path) == original:
-        path = Path(stand_in)
-    return files.read(path)
 
 
 def bundled() -> dict[str, Path]:

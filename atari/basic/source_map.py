@@ -26,6 +26,7 @@ from atari.listing import Diagnostic
 Position = tuple[int, int]
 """A statement's line number, and its index among the statements of that line."""
 
+_MAKING = (keywords.DIM, keywords.LET, keywords.IMPLIED_LET)
 _TEXT_STATEMENT = re.compile(r"(?i)(?:REM\b|DATA\b|D\.|R\.|\.|--|\$).*")
 _STATEMENT = re.compile(
     r"""(?i)(?:"[^"]*"?|(?<![A-Z_])THEN(?! *\d)(?P<then>)|[^:"'])+?(?(then)|(?=[:']|$))"""
@@ -160,6 +161,25 @@ class SourceMap:
         """The statements of `program` that were written in this row, in their order."""
         found = (key for key, place in self.places.items() if place[:2] == (file, row))
         return sorted(found)
+
+    @cached_property
+    def set_up(self) -> frozenset[Position]:
+        """The statements that make the compiler's own strings.
+
+        They run at the start, though they have the place of the statement that needs the string.
+        """
+        if before := self.unpacked:
+            return frozenset(new for new, old in self.origins.items() if old in before.set_up)
+        names = self.program.names
+        hidden = {
+            at for at, name in enumerate(names) if name[-1] == "$" and not self.long_name(name)
+        }
+        return frozenset(
+            (line.number, index)
+            for line in (self.program.lines if hidden else ())
+            for index, (token, operands, _) in enumerate(split(line, self.program.dialect))
+            if token in _MAKING and operands and operands[0].variable in hidden
+        )
 
     def source_line(self, line: int, index: int = 0) -> int | None:
         """The number of the statement's line before packing. None for one of the packer's own."""

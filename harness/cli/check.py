@@ -41,7 +41,8 @@ def command(program: str, category: str | None, form: str | None) -> None:
     subject = Subject(loaded.program, loaded.name, loaded.listing)
     rules = CATEGORIES[category] if category else None
     findings = check(subject, rules)
-    click.echo(_length_table(subject))
+    if rules or not (loaded.listing and loaded.listing.structured):
+        click.echo(_length_table(subject))
     shown = set(loaded.listing.warnings if loaded.listing else ())  # `load` printed these
     for finding in findings:
         if finding not in shown:

@@ -37,9 +37,15 @@ class _Report:
         return in_source(self._program.source_map, finding.site)
 
     def statement(self, site: Site | None) -> dict[str, Any]:
-        """What the JSON says of a statement. It has a ``file`` only if that is an included one."""
-        located = in_source(self._program.source_map, site)
+        """What the JSON says of a statement. A packed program's ``line`` is that before packing."""
+        source = self._program.source_map
+        located = in_source(source, site)
         return {
+            **(
+                {"line": source.source_line(located.line, located.position)}
+                if located and source.unpacked
+                else {}
+            ),
             "statement": located.text if located else site.text if site else None,
             **({"file": located.name} if located and located.name != self._program.name else {}),
             "file_line": located.row if located else None,

@@ -14,7 +14,6 @@ from harness.cli import common, options
 from harness.cli.status import ENVIRONMENT, FINDING, USAGE
 from harness.verify.mutants import campaign, survivors
 from harness.verify.mutants.campaign import Findings, Outcome, Verdict
-from harness.verify.mutants.generate import mutants
 from harness.verify.mutants.survivors import Excuse
 from harness.verify.mutants.target import Target
 
@@ -66,7 +65,8 @@ def _doubts(findings: Findings, target: Target) -> list[str]:
 
 def _as_text(outcome: Outcome, label: str, target: Target) -> str:
     mutant, verdict, ending = outcome
-    place = ":".join(map(str, [target.name, *(target.place(mutant) or ())]))
+    file = target.included_file(mutant) or target.name
+    place = ":".join(map(str, [file, *(target.place(mutant) or ())]))
     text = f"{place}: {label}: {mutant.name}  (was {mutant.original})"
     if verdict is Verdict.SKIPPED:
         text += "\n    the file cannot be made to hold just this change"
@@ -83,6 +83,7 @@ def _as_json(outcome: Outcome, label: str, target: Target) -> dict[str, object]:
         "was": mutant.original,
         "kind": mutant.kind,
         "line": mutant.line,
+        **({"file": file} if (file := target.included_file(mutant)) else {}),
         "file_line": file_line,
         "column": column,
         "verdict": label,
@@ -103,7 +104,10 @@ def _summary(counts: Counter[str], total: int, known_gaps: int) -> str:
 @click.argument("program")
 @click.argument("words", metavar="-- COMMAND...", nargs=-1, required=True, type=click.UNPROCESSED)
 @click.option(
-    "--lines", metavar="N-M,…", callback=_parse_lines, help="Change only these lines of BASIC."
+    "--lines",
+    metavar="N-M,…",
+    callback=_parse_lines,
+    help="Change only these lines of BASIC, or these rows of a structured source.",
 )
 @click.option("--sample", type=click.IntRange(1), metavar="N", help="Try N mutants, at random.")
 @click.option("--seed", type=int, default=1, show_default=True, help="Decides the sample.")
@@ -138,8 +142,9 @@ def command(
         Target(program, common.notify, form, options.dialect()),
         _read_excuses(excused),
     )
-    every = list(mutants(target.program))
-    chosen = [each for each in every if not lines or any(each.line in span for span in lines)]
+    every = list(target.mutants())
+    in_main = (each for each in every if not target.included_file(each))
+    chosen = [each for each in in_main if any(each.line in s for s in lines)] if lines else every
     if not chosen:
         raise click.UsageError(f"{program} has nothing to change{' in --lines' if lines else ''}")
     if sample and sample < len(chosen):

@@ -103,7 +103,7 @@ def never_reached(extent: Extent) -> list[str]:
         if source and is_by_row:
             place = source.place(site.line, site.position)
             heading, number = (f"in {place.file}", place.row) if place else ("", None)
-        if number is not None:
+        if number is not None and not (source and (site.line, site.position) in source.set_up):
             marks.setdefault(heading, {}).setdefault(number, []).append(site in missed)
     spans = {heading: _spans(lines) for heading, lines in marks.items()}
     return [

@@ -12,14 +12,12 @@ from itertools import groupby
 from pathlib import Path
 from typing import NamedTuple
 
-from atari.basic.dialects import keywords
 from atari.basic.source_map import Position, SourceMap
 from harness import programs
 from harness.observe.coverage_branches import Destination, branches
 from harness.observe.coverage_report import BranchTally, ProgramTally, StatementTally
 from harness.session.statements import Located, statements_of
 
-_MAKING = (keywords.DIM, keywords.LET, keywords.IMPLIED_LET)
 _PASSIVE = re.compile(r"(?i)proc\s+[a-z_]|else$|endif$|#")
 _BRANCHING = re.compile(r"(?i)if|on|while|until")
 """How those statements of a translated source begin. The others' branches are the compiler's."""
@@ -89,23 +87,15 @@ def _written(source: SourceMap, statements: Sequence[Located]) -> list[_Written]
         originals = list(stretch)
         entry = found.setdefault(place, _Written(originals[0], [], []))
         entry.parts.extend(part for each in originals for part in became[each.line, each.position])
-        if head := next((each for each in originals if not _sets_up(unpacked, each)), None):
-            entry.counted.append(became[head.line, head.position][0])
+        keys = ((each.line, each.position) for each in originals)
+        if head := next((key for key in keys if key not in unpacked.set_up), None):
+            entry.counted.append(became[head][0])
     for entry in found.values():
         entry.counted.extend([] if entry.counted else entry.parts[:1])
     if source.source_has_numbers:
         return list(found.values())
     order = {file: at for at, file in enumerate(source.files)}
     return sorted(found.values(), key=lambda each: (order[each.first.name], each.first.location))
-
-
-def _sets_up(source: SourceMap, located: Located) -> bool:
-    """Whether it makes one of the compiler's strings, which is done at the program's start."""
-    operands = located.statement.operands
-    index = operands[0].variable if operands else None
-    name = "" if index is None else source.program.names[index]
-    is_made = located.statement.token in _MAKING
-    return is_made and name.endswith("$") and not source.long_name(name)
 
 
 def _is_compiled(source: SourceMap) -> bool:

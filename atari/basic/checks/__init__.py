@@ -21,6 +21,7 @@ from atari.basic.checks import (
     quirks,
     reach,
     spelling,
+    wording,
 )
 from atari.basic.checks.subject import Site, Subject, Word
 from atari.basic.contest import CATEGORIES, ContestCategory
@@ -82,7 +83,7 @@ def check(subject: Subject, category: ContestCategory | None = None) -> list[Dia
     """
     searches = (*_CHECKS, *_DIALECT_CHECKS.get(subject.program.dialect.key, ()))
     found = [finding for search in searches for finding in search(subject)]
-    found = list(reach.soften_unreachable(subject, found))
+    found = list(wording.in_source_terms(subject, reach.soften_unreachable(subject, found)))
     return _in_order(found + (breaches(subject, category) if category else []))
 
 
@@ -99,4 +100,4 @@ def tightest(subject: Subject) -> ContestCategory:
 
 
 def _in_order(findings: Iterable[Diagnostic]) -> list[Diagnostic]:
-    return sorted(findings, key=lambda finding: (finding.line, finding.column))
+    return sorted(findings, key=lambda finding: (finding.file, finding.line, finding.column))

@@ -32,7 +32,8 @@ def size(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]:
     for line, text in subject.typed.items():
         if len(text) > width:
             cause = f"it has {len(text)} characters, {len(text) - width} more than {name} allows"
-            yield subject.firsts[line].finding(width if subject.listing else 0, cause)
+            first = subject.firsts[line]._replace(is_numbered=True)  # it is about that line
+            yield first.finding(width if subject.listing else 0, cause)
 
 
 def conduct(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]:

@@ -77,7 +77,7 @@ def _cause(site: Site, top: int, flow: "_Flow") -> str:
     if top == _EMPTY:
         return f"{keyword} is reached with no {needed} open (error {code})"
     opener, kind = flow.sites[top], flow.kind(top)
-    place = f"the {kind} of line {opener.line}"
+    place = f"the {kind} of {opener.where}"
     if keyword == "RETURN":
         return f"RETURN cannot go back to {place} (error 16); write ENDPROC"
     if keyword == "ENDPROC":

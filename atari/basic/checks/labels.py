@@ -33,9 +33,7 @@ def missing(subject: Subject) -> Iterator[Diagnostic]:
                 yield site.finding(word.at, cause, warning=bool(reservation))
             elif (given := subject.sites[labels[word.name]]).keyword != keyword:
                 kinds = f"a {_NOUNS[given.keyword]}, and not a {_NOUNS[keyword]}"
-                yield site.finding(
-                    word.at, f"line {given.line} makes {name} {kinds} (error {code})"
-                )
+                yield site.finding(word.at, f"{given.where} makes {name} {kinds} (error {code})")
 
 
 def repeated(subject: Subject) -> Iterator[Diagnostic]:
@@ -45,10 +43,10 @@ def repeated(subject: Subject) -> Iterator[Diagnostic]:
         if site.keyword in _NOUNS and site.words and labels[site.words[0].name] != index:
             word = site.words[0]
             name, other = word.name.removesuffix(LABEL_MARK), subject.sites[labels[word.name]]
-            cause = f"line {other.line} has {other.keyword} {name} too, and only that one counts"
+            cause = f"{other.where} has {other.keyword} {name} too, and only that one counts"
             if other.keyword != site.keyword:
                 cause = (
                     f"{name} cannot be both a procedure and a label:"
-                    f" only {other.keyword} {name} in line {other.line} counts"
+                    f" only {other.keyword} {name} in {other.where} counts"
                 )
             yield site.finding(word.at, cause)

@@ -73,10 +73,10 @@ def miscounted(subject: Subject) -> Iterator[Diagnostic]:
             outer = sites[skipping[-1]]
             result = "finds no ENDIF (error 22)"
             if real is not None:
-                result = f"skips too far, to line {sites[real].line}"
+                result = f"skips too far, to {sites[real].where}"
             cause = (
                 "Turbo-BASIC XL takes THEN with a line number for the start of a block, so the"
-                f" {outer.keyword} of line {outer.line} {result}; write THEN GOTO"
+                f" {outer.keyword} of {outer.where} {result}; write THEN GOTO"
             )
             yield site.finding(site.at, cause)
 
@@ -100,7 +100,7 @@ def unopened(subject: Subject) -> Iterator[Diagnostic]:
         elif site.keyword != "ELSE":
             continue
         elif source and source.keyword == "ELSE":
-            cause = f"this is a second ELSE, after the one in line {source.line}"
+            cause = f"this is a second ELSE, after the one in {source.where}"
             yield site.finding(site.at, cause, warning=True)
         elif not source and (end := structure.scan(index, keywords.IF)) is not None:
             cause = "ELSE has no block IF, so all up to its ENDIF is skipped"

@@ -42,19 +42,21 @@ def soften_unreachable(subject: Subject, findings: Iterable[Diagnostic]) -> Iter
 
     ``IF A THEN 10:PRINT`` gets a warning anyway, since few expect that it never prints.
     """
-    starts: dict[int, int] = {}
-    surprises: dict[int, Diagnostic] = {}
+    starts: dict[tuple[str, int], int] = {}
+    surprises: dict[tuple[str, int], Diagnostic] = {}
     for leaver, site in _unreachable(subject):
         cause = "this cannot be reached: IF goes either to its line number or to the next line"
         warning = site.finding(site.at, cause, warning=True)
-        starts.setdefault(warning.line, warning.column)
+        row = warning.file, warning.line
+        starts.setdefault(row, warning.column)
         if leaver.keyword == "IF" and site.statement.token not in site.dialect.text_statements:
-            surprises.setdefault(warning.line, warning)
+            surprises.setdefault(row, warning)
     for finding in findings:
-        if finding.warning or finding.line not in starts or finding.column < starts[finding.line]:
+        row = finding.file, finding.line
+        if finding.warning or row not in starts or finding.column < starts[row]:
             yield finding
         else:
-            surprises.pop(finding.line, None)
+            surprises.pop(row, None)
             message = f"{finding.message}, but the statement cannot be reached"
             yield finding._replace(message=message, warning=True)
     yield from surprises.values()

@@ -54,6 +54,16 @@ class Site(NamedTuple):
     """Its operands, each with its place."""
     dialect: Dialect
     """The language of the program."""
+    is_numbered: bool = True
+    """Whether the author wrote the number of its line."""
+
+    @property
+    def where(self) -> str:
+        """For a message: ``line 20``, or if the author has not written that, ``game.bas:12``."""
+        if self.is_numbered:
+            return f"line {self.line}"
+        place = self.source.error(self.at, "")
+        return f"{place.file}:{place.line}"
 
     @property
     def keyword(self) -> str:
@@ -74,7 +84,7 @@ class Site(NamedTuple):
 
     def finding(self, at: int, cause: str, *, warning: bool = False) -> Diagnostic:
         """An error, or a warning, about the offset `at` of this statement's line."""
-        found = self.source.error(at, f"line {self.line}: {cause}")
+        found = self.source.error(at, f"{self.where}: {cause}" if self.is_numbered else cause)
         return found._replace(warning=warning)
 
 
@@ -103,7 +113,7 @@ class Subject:
         """Each line as its author typed it, or else as briefly as it can be typed."""
         names = program.names
         self.sites = [
-            site
+            site._replace(is_numbered=False) if listing and listing.free_form else site
             for line, source in zip(program.lines, sources, strict=True)
             for site in _sites(line, source, names, program.dialect)
         ]

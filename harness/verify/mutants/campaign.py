@@ -10,6 +10,7 @@
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from enum import StrEnum
+from pathlib import Path
 from time import monotonic
 from typing import NamedTuple
 
@@ -75,7 +76,7 @@ def run(
     `OSError` if the command cannot be started.
     """
     jobs = min(jobs, len(mutants))
-    with trials(command, target.path) as runner, ThreadPoolExecutor(jobs) as pool:
+    with trials(command, target.path, target.files) as runner, ThreadPoolExecutor(jobs) as pool:
         try:
             notify("Running the command on the unchanged program")
             seconds = _time_original(runner, target, pool, jobs, timeout)
@@ -126,9 +127,10 @@ def _try(runner: Trials, target: Target, mutant: Mutant, timeout: float) -> Outc
     content = target.content_with(mutant)
     if content is None:
         return Outcome(mutant, Verdict.SKIPPED)
-    ending = runner.run(content, timeout)
+    path = Path(file).resolve() if (file := target.included_file(mutant)) else None
+    ending = runner.run(content, timeout, path=path)
     if ending.blames_environment:
-        ending = runner.run(content, timeout, keep_output=True)
+        ending = runner.run(content, timeout, keep_output=True, path=path)
     if ending.status is None:
         return Outcome(mutant, Verdict.TIMED_OUT, ending)
     if ending.blames_environment:

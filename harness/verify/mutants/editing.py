@@ -23,15 +23,26 @@ _TEXT_LINE_END = "\r\r?\n|\r|\n"
 _CONSTANTS = {tokens.NUMBER: numbers.CONSTANT, tokens.HEXADECIMAL: numbers.HEXADECIMAL}
 
 
+class FileText:
+    """A file that was read in `form`, as text whose rows and columns are those of messages."""
+
+    def __init__(self, data: bytes, form: str | None) -> None:
+        self.encoding, line_end = _encoding_and_line_end(data, form)
+        self.text = data.decode(self.encoding)
+        self._starts = [1 if self.text.startswith("\ufeff") else 0]
+        self._starts += [found.end() for found in re.finditer(line_end, self.text)]
+        self.rows = re.split(line_end, self.text[self._starts[0] :])
+
+    def offset(self, row: int, column: int) -> int:
+        return self._starts[row - 1] + column - 1
+
+
 class ListingEditor:
     """The file `data`, which was read in `form` and gave `listing`."""
 
     def __init__(self, data: bytes, listing: Tokenized, form: str | None) -> None:
         self._listing, self._form = listing, form
-        self._encoding, line_end = _encoding_and_line_end(data, form)
-        self._text = data.decode(self._encoding)
-        self._line_starts = [1 if self._text.startswith("\ufeff") else 0]
-        self._line_starts += [found.end() for found in re.finditer(line_end, self._text)]
+        self._file = FileText(data, form)
 
     def place(self, mutant: Mutant) -> tuple[int, int]:
         """The line and column of the file at which the token starts."""
@@ -41,7 +52,7 @@ class ListingEditor:
         """The file with the mutant in it, or None if no edit of that one token gives it."""
         wanted = _spelled_statements(mutant.program)
         for text in self._edits(mutant):
-            data = text.encode(self._encoding)
+            data = text.encode(self._file.encoding)
             try:
                 found = tokenize(data, form=self._form, dialect=mutant.program.dialect).program
             except ListingError:
@@ -69,7 +80,7 @@ class ListingEditor:
         # Between two of the Atari's characters there may be more, such as the end of inverse video.
         for stop in range(last, first, -1):
             for word in (new.decode(), f" {new.decode()} "):
-                yield self._text[:first] + word + self._text[stop:]
+                yield self._file.text[:first] + word + self._file.text[stop:]
 
     def _span(self, mutant: Mutant) -> tuple[int, int]:
         """Where the token starts and ends in its `SourceLine`."""
@@ -96,8 +107,7 @@ class ListingEditor:
         return found.line, found.column
 
     def _offset(self, number: int, index: int) -> int:
-        line, column = self._place(number, index)
-        return self._line_starts[line - 1] + column - 1
+        return self._file.offset(*self._place(number, index))
 
 
 def _encoding_and_line_end(data: bytes, form: str | None) -> tuple[str, str]:

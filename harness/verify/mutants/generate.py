@@ -33,7 +33,20 @@ _SWAPS = (
 )
 """One spelling can have several tokens, so each swap stays within its family."""
 
+SWAPPED = {old: new for _, swaps in reversed(_SWAPS) for old, new in swaps.items()}
+"""The same by spelling alone."""
+
 DATA_ITEM = re.compile(rb"[^,]+")
+
+
+class Edit(NamedTuple):
+    """A change to the text of a file. Rows and columns count from 1."""
+
+    file: str
+    row: int
+    column: int
+    length: int
+    new: str
 
 
 class Mutant(NamedTuple):
@@ -52,6 +65,8 @@ class Mutant(NamedTuple):
     original: str
     """The statement as it read before."""
     program: Program
+    edit: Edit | None = None
+    """For structured source. Then `program` is the unchanged one, and `line` is a row."""
 
 
 def mutants(program: Program) -> Iterator[Mutant]:

@@ -3,7 +3,7 @@
 The mirror of ``/home/me/game`` is ``ROOT/home/me/game``. The working folder is copied, so that what
 a command writes there reaches neither the user nor another trial. The folders above it, and those
 above the program, hold links to their real entries, so that ``../roms`` still leads somewhere. The
-program itself is left out: each trial puts its own in that place.
+program itself is left out, with what it includes: each trial puts its own files in those places.
 """
 
 import errno
@@ -22,13 +22,13 @@ def inside(root: Path, path: Path) -> Path:
     return root / path.relative_to(path.anchor)
 
 
-def build(root: Path, folder: Path, program: Path) -> None:
+def build(root: Path, folder: Path, *programs: Path) -> None:
     """Make the mirror of the working `folder` at `root`, whose parent is not mirrored.
 
     All paths are resolved ones. The mirror can itself be copied, if its links are kept as they are.
     Raises `OSError`, also if the folder is too large.
     """
-    on_the_way = {folder, *folder.parents, *program.parents}
+    on_the_way = {folder, *folder.parents, *(above for each in programs for above in each.parents)}
     file_count = byte_count = 0
     waiting = [(Path(folder.anchor), False)]
     while waiting:
@@ -37,7 +37,7 @@ def build(root: Path, folder: Path, program: Path) -> None:
         inside(root, source).mkdir()
         entries = set(source.iterdir()) if os.access(source, os.R_OK) else set()
         entries |= {path for path in on_the_way if path.parent == source != path}
-        for entry in entries - {program, root.parent}:
+        for entry in entries - {*programs, root.parent}:
             mirrored = inside(root, entry)
             wanted = copying and os.access(entry, os.R_OK) and not _is_linked_folder(entry)
             if os.path.islink(entry):  # noqa: PTH114 (unlike Path's, it never raises)

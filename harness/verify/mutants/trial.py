@@ -17,7 +17,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -58,24 +58,38 @@ class Ending(NamedTuple):
 class Trials:
     """Runs `command`, from any thread, on versions of the file at the resolved path `program`."""
 
-    def __init__(self, command: Sequence[str], program: Path, scratch: Path) -> None:
+    def __init__(
+        self, command: Sequence[str], program: Path, scratch: Path, files: Mapping[Path, bytes]
+    ) -> None:
+        self._files = files
         self._command, self._program, self._scratch = command, program, scratch
         self._folder = Path.cwd().resolve()
         self._stopped = threading.Event()
         # Each trial copies this one, so that the user can go on editing meanwhile.
         self._snapshot = scratch / "snapshot"
-        mirror.build(self._snapshot, self._folder, program)
+        mirror.build(self._snapshot, self._folder, program, *files)
 
-    def run(self, content: bytes, timeout: float | None, *, keep_output: bool = False) -> Ending:
-        """Run it once, with `content` as the program. Raises `OSError` if it cannot be started."""
+    def run(
+        self,
+        content: bytes,
+        timeout: float | None,
+        *,
+        keep_output: bool = False,
+        path: Path | None = None,
+    ) -> Ending:
+        """Run it once, with `content` as the program, or as the included file `path`.
+
+        Raises `OSError` if it cannot be started.
+        """
+        changed = path or self._program
         with tempfile.TemporaryDirectory(dir=self._scratch, ignore_cleanup_errors=True) as name:
             root, temporary, log = Path(name, "mirror"), Path(name, "tmp"), Path(name, "output")
             temporary.mkdir()
             shutil.copytree(self._snapshot, root, symlinks=True)
-            stand_in = mirror.inside(root, self._program)
-            with stand_in.open("xb") as file:  # "x" follows no link
-                file.write(content)
-            environment = os.environ | programs.substitution(self._program, stand_in)
+            for original, data in {**self._files, changed: content}.items():
+                with mirror.inside(root, original).open("xb") as file:  # "x" follows no link
+                    file.write(data)
+            environment = os.environ | programs.substitution(changed, mirror.inside(root, changed))
             environment |= {"PWD": str(mirror.inside(root, self._folder)), "TMPDIR": str(temporary)}
             words = [self._turned_to(root, word) for word in self._command]
             with log.open("w+b") as output:
@@ -125,11 +139,16 @@ class Trials:
 
 
 @contextlib.contextmanager
-def trials(command: Sequence[str], program: Path) -> Iterator[Trials]:
-    """`Trials` in a temporary folder. Raises `OSError` if the working folder cannot be copied."""
+def trials(
+    command: Sequence[str], program: Path, files: Mapping[Path, bytes] | None = None
+) -> Iterator[Trials]:
+    """`Trials` in a temporary folder. `files` has the unchanged content of all that may change.
+
+    Raises `OSError` if the working folder cannot be copied.
+    """
     scratch = Path(tempfile.mkdtemp(prefix="pyatari-mutate-")).resolve()
     with _guard(_REMOVE_FOLDER, str(scratch)):
-        yield Trials(command, program, scratch)
+        yield Trials(command, program, scratch, files or {})
 
 
 @contextlib.contextmanager

@@ -83,13 +83,13 @@ def _dim(operands: Operands, known: Knowledge, _: Facts) -> None:
         name, limits = word.name.rstrip("("), operands.subscripts(word)
         operands.take()
         if earlier := known.sizes.get(word.name):
-            cause = f"{name} has been dimensioned already, in line {earlier.line}"
+            cause = f"{name} has been dimensioned already, in {earlier.where}"
             raise Failure(9, word.at, cause)
         if name.endswith("$"):
             if limits == [0]:
                 raise Failure(9, word.at, f"{name} needs a length of 1 or more")
             known.lengths[name] = 0
-        size = Size(tuple(limits), site.line)
+        size = Size(tuple(limits), site.where)
         needed = _bytes(name, size)
         if needed > MAX_WORD and needed & MAX_WORD <= _LARGEST_ARRAY and not site.is_turbo:
             # Revision C does not notice that the size has overflowed.
@@ -161,7 +161,8 @@ def _read(operands: Operands, known: Knowledge, facts: Facts) -> None:
             line, item = facts.items[known.next_item]
             value = leading_number(item)[1]
             if not numbers.CONSTANT.fullmatch(item.lstrip(b" ")):
-                cause = f"the item that {word.name} gets from the DATA of line {line} is no number"
+                where = facts.data_places[line]
+                cause = f"the item that {word.name} gets from the DATA of {where} is no number"
                 raise Failure(8, word.at, cause)
         assign(known, word.name, value)
         if known.next_item is not None:

@@ -35,6 +35,7 @@ class Facts:
             for item in site.statement.text.split(b",")
         ]
         """Each item of DATA, with its line."""
+        self.data_places = {site.line: site.where for site in self._sites("DATA")}
         self.counters = {site.words[0].name for site in self._sites("FOR")}
         self.has_trap = any(map(sets_trap, self._sites("TRAP")))
         self._calls_code = any(map(calls_code, subject.sites))

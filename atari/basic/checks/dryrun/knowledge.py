@@ -19,7 +19,8 @@ class Size(NamedTuple):
     """What DIM gave an array or a string: the last subscript of each dimension."""
 
     limits: tuple[int | None, ...]
-    line: int
+    where: str
+    """The place of that DIM, in words."""
 
 
 class Channel(NamedTuple):

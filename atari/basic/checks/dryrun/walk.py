@@ -77,8 +77,8 @@ def failures(subject: Subject) -> Iterator[Diagnostic]:
     first = _Walk(progress, start, None)
     first.follow(0, _FIRST_STEPS)
 
-    def follow_from(index: int, line: int) -> None:
-        later = _Walk(progress, facts.anywhere(), line)
+    def follow_from(index: int, origin: Site) -> None:
+        later = _Walk(progress, facts.anywhere(), origin)
         later.known.sizes = dict(first.lasting_sizes)
         later.follow(index, _LATER_STEPS if progress.steps < _ALL_STEPS else 1)
 
@@ -86,9 +86,9 @@ def failures(subject: Subject) -> Iterator[Diagnostic]:
         # The remark that heads a routine is seldom run, and says nothing about what follows it.
         is_heading = site.is_turbo and site.statement.token in site.dialect.text_statements
         if index not in progress.visited and not is_heading:
-            follow_from(index, site.line)
-    for index, line in list(progress.branches.items()):
-        follow_from(index, line)
+            follow_from(index, site)
+    for index, jump in list(progress.branches.items()):
+        follow_from(index, jump)
     yield from progress.findings.values()
 
 
@@ -105,16 +105,16 @@ class _Progress:
             self.below_trap.append(trapped)
             trapped = sets_trap(site) if site.keyword == "TRAP" else trapped
         self.visited: set[int] = set()
-        self.branches: dict[int, int] = {}
-        """Where jumps lead that may or may not be taken, each with a line that has such a jump."""
+        self.branches: dict[int, Site] = {}
+        """Where jumps lead that may or may not be taken, each with one such jump."""
         self.findings: dict[int, Diagnostic] = {}
         self.steps = 0
 
     def report(
-        self, index: int, failure: Failure, trapped: bool | None, origin: int | None
+        self, index: int, failure: Failure, trapped: bool | None, origin: Site | None
     ) -> None:
         caught = self.below_trap[index] if trapped is None else trapped
-        way = "" if origin is None else f", when this is reached from line {origin}"
+        way = "" if origin is None else f", when this is reached from {origin.where}"
         # Which of the two Turbo-BASIC XL gives for a large number depends on the statement.
         code = "3 or 7" if failure.code == 7 and self.sites[index].is_turbo else failure.code
         cause = f"{failure.cause}{way} (error {code})"
@@ -128,8 +128,8 @@ class _Progress:
 class _Walk:
     """One dry run. A method that returns an index gives the next statement, or None if unknown."""
 
-    def __init__(self, progress: _Progress, known: Knowledge, origin: int | None) -> None:
-        """`origin` is the line that it starts from, or None if it starts as RUN does."""
+    def __init__(self, progress: _Progress, known: Knowledge, origin: Site | None) -> None:
+        """`origin` is the statement that it starts from, or None if it starts as RUN does."""
         self.progress, self.facts, self.known = progress, progress.facts, known
         self.origin, self.from_the_top = origin, origin is None
         self.stack: list[_StackEntry] = []
@@ -157,7 +157,7 @@ class _Walk:
             try:
                 following = self._step(index)
             except Failure as failure:
-                is_elsewhere = progress.sites[index].line != self.origin
+                is_elsewhere = self.origin and progress.sites[index].where != self.origin.where
                 origin = self.origin if passed_before and is_elsewhere else None
                 progress.report(index, failure, self.known.trapped, origin)
                 return
@@ -270,7 +270,7 @@ class _Walk:
     def _note_branches(self, site: Site) -> None:
         for *_, line in targets(site.statement):
             if line is not None and line in self.progress.starts:
-                self.progress.branches.setdefault(self.progress.starts[line], site.line)
+                self.progress.branches.setdefault(self.progress.starts[line], site)
 
     def _either_way(self, index: int, next_line: int) -> int | None:
         """Go past an IF whose condition is unknown, if both ways lead to the next line."""
@@ -286,7 +286,7 @@ class _Walk:
             self.known = self.known.shared_with(taken)
         # What the IF governs is looked at with only the knowledge that holds every time.
         if sites[1:] and index + 1 not in self.progress.visited:
-            branch = _Walk(self.progress, self.facts.anywhere(), sites[0].line)
+            branch = _Walk(self.progress, self.facts.anywhere(), sites[0])
             branch.known.sizes = dict(self.lasting_sizes)
             branch.follow(index + 1, len(sites) - 1)
             self.progress.visited.update(range(index, next_line))
