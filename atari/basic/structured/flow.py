@@ -75,7 +75,7 @@ def as_jumps(
         if not isinstance(item, Step):
             flow.output.append(item)
             continue
-        flow.statement_start = len(flow.output)
+        flow.while_start = len(flow.output) if item.statement.token == turbo.WHILE else None
         try:
             plain = item._replace(governed=False)
             for step, parts in rewriter.rewrite(flow.without_labels(plain), Translator()):
@@ -95,8 +95,8 @@ class _Flow:
     def __init__(self, notes: list[Diagnostic]) -> None:
         self.notes = notes
         self.output: list[Item] = []
-        self.statement_start = 0
-        """Where the present statement begins in `output`. Hidden assignments may come first."""
+        self.while_start: int | None = None
+        """At a WHILE of the source: where in `output` its hidden assignments begin."""
         self.open: list[_Block] = []
         self.labels: dict[bytes, tuple[int, Step]] = {}
         self._anchors = count(FIRST_ANCHOR)
@@ -152,7 +152,8 @@ class _Flow:
                 self._else(step)
             case turbo.WHILE | turbo.REPEAT | turbo.DO:
                 block = self._open(token, step)
-                self.output.insert(self.statement_start, Anchor(block.top))
+                top = len(self.output) if self.while_start is None else self.while_start
+                self.output.insert(top, Anchor(block.top))
                 block.is_left = self._jump_unless(step, condition, block.end)
             case turbo.WEND | turbo.LOOP:
                 block = self._close(token)
