@@ -52,6 +52,13 @@ class _Report:
             "column": located.column if located else None,
         }
 
+    def missed(self, site: Site) -> dict[str, Any]:
+        """For the JSON. It has the place in the file only if the line's number will not do."""
+        found = {"line": site.line, "position": site.position, **self.statement(site)}
+        if self._program.source_map.source_has_numbers:
+            del found["file_line"], found["column"]
+        return found
+
     def _repeat(self, finding: Finding) -> str:
         limit = ["--max-stack", str(SHOWN_STACK)] if finding.fault.kind == "stack" else []
         more = limit if finding.seed is None else ["--seed", str(finding.seed)]
@@ -141,10 +148,7 @@ def _as_json(result: Exploration, report: _Report) -> str:
             "findings": [report.as_json(finding) for finding in result.findings],
             "statements": len(extent.statements),
             "covered": extent.covered,
-            "never_reached": [
-                {"line": site.line, "position": site.position, **report.statement(site)}
-                for site in extent.missed
-            ],
+            "never_reached": [report.missed(site) for site in extent.missed],
             **({"screens": len(extent.harvest.screens)} if extent.harvest.screens else {}),
             "apart": dict(extent.harvest.excuses),
             "unconfirmed": [fault._asdict() for fault in result.unconfirmed],
