@@ -74,8 +74,8 @@ class Variables(Mapping[str, Any]):
         return isinstance(name, str) and self._spelling(name) is not None
 
     def _spelling(self, name: str) -> str | None:
-        names, name = self._names(), name.upper()
-        for known in (name, name + ")", name + "()"):
+        names, upper = self._names(), name.upper()
+        for known in (upper, upper + ")", upper + "()", name):  # a tool may have used small letters
             if known in names:
                 return known
         return None

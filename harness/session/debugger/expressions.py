@@ -32,6 +32,8 @@ FAILURES = ArgumentError, VariableError
 
 _DEGREES = 0xFB
 """Not zero after DEG."""
+_NUMBER = 6
+"""The bytes that one takes."""
 _END = Operand(tokens.END_OF_LINE)
 _KEYWORDS = {"expression": "PRINT", "condition": "COLOR", "assignment": "LET"}
 """For each kind of text, a statement that takes it. COLOR takes one number, and no string."""
@@ -66,6 +68,9 @@ class Expression:
         whole = text.strip().upper()
         is_array = whole.endswith("()") and whole[:-1] in source.program_names
         self._array = whole if is_array and not is_condition else ""
+        self._content: tuple[int, bytes] | None = None
+        """The array's rows and bytes when `_list` was made. A watch asks at every statement."""
+        self._list: list[Any] = []
         if not self._array:
             reader = _Reader("condition" if is_condition else "expression", text, source, machine)
             self._term = reader.expression()
@@ -74,8 +79,21 @@ class Expression:
     def value(self, scope: Scope) -> Any:
         """As `Variables` would give it. Raises one of `FAILURES`."""
         if self._array:
-            return scope.variables[self._array]
+            return self._whole_array(scope)
         return _for_python(_work_out(self._term, scope, self.text))
+
+    def _whole_array(self, scope: Scope) -> list[Any]:
+        """Atari BASIC does not clear an array, so an element may be no number. That gives None."""
+        variables = scope.variables
+        name, entry = variables._find(self._array)
+        address, rows, columns = variables._storage(name, entry)
+        content = rows, bytes(scope.machine.memory[address : address + _NUMBER * rows * columns])
+        if content != self._content:
+            elements = variables._elements(name, entry)
+            table = [[_number_or_none(variables, each) for each in row] for row in elements]
+            self._content = content
+            self._list = [row[0] for row in table] if columns == 1 else table
+        return self._list
 
 
 def assign(text: str, source: SourceMap, scope: Scope) -> Any:
@@ -224,6 +242,13 @@ def _element_address(name: str, subscripts: Sequence[_Term], scope: Scope) -> in
 
 def _element(name: str, subscripts: Sequence[_Term], scope: Scope) -> Decimal:
     return _decimal(scope.variables._number(_element_address(name, subscripts, scope)))
+
+
+def _number_or_none(variables: Variables, address: int) -> float | None:
+    try:
+        return variables._number(address)
+    except ArgumentError:
+        return None
 
 
 def _substring(name: str, subscripts: Sequence[_Term], scope: Scope) -> bytes:

@@ -157,9 +157,7 @@ class Stopper(Observer):
                 changes.append(Change(watch, old, new, self._last))
         if not changes:
             return None
-        told = (
-            f"{each.watch.expression} went from {each.old!r} to {each.new!r}" for each in changes
-        )
+        told = (_in_words(each.watch.expression, each.old, each.new) for each in changes)
         return self.stop_here("watch", message="; ".join(told), changes=tuple(changes))
 
     def stop_here(self, reason: Reason, **details: Any) -> Stop:
@@ -272,6 +270,24 @@ class Stopper(Observer):
         assert self.task
         self.stop = stop
         self.task.suspend()
+
+
+def _in_words(expression: str, old: Any, new: Any) -> str:
+    """Of an array, it names the first element that differs."""
+    if isinstance(new, list) and (old is None or _shape(old) != _shape(new)):
+        return f"{expression} was dimensioned"
+    subscripts = []
+    while isinstance(new, list):
+        index = next(at for at in range(len(new)) if old[at] != new[at])
+        subscripts.append(str(index))
+        old, new = old[index], new[index]
+    if subscripts:
+        expression = expression.replace("()", f"({','.join(subscripts)})")
+    return f"{expression} went from {old!r} to {new!r}"
+
+
+def _shape(array: list[Any]) -> tuple[int, int]:
+    return len(array), len(array[0]) if isinstance(array[0], list) else 1
 
 
 def _is_blank(value: Any) -> bool:

@@ -127,6 +127,14 @@ def test_a_condition_without_a_value_stops_and_says_why(atari):
     assert "the last element of A() is A(2)" in atari.debugger.resume().message
 
 
+def test_an_array_that_holds_what_is_no_number_can_be_watched(atari):
+    atari.run("10 DIM S$(1),M(1,2):M(1,2)=0:POKE ADR(S$)+2,255:INPUT K\n20 M(1,2)=5")
+    atari.debugger.watch("M()")
+    atari.enter("1")
+    assert atari.debugger.stop.message == "M(1,2) went from 0 to 5"
+    assert atari.debugger.eval("M()")[0][0] is None
+
+
 def test_a_watch_sees_the_last_statement_of_the_program(atari):
     atari.run("10 A=5", wait=False)
     atari.debugger.watch("A")
