@@ -53,6 +53,7 @@ def test_the_default_is_a_list_of_targets(checkout):
         "lint",
         "mutants",
         "conformance",
+        "translation",
         "bench",
         "boot",
         "clean",
