@@ -6,7 +6,7 @@ from functools import lru_cache
 from atari.basic import Program
 from atari.basic.contest import CATEGORIES, ContestCategory, exclusion
 from atari.basic.pack import DoesNotFit, Packed, pack
-from atari.errors import ArgumentError
+from atari.errors import ArgumentError, FormatError
 from harness.loaded import Loaded
 
 
@@ -17,7 +17,12 @@ def packed(source: Loaded, category: str) -> Loaded:
     program, rules = source.program, CATEGORIES[category]
     if cause := exclusion(rules, program.dialect):
         raise DoesNotFit(f"{source.name}: {cause}")
-    result = _pack(program, program.dialect.key, rules, source.name)
+    optimize = (source.listing and source.listing.optimize) or None
+    try:
+        result = _pack(program, program.dialect.key, rules, optimize)
+    except FormatError:  # once more, for a message in the words of the source
+        pack(program, rules.width, rules.lines, optimize=optimize, source_map=source.source_map)
+        raise
     return replace(
         source,
         saved=result.program.to_bytes(),
@@ -32,6 +37,6 @@ def packed(source: Loaded, category: str) -> Loaded:
 
 
 @lru_cache(8)
-def _pack(program: Program, dialect: str, rules: ContestCategory, name: str) -> Packed:
+def _pack(program: Program, dialect: str, rules: ContestCategory, optimize: bool | None) -> Packed:
     """Each test loads its program anew. Two programs can be equal and differ in `dialect`."""
-    return pack(program, rules.width, rules.lines, name=name)
+    return pack(program, rules.width, rules.lines, optimize=optimize)

@@ -11,9 +11,13 @@ WIDTH = 200
 
 
 def forms(source: str, dialect: str) -> dict[str, Program]:
-    """The source compiled for this dialect, and packed, by what a report calls each."""
+    """The source compiled for this dialect, packed and optimized, by what a report calls each."""
     program = tokenize(f"$dialect {dialect}\n{source}").program
-    return {dialect: program, f"{dialect}, packed": pack(program, WIDTH).program}
+    return {
+        dialect: program,
+        f"{dialect}, packed": pack(program, WIDTH).program,
+        f"{dialect}, optimized": pack(program, WIDTH, optimize=True).program,
+    }
 
 
 def screens(programs: Sequence[Program], turbo: Path | None, roms: Path | None) -> list[str]:

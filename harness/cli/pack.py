@@ -61,6 +61,7 @@ def _verify(source: programs.Loaded, form: str | None, text: bytes, seconds: int
     help=f"Any number of lines of at most N characters; {EDITOR_WIDTH} without a category.",
 )
 @click.option("--keep-names", is_flag=True, help="Leave the variables' names as they are.")
+@click.option("--optimize", is_flag=True, help="Also rewrite the code, even if it fits without.")
 @click.option("--verify", is_flag=True, help="First compare the result with SOURCE, as diff does.")
 @click.option(
     "--seconds",
@@ -77,6 +78,7 @@ def command(
     category: str | None,
     width: int | None,
     keep_names: bool,
+    optimize: bool,
     verify: bool,
     seconds: int | None,
     notation: listing.Notation,
@@ -99,7 +101,14 @@ def command(
     loaded = load(source, form)
     if category and (cause := exclusion(CATEGORIES[category], loaded.program.dialect)):
         raise DoesNotFit(f"{source}: {cause}; give another category, or --width {width}")
-    packed = pack(loaded.program, width, lines, keep_names=keep_names, name=source)
+    packed = pack(
+        loaded.program,
+        width,
+        lines,
+        keep_names=keep_names,
+        optimize=optimize or (loaded.listing and loaded.listing.optimize) or None,
+        source_map=replace(loaded.source_map, name=source),
+    )
     if verify:
         seconds = _SECONDS if seconds is None else seconds
         _verify(loaded.under(turbo), form, listing.write(packed.lines, "unicode"), seconds)
@@ -113,7 +122,7 @@ def command(
     for warning in packed.warnings:
         notify(str(warning))
     for note in packed.notes:
-        notify(f"{source}: {note}")
+        notify(note if note.startswith(f"{source}:") else f"{source}: {note}")
     if packed.renamed:
         notify("renamed: " + ", ".join(f"{old} to {new}" for old, new in packed.renamed.items()))
     lengths = [len(line) for line in packed.lines]

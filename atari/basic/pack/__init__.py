@@ -12,54 +12,39 @@ It works on tokens and not on text, in four steps:
    limits, the characters as typed and the 255 bytes as stored.
 4. Check. `roundtrip` tokenizes the packed text, and requires the statements that were laid out.
 
-A variable in place of a constant saves bytes but can cost characters. So steps 2 and 3 are repeated
-with more and more such variables, and the first draft that fits is taken.
+`drafts` repeats steps 2 and 3 in several ways. If none fits, or if it is asked for, `optimize`
+gives it other versions of the program. If those do not fit either, `advice` says what to cut.
 
 Turbo-BASIC XL takes the same steps. Its blocks need no care, since it finds their ends by scanning
 statements and not lines. `labels` and `small_constants` hold what only it has.
 """
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from functools import partial
 
-from atari.basic.dialects import Dialect, keywords, turbo_tokens
-from atari.basic.pack import constants, labels, rename, small_constants
+from atari.basic.dialects import keywords, turbo_tokens
+from atari.basic.pack import advice, drafts, rename
 from atari.basic.pack.code import REMARKS, Code
-from atari.basic.pack.layout import NO_BYTES, Layout, lay_out
-from atari.basic.pack.origins import traced
+from atari.basic.pack.drafts import Draft, Request
+from atari.basic.pack.optimize import rewrites
+from atari.basic.pack.optimize.folding import fold
+from atari.basic.pack.origins import origin, traced
 from atari.basic.pack.packed import Packed
 from atari.basic.pack.roundtrip import enter_again, is_recognised
 from atari.basic.pack.ruler import PackedRow, Ruler
-from atari.basic.pack.survey import Inspects, Survey, survey
-from atari.basic.pack.tidy import tidy, unfold_signs
-from atari.basic.pack.values import Values
+from atari.basic.pack.survey import Inspects
+from atari.basic.pack.tidy import unfold_signs
+from atari.basic.pack.version import surveyed
 from atari.basic.program import Program
-from atari.basic.statements import MAX_LINE_SIZE, Operand, Statement, split
+from atari.basic.source_map import SourceMap
+from atari.basic.statements import Statement, split
 from atari.basic.text.short import spell
 from atari.errors import FormatError
 
 __all__ = ["DoesNotFit", "Packed", "pack"]
 
-_SHOWN = 8
-"""How many line numbers a message lists."""
-
 
 class DoesNotFit(FormatError):
     """The program cannot be packed that tightly. The message says by how much, and why."""
-
-
-class _Draft(NamedTuple):
-    layout: Layout
-    ruler: Ruler
-
-    def faults(self, width: int) -> Iterator[str]:
-        for row in self.layout.rows:
-            characters, room = self.ruler.room(row)
-            characters += width - self.ruler.width
-            for left, unit in ((characters, "character"), (room, "byte")):
-                if left < 0:
-                    excess = _counted(-left, unit)
-                    yield f"line {row.source} is {excess} too long, and cannot be split"
 
 
 def pack(
@@ -69,68 +54,81 @@ def pack(
     *,
     keep_names: bool = False,
     name: str = "<program>",
+    optimize: bool | None = None,
+    source_map: SourceMap | None = None,
 ) -> Packed:
     """Pack `program` into lines of at most `width` characters, and at most `lines` of them.
 
-    With `keep_names`, its variables are not renamed. Messages call the program `name`.
+    With `keep_names`, its variables are not renamed. `optimize` is whether to rewrite its code;
+    by default that is done only if it does not fit otherwise. Messages call it `name`, or use the
+    files and rows of `source_map`.
 
     Raises `DoesNotFit` if it needs more room, and `FormatError` if no text can give this program.
     """
-    dialect = program.dialect
-    code, declared = _read(program, name), rename.declared(program)
-    code, found = _surveyed(code, dialect)
-    used = rename.uses(code)
+    source = source_map or SourceMap(name, program)
+    code, dialect = _read(program, source), program.dialect
+    request = Request(rename.declared(program), dialect, width, lines, keep_names)
+    best = plain = drafts.plain(request, surveyed(code, dialect, source.describe))
+    optimize = not plain.fits if optimize is None else optimize
+    if optimize and plain.version.found.inspects < Inspects.TEXT:
+        folded = surveyed(fold(code, dialect), dialect, source.describe, joins_stops=True)
+        if folded.found.inspects <= plain.version.found.inspects:
+            best = drafts.optimized(plain, list(rewrites(folded, dialect)) or [folded])
+    if not best.fits:
+        raise DoesNotFit("\n  ".join(advice.why_it_does_not_fit(best, source)))
+    notes = [] if plain.fits else ["it fits only optimized"]
+    if dropped := best.version.dropped:
+        first = source.describe(*min(filter(None, map(origin, dropped))))
+        count = advice.counted(len(dropped), "statement")
+        notes.append(f"{count} can never run and went, from {first} on")
+    return _finished(best, source, notes)
 
-    def cost(draft: _Draft) -> tuple[int, int]:
-        return len(list(draft.faults(width))), len(draft.layout.rows)
 
-    best = None
-    for draft in _drafts(code, declared, found, dialect, width, keep_names, lines is not None):
-        best = draft if best is None else min(best, draft, key=cost)
-        if lines is not None and cost(best) <= (0, lines):
-            break
-    assert best
-    rows, short = best.layout.rows, best.ruler.names
-    if cost(best) > (0, lines or len(rows)):
-        raise DoesNotFit("\n  ".join(_why_it_does_not_fit(best, found, width, lines, name)))
-
-    text = _text(rows, best.ruler)
+def _finished(draft: Draft, source: SourceMap, notes: list[str]) -> Packed:
+    """The draft as text, checked."""
+    rows, ruler, found = draft.layout.rows, draft.ruler, draft.version.found
+    declared, short, dialect = draft.request.names, ruler.names, ruler.dialect
+    notes = found.reasons + notes
+    text = _text(rows, ruler)
     if not is_recognised(text, dialect):
-        if found.inspects < Inspects.TEXT and _mark(rows, best.ruler):
-            text = _text(rows, best.ruler)
+        if found.inspects < Inspects.TEXT and _mark(rows, ruler):
+            text = _text(rows, ruler)
         if not is_recognised(text, dialect):
-            found.reasons.append(
+            notes.append(
                 f"the packed text does not show that it is {dialect.name}:"
                 f" give --dialect {dialect.key} wherever it is read"
             )
-    assert max(map(len, text)) <= width, "the ruler and the spelling disagree"
-    entered = enter_again(rows, short, text, dialect, name)
-    packed, warnings = entered.program, entered.warnings
+    assert max(map(len, text)) <= draft.request.width, "the ruler and the spelling disagree"
+    where = partial(advice.where, draft, source=source)
+    entered = enter_again(rows, short, text, dialect, source.name, where)
+    packed, used = entered.program, rename.uses(draft.version.code)
     if found.inspects == Inspects.VARIABLES and any(
         packed.names[i : i + 1] != (short[i],) for i in used
     ):
         raise FormatError(
-            f"{name}: {found.reasons[-1]}; but as text its variables would come in another order"
+            f"{source.name}: {found.closest}; but as text its variables would come in another order"
         )
     renamed = {declared[i]: short[i] for i in used if declared[i].rstrip(rename.SUFFIX_CHARACTERS)}
     renamed = {old: new for old, new in renamed.items() if old != new}
-    result = Packed(text, packed, renamed, tuple(found.reasons), warnings)
+    result = Packed(text, packed, renamed, tuple(notes), entered.warnings)
     result.origins = {
         (row.number, position): place
         for row in rows
         for position, place in enumerate(row.origins)
         if place is not None
     }
-    result.numbers = best.layout.numbers
+    result.numbers = draft.layout.numbers
+    if (old := draft.version.old_numbers) is not None:
+        result.numbers = {old[line]: new for line, new in result.numbers.items() if line in old}
     return result
 
 
-def _read(program: Program, name: str) -> Code:
-    code = {}
+def _read(program: Program, source: SourceMap) -> Code:
+    code, name = {}, source.name
     for line in program.lines:
         statements = split(line, program.dialect)
         if any(statement.token == keywords.ERROR for statement in statements):
-            raise FormatError(f"{name}: line {line.number} is stored as a syntax error")
+            raise FormatError(f"{name}: {source.describe(line.number)} is stored as a syntax error")
         code[line.number] = [
             traced(unfold_signs(statement), (line.number, position))
             for position, statement in enumerate(statements)
@@ -140,21 +138,6 @@ def _read(program: Program, name: str) -> Code:
     if list(code) != sorted(line.number for line in program.lines):
         raise FormatError(f"{name}: its lines are out of order, which no text can give")
     return code
-
-
-def _surveyed(code: Code, dialect: Dialect) -> tuple[Code, Survey]:
-    """The code, tidied as far as it may be, and what has to stay as it is."""
-    values = Values(code)
-    found = survey(code, values, dialect)
-    if found.inspects >= Inspects.TEXT:
-        return code, found
-    if dialect.has_labels:
-        if found.renumber and (numbered := labels.restores_by_number(code)) != code:
-            code, found = numbered, survey(numbered, values, dialect)
-        code = labels.without_unused(code)
-    if small_constants.exist(dialect):
-        code = small_constants.made_plain(code)
-    return tidy(code, values), found
 
 
 def _text(rows: list[PackedRow], ruler: Ruler) -> tuple[bytes, ...]:
@@ -170,69 +153,3 @@ def _mark(rows: list[PackedRow], ruler: Ruler) -> bool:
             rows[at] = ruler.finished(marked)
             return True
     return False
-
-
-def _choices(frequent: list[Operand]) -> list[list[Operand]]:
-    """The constants to put into variables: none, and then more and more of them."""
-    counts = sorted({min(n, len(frequent)) for n in (0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32)})
-    return [frequent[:count] for count in counts]
-
-
-def _drafts(
-    code: Code,
-    declared: list[str],
-    found: Survey,
-    dialect: Dialect,
-    width: int,
-    keep_names: bool,
-    limited: bool,
-) -> Iterator[_Draft]:
-    """Ways to pack, those that change least first. `limited` is whether `lines` was given."""
-    frozen = found.inspects >= Inspects.TEXT
-    frequent = [] if frozen else constants.frequent(code, dialect)
-    choices = _choices(frequent)
-    if small_constants.exist(dialect):
-        # A variable for 1 saves a character over %1, but no byte. So try without those first.
-        first = _choices([each for each in frequent if each not in small_constants.SMALL])
-        choices = first + [choice for choice in choices if choice not in first]
-    # BASIC reads 254 characters of a line, so go beyond only for want of room.
-    for limit in sorted({min(width, dialect.max_typed_length), width}):
-        for chosen in choices:
-            hoisted, nameless = constants.hoist(code, declared, chosen, dialect)
-            short = rename.shorten(hoisted, nameless, keep_names or frozen, dialect)
-            ruler = Ruler(short, limit, dialect, rename.uses(hoisted), frozen)
-            shortened = hoisted if frozen else rename.without_let(hoisted, short, dialect)
-            draft = _Draft(lay_out(shortened, found, ruler), ruler)
-            yield draft
-            too_large = any(ruler.room(row)[1] < 0 for row in draft.layout.rows)
-            if not (limited or too_large or NO_BYTES in draft.layout.breaks):
-                break
-        if not limited:
-            return
-
-
-def _why_it_does_not_fit(
-    draft: _Draft, found: Survey, width: int, lines: int | None, name: str
-) -> Iterator[str]:
-    rows, breaks, _ = draft.layout
-    if lines is not None and len(rows) > lines:
-        characters = sum(draft.ruler.width - draft.ruler.room(row)[0] for row in rows[lines:])
-        stored = sum(MAX_LINE_SIZE - draft.ruler.room(row)[1] for row in rows[lines:])
-        yield (
-            f"{name}: does not fit: it takes {len(rows)} lines of {width} characters,"
-            f" {len(rows) - lines} too many, which hold {_counted(characters, 'character')}"
-            f" ({stored} bytes)"
-        )
-        for cause, sources in breaks.items():
-            places = ", ".join(map(str, sources[:_SHOWN]))
-            if len(sources) > _SHOWN:
-                places += ", ..."
-            yield f"{_counted(len(sources), 'new line')} because {cause}: at {places}"
-    else:
-        yield f"{name}: does not fit lines of {width} characters and {MAX_LINE_SIZE} bytes"
-    yield from draft.faults(width)
-    yield from found.reasons
-
-
-def _counted(count: int, unit: str) -> str:
-    return f"1 {unit}" if count == 1 else f"{count} {unit}s"

@@ -14,11 +14,12 @@ CACHED = 8192
 """How many statements a cache holds: about as many as the largest program has."""
 
 REMARKS = keywords.REM, turbo_tokens.DIVIDER
+LETS = keywords.LET, keywords.IMPLIED_LET
+PRINTS = keywords.PRINT, keywords.QUESTION_MARK, keywords.LPRINT
 MOVES = turbo_tokens.MOVE, turbo_tokens.MOVE_DOWN
 
 _ADDRESS = [tokens.ADR, tokens.FUNCTION_OPEN, tokens.STRING, tokens.CLOSE]
 _SEPARATORS = tokens.COMMA, tokens.SEMICOLON
-_PRINTS = keywords.PRINT, keywords.QUESTION_MARK, keywords.LPRINT
 
 
 def all_statements(code: Code) -> Iterator[Statement]:
@@ -38,7 +39,7 @@ def operand_tokens(statement: Statement) -> bytes:
 
 def loses_newline(statement: Statement) -> bool:
     """Whether Turbo-BASIC XL mistakes the last byte of this PRINT for a comma or a semicolon."""
-    if statement.token not in _PRINTS or not statement.operands:
+    if statement.token not in PRINTS or not statement.operands:
         return False
     last = statement.operands[-1]
     return last.token not in _SEPARATORS and last.to_bytes()[-1] in _SEPARATORS

@@ -1,6 +1,7 @@
 """Variables in place of frequent constants: a constant takes seven bytes, and a variable one."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import lru_cache
 
 from atari.basic import numbers
@@ -18,9 +19,25 @@ _LIKE_SEPARATORS = tokens.VARIABLE + tokens.COMMA, tokens.VARIABLE + tokens.SEMI
 
 def frequent(code: Code, dialect: Dialect) -> list[Operand]:
     """The constants that could become variables, most frequent first."""
+    return _best(code, dialect, lambda _, count: count - _MIN_USES + 1)
+
+
+def thrifty(code: Code, dialect: Dialect) -> list[Operand]:
+    """The constants for which a name of one letter would save characters, most first."""
+
+    def saving(constant: Operand, count: int) -> int:
+        digits = len(numbers.shortest(constant.value))
+        return count * (digits - 1) - digits - len("A=:")
+
+    return _best(code, dialect, saving)
+
+
+def _best(code: Code, dialect: Dialect, gain: Callable[[Operand, int], int]) -> list[Operand]:
+    """The constants with a `gain`, which is worked out from each and its number of uses."""
     lines = (line for line in code.values() if not reads_own_bytes(line))
     counts = Counter(s.operands[at] for line in lines for s in line for at in places(s, dialect))
-    found = [operand for operand, count in counts.most_common() if count >= _MIN_USES]
+    gains = Counter({operand: gain(operand, count) for operand, count in counts.items()})
+    found = [operand for operand, amount in gains.most_common() if amount > 0]
     if any(statement.token == keywords.CLR for statement in all_statements(code)):
         # CLR would set the new variables to zero.
         found = [operand for operand in found if operand.value == numbers.ZERO]

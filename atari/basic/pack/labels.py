@@ -4,14 +4,14 @@ from atari.basic.dialects import keywords, tokens, turbo_tokens
 from atari.basic.pack.code import Code, all_statements, constant
 from atari.basic.statements import Operand, Statement
 
-_DEFINITIONS = turbo_tokens.LABEL, turbo_tokens.PROC
+DEFINITIONS = turbo_tokens.LABEL, turbo_tokens.PROC
 
 
 def restores_by_number(code: Code) -> Code:
     """The code with a line's number in each ``RESTORE #label``, so that the DATA can move."""
     lines: dict[Operand, int | None] = {}
     for number, (first, *_) in code.items():
-        if first.token in _DEFINITIONS:  # of two equal labels, the first counts
+        if first.token in DEFINITIONS:  # of two equal labels, the first counts
             is_label = first.token == turbo_tokens.LABEL
             lines.setdefault(first.operands[0], number if is_label else None)
 

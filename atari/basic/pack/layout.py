@@ -26,6 +26,7 @@ same line can part ways, since its DATA may move."""
 
 # Why a new row starts, as messages say it.
 JUMP, PIN, AFTER_IF = "a jump leads there", "it has to keep its number", "an IF comes before"
+AFTER_STOP = "a STOP comes before"
 NAMED = "a label or a PROC has to start its line"
 NO_CHARACTERS = "the line before has no characters left"
 NO_BYTES = "the line before has no bytes left"
@@ -34,7 +35,7 @@ NO_BYTES = "the line before has no bytes left"
 class Layout(NamedTuple):
     rows: list[PackedRow]
     breaks: dict[str, list[int]]
-    """The source lines at which a new line has to start, by cause."""
+    """The index of each row but the first, by why it had to start. Rows for DATA have none."""
     numbers: dict[int, int]
     """The new number of each source line that starts a row."""
 
@@ -106,7 +107,7 @@ class _Joiner:
     def add(self, number: int, statements: list[Statement], end: int) -> None:
         """Add the source line `number`. `end` is the number of the next one."""
         survey, rows = self.survey, self.rows
-        self._stand_ins.update((id(each), _retarget(each, self.room)) for each in statements)
+        self._stand_ins.update((id(each), retarget(each, self.room)) for each in statements)
         pinned = number in survey.pinned
         is_named = bool(statements) and statements[0].token in self.ruler.dialect.line_starters
         if pinned and rows and rows[-1].empty and not self.pinned:
@@ -124,10 +125,11 @@ class _Joiner:
         # What is split off must not come into the reach of a RESTORE that passed over this line.
         later = bisect_right(self.restores, number)
         end = number + 1 if number in survey.whole else min([end, *self.restores[later:][:1]])
-        for position, part in enumerate(_parts(statements)):
+        for position, part in enumerate(parts(statements)):
             if part[0].token == keywords.DATA and survey.renumber:
                 continue
-            if not rows[-1].empty and (cause := self._obstacle(part)):
+            stop = stop_number(part, survey)
+            if not rows[-1].empty and (cause := self._obstacle(part, stop)):
                 new = self._number(number)
                 if survey.renumber or new < end:
                     self._start(new, number, cause)
@@ -136,12 +138,16 @@ class _Joiner:
             longer = _extended(rows[-1], part)
             assert longer, "a part that cannot follow another starts its line, so it has a number"
             rows[-1] = longer
+            longer.number = max(longer.number, stop or 0)
 
-    def _obstacle(self, part: list[Statement]) -> str | None:
-        """Why `part` cannot go on the last row, or None if it can."""
+    def _obstacle(self, part: list[Statement], stop: int | None) -> str | None:
+        """Why `part` cannot go on the last row, or None if it can. It may bring its own number."""
         longer = _extended(self.rows[-1], part)
         if longer is None:
-            return AFTER_IF if part[0].token != keywords.DATA else NO_CHARACTERS
+            if part[0].token == keywords.DATA:
+                return NO_CHARACTERS
+            return AFTER_STOP if self.rows[-1].code[-1].token == keywords.STOP else AFTER_IF
+        longer.number = max(longer.number, stop or 0)
         characters, size = self.ruler.room(self.measurable(longer))
         if characters < 0:
             return NO_CHARACTERS
@@ -155,9 +161,15 @@ class _Joiner:
 
     def _start(self, number: int, source: int, cause: str) -> None:
         if self.rows:
-            self.breaks.setdefault(cause, []).append(source)
+            self.breaks.setdefault(cause, []).append(len(self.rows))
         self.rows.append(PackedRow(number, source))
         self.pinned = False
+
+
+def stop_number(code: list[Statement], survey: Survey) -> int | None:
+    """The number that a row with this code must have, since it ends in one of `Survey.stops`."""
+    place = origin(code[-1]) if code and code[-1].token == keywords.STOP else None
+    return place[0] if place and place[0] in survey.stops else None
 
 
 def _extended(row: PackedRow, part: list[Statement]) -> PackedRow | None:
@@ -166,11 +178,15 @@ def _extended(row: PackedRow, part: list[Statement]) -> PackedRow | None:
     return row.with_code(part) if row.takes_code else None
 
 
-def _parts(statements: list[Statement]) -> Iterator[list[Statement]]:
+def parts(statements: list[Statement]) -> Iterator[list[Statement]]:
     """The runs of statements that have to share a line."""
     code = [statement for statement in statements if statement.token != keywords.DATA]
     for at, statement in enumerate(code):
-        if statement.is_conditional or reads_own_bytes([statement]):
+        if (
+            statement.is_conditional
+            or statement.token == keywords.STOP
+            or reads_own_bytes([statement])
+        ):
             yield code[at:]
             break
         yield [statement]
@@ -183,11 +199,11 @@ def _free_numbers(survey: Survey, least: int) -> Iterator[int]:
 
 
 def _retargeted(row: PackedRow, moves: Moves) -> PackedRow:
-    code = [_retarget(statement, moves) for statement in row.code]
+    code = [retarget(statement, moves) for statement in row.code]
     return PackedRow(row.number, row.source, code, row.data, row.data_origin)
 
 
-def _retarget(statement: Statement, moves: Moves) -> Statement:
+def retarget(statement: Statement, moves: Moves) -> Statement:
     if statement.token not in MAY_NAME_LINES:
         return statement
     for start, _, line in targets(statement):

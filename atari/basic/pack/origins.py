@@ -1,11 +1,14 @@
 """Statements that remember where they stood in the program that is being packed."""
 
+from collections.abc import Callable
 from typing import Any, Self
 
 from atari.basic.statements import Statement
 
 Place = tuple[int, int]
 """A line's number, and a statement's position in that line, counted from 0."""
+Describe = Callable[[int, int], str]
+"""Gives the words for a `Place` in a message."""
 
 
 class _Traced(Statement):

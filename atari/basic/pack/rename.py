@@ -1,6 +1,7 @@
 """The shortest names for the variables that are used most."""
 
 from collections import Counter
+from collections.abc import Container
 from functools import cache
 from string import ascii_uppercase, digits
 
@@ -39,17 +40,21 @@ def uses(code: Code) -> Counter[int]:
     return Counter([token - tokens.VARIABLE for token in found if token >= tokens.VARIABLE])
 
 
-def shorten(code: Code, names: list[str], keep: bool, dialect: Dialect) -> list[str]:
+def shorten(
+    code: Code, names: list[str], keep: bool, dialect: Dialect, gone: Container[str] = ()
+) -> list[str]:
     """The new name of each variable. A name changes only for a shorter one.
 
-    With `keep`, only the variables that have no name get one.
+    With `keep`, only the variables that have no name get one. Those get none of `gone`, the names
+    of variables that the optimizer has dropped, for which they would be mistaken.
     """
     order = [index for index, _ in uses(code).most_common()]
     taken, short = {names[index] for index in order}, list(names)
     for index in order:
         stem = names[index].rstrip(SUFFIX_CHARACTERS)
         suffix = names[index][len(stem) :]
-        free = next(new for new in _stems(dialect) if new + suffix not in taken)
+        unused = (new for new in _stems(dialect) if new + suffix not in taken)
+        free = next(new for new in unused if stem or new + suffix not in gone)
         if not stem or (len(free) < len(stem) and not keep):
             short[index] = free + suffix
             taken.add(free + suffix)

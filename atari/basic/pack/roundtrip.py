@@ -1,6 +1,6 @@
 """Entering the packed text again, to be sure that it means what was laid out."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from atari.atascii import EOL
 from atari.basic.dialects import REVISION_C, Dialect
@@ -13,7 +13,12 @@ from atari.listing import ListingError
 
 
 def enter_again(
-    rows: list[PackedRow], names: Sequence[str], lines: Sequence[bytes], dialect: Dialect, name: str
+    rows: list[PackedRow],
+    names: Sequence[str],
+    lines: Sequence[bytes],
+    dialect: Dialect,
+    name: str,
+    where: Callable[[PackedRow], str],
 ) -> Tokenized:
     """Tokenize `lines`. Raises `FormatError` unless that gives the statements of `rows`."""
     try:
@@ -25,7 +30,7 @@ def enter_again(
     for row in rows:
         if _meaning(found.get(row.number, []), new_names) != _meaning(row.statements, names):
             raise FormatError(
-                f"{name}: line {row.source}: no text enters as this line does; it may hold a"
+                f"{name}: {where(row)}: no text enters as this line does; it may hold a"
                 " constant of ten digits, or a string with a quote or a line end in it"
             )
         if dialect is not REVISION_C and any(
@@ -33,7 +38,7 @@ def enter_again(
             for old, new in zip(row.statements, found[row.number], strict=True)
         ):
             raise FormatError(
-                f"{name}: line {row.source}: a PRINT here or just after ends in the 147th or 150th"
+                f"{name}: {where(row)}: a PRINT here or just after ends in the 147th or 150th"
                 f" variable, before or after packing, and {dialect.name} then drops its newline;"
                 ' end it in ;"" for a newline, or in ; for none'
             )

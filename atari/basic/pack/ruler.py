@@ -12,6 +12,7 @@ from atari.basic.pack.origins import Place, origin
 from atari.basic.statements import LINE_ROOM, Statement, size
 from atari.basic.text.short import join_spelled, spell_statement
 
+_LAST = *REMARKS, keywords.STOP
 _EMPTY = Statement(keywords.REM)
 _SHORT_VARIABLES = 128
 """How many variables take one byte. The rest take two."""
@@ -38,7 +39,7 @@ class PackedRow:
     def takes_code(self) -> bool:
         """Whether a statement that is added would run whenever the row does."""
         return not any(
-            each.token in REMARKS or (each.token == keywords.IF and each.is_conditional)
+            each.token in _LAST or (each.token == keywords.IF and each.is_conditional)
             for each in self.code
         )
 

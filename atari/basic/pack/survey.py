@@ -11,6 +11,7 @@ from atari.basic.jumps import targets
 from atari.basic.pack.accesses import accesses
 from atari.basic.pack.addresses import Addresses
 from atari.basic.pack.code import REMARKS, Code
+from atari.basic.pack.origins import Describe
 from atari.basic.pack.values import Values
 from atari.basic.statements import MAX_LINE_NUMBER, Statement
 
@@ -62,24 +63,40 @@ class Survey:
     """The lines that cannot be split."""
     missing: set[int] = field(default_factory=set)
     """The numbers that a jump must go on failing to find."""
+    stops: set[int] = field(default_factory=set)
+    """The lines that end in STOP, if others may be joined to them. STOP shows its line's number,
+    and CONT goes on at the next line, so each such STOP has to end a line of the same number."""
     reasons: list[str] = field(default_factory=list)
     """For the user: what the program does that limits packing."""
+    closest: str = ""
+    """The reason for `inspects`."""
 
 
-def survey(code: Code, values: Values, dialect: Dialect) -> Survey:
+def survey(
+    code: Code, values: Values, dialect: Dialect, describe: Describe, joins_stops: bool
+) -> Survey:
+    """Without `joins_stops`, a STOP keeps all lines as they are."""
     found = Survey()
     addresses = Addresses(code, dialect)
+    unknown = None
     for number, statements in code.items():
-        for statement in statements:
+        for index, statement in enumerate(statements):
+            if joins_stops and statement.token == keywords.STOP and index == len(statements) - 1:
+                found.stops.add(number)
+                continue
             addresses.advance(statement)
-            _note_jumps(found, code, values, number, statement)
+            _note_jumps(found, code, values, describe(number, index), statement)
             for what, inspects in _self_references(number, statement, values, addresses, dialect):
                 if inspects > found.inspects:
                     found.inspects, found.renumber = inspects, False
-                    found.reasons.append(f"line {number} uses {what}, so {_EFFECTS[inspects]}")
+                    place = describe(number, index)
+                    found.closest = f"{place} uses {what}, so {_EFFECTS[inspects]}"
+                    found.reasons.append(found.closest)
+            if unknown is None and addresses.unknown is not None:
+                unknown = describe(number, index)
     if found.inspects < Inspects.TEXT:
-        _keep_data(found, code, addresses.read_past_string)
-        found.reasons += _doubts(code, addresses, found.inspects, dialect)
+        _keep_data(found, code, addresses.read_past_string, describe)
+        found.reasons += _doubts(code, unknown, found.inspects, dialect, describe)
     if found.inspects:
         found.whole.update(code)
         for number, statements in code.items():
@@ -87,6 +104,8 @@ def survey(code: Code, values: Values, dialect: Dialect) -> Survey:
                 found.pinned.add(number)
     if not found.renumber:
         order = list(code)
+        found.whole |= found.stops
+        found.pinned |= found.stops
         reached = (bisect_left(order, value) for value in found.restores)
         found.pinned.update(order[at] for at in reached if at < len(order))
     found.reasons = list(dict.fromkeys(found.reasons))
@@ -94,12 +113,12 @@ def survey(code: Code, values: Values, dialect: Dialect) -> Survey:
 
 
 def _note_jumps(
-    found: Survey, code: Code, values: Values, number: int, statement: Statement
+    found: Survey, code: Code, values: Values, place: str, statement: Statement
 ) -> None:
     restore = statement.token == keywords.RESTORE
     for start, end, line in targets(statement):
         possible = values.of(statement.operands[start:end]) if line is None else {line}
-        what = f"line {number} computes {'a RESTORE' if restore else 'a jump'}"
+        what = f"{place} computes {'a RESTORE' if restore else 'a jump'}"
         if possible is None:
             lines = {n for n in code if not restore or code[n][-1].token == keywords.DATA}
             found.renumber = False
@@ -119,32 +138,33 @@ def _note_jumps(
             found.missing |= lines - code.keys()
 
 
-def _keep_data(found: Survey, code: Code, lines: set[int]) -> None:
+def _keep_data(found: Survey, code: Code, lines: set[int], describe: Describe) -> None:
     """Leave the DATA at the end of each of `lines`, and let nothing come in between."""
     for number, following in zip(code, [*list(code)[1:], None], strict=True):
         if number in lines and code[number][-1].token == keywords.DATA:
             found.renumber = False
             found.whole.add(number)
             found.pinned.update([number] if following is None else [number, following])
-            cause = f"the DATA of line {number} may be read through ADR"
+            cause = f"the DATA of {describe(number, len(code[number]) - 1)} may be read through ADR"
             found.reasons.append(f"{cause}, so that line and the numbering stay")
 
 
 def _doubts(
-    code: Code, addresses: Addresses, inspects: Inspects, dialect: Dialect
+    code: Code, unknown: str | None, inspects: Inspects, dialect: Dialect, describe: Describe
 ) -> Iterator[str]:
-    """What packing may change, with no way to tell."""
-    if addresses.unknown is not None:
+    """What packing may change, with no way to tell. `unknown` is the first such PEEK."""
+    if unknown is not None:
         what = "the program's text" if inspects else "a line number or the program's text"
         verb = "PEEKs" if dialect is REVISION_C else "reads"
         yield (
-            f"line {addresses.unknown} {verb} an address that cannot be worked out;"
+            f"{unknown} {verb} an address that cannot be worked out;"
             f" if that holds {what}, the packed program may differ"
         )
     for number, statements in code.items():
         if dialect is REVISION_C and Statement(keywords.RUN) in statements:
+            place = describe(number, statements.index(Statement(keywords.RUN)))
             yield (
-                f"line {number} has a RUN with no file name, which in Altirra BASIC may fail with"
+                f"{place} has a RUN with no file name, which in Altirra BASIC may fail with"
                 " one layout and not with another; run it with --strict or Atari's ROMs"
             )
             return

@@ -22,9 +22,9 @@ def tidy(code: Code, values: Values) -> Code:
 
     A line may be left empty, or end in THEN. The layout gives those something to end on.
     """
-    scans = any(_scans(statement) for statement in all_statements(code))
+    searches = any(scans(statement) for statement in all_statements(code))
     return {
-        number: statements if reads_own_bytes(statements) else _line(statements, values, scans)
+        number: statements if reads_own_bytes(statements) else _line(statements, values, searches)
         for number, statements in code.items()
     }
 
@@ -50,14 +50,14 @@ def unfold_signs(statement: Statement) -> Statement:
     return statement._replace(operands=tuple(operands))
 
 
-def _scans(statement: Statement) -> bool:
+def scans(statement: Statement) -> bool:
     """Whether this is a block IF or an ELSE, which search the text for their ENDIF."""
     is_block_if = statement.token == keywords.IF and not statement.is_conditional
     return is_block_if or statement.token == turbo_tokens.ELSE
 
 
-def _line(statements: list[Statement], values: Values, scans: bool) -> list[Statement]:
-    """`scans` is whether the program searches for an ENDIF anywhere. Turbo-BASIC XL then takes
+def _line(statements: list[Statement], values: Values, searches: bool) -> list[Statement]:
+    """`searches` is whether the program searches for an ENDIF anywhere. Turbo-BASIC XL then takes
     ``IF … THEN 10`` for the start of a block, so that form may neither come nor go.
     """
     line = [_statement(s) for s in statements if s.token not in (*REMARKS, keywords.DATA)]
@@ -66,9 +66,9 @@ def _line(statements: list[Statement], values: Values, scans: bool) -> list[Stat
         if operand_tokens(jump) == bytes([tokens.NUMBER]):
             # THEN GOTO 10 becomes THEN 10.
             short = _as_on(line[-2]._replace(operands=line[-2].operands + jump.operands), values)
-            if short.token == keywords.ON or not scans:
+            if short.token == keywords.ON or not searches:
                 line[-2:] = [short]
-    elif line and line[-1].is_conditional and not line[-1].leads_on and not scans:
+    elif line and line[-1].is_conditional and not line[-1].leads_on and not searches:
         line[-1] = _as_on(line[-1], values)
     return line + [s for s in statements if s.token == keywords.DATA]
 

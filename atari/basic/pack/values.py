@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from atari.basic.dialects import keywords, tokens, turbo_tokens
-from atari.basic.pack.code import Code, all_statements
+from atari.basic.pack.code import LETS, Code, all_statements
 from atari.basic.statements import Operand
 
 Possible = frozenset[int] | None
@@ -36,8 +36,7 @@ _FUNCTIONS = {
     tokens.PTRIG: TRUTH,
     tokens.STRIG: TRUTH,
 }
-_LETS = keywords.LET, keywords.IMPLIED_LET
-_READERS = {
+READERS = {
     keywords.INPUT,
     keywords.READ,
     keywords.GET,
@@ -62,9 +61,9 @@ class Values:
         self._known: dict[int, Possible] = {}
         self._depth = 0
         for token, operands, _ in all_statements(code):
-            if token in _LETS and operands[1].token == tokens.ASSIGN:
+            if token in LETS and operands[1].token == tokens.ASSIGN:
                 self._assigned[operands[0].token].append(operands[2:])
-            elif token in _READERS or token == keywords.NEXT:
+            elif token in READERS or token == keywords.NEXT:
                 self._known.update(dict.fromkeys(operand.token for operand in operands))
             elif token == keywords.FOR:
                 self._known[operands[0].token] = None
