@@ -107,6 +107,14 @@ class _Writer:
             f"dpeek(@SPARE+{self.index(8)}) mod 100",
         )
 
+    def changing_test(self, counter: str, is_true_at_first: bool) -> str:
+        """A condition that turns as the counter grows, so that it is what ends a loop."""
+        grown = f"({counter}*{self.small(2, 5)}+1)"
+        part = self.pick(
+            f"{grown} mod 16", f"{grown} div 2", f"({grown} & 14)", f"trunc({grown}/2)"
+        )
+        return f"{part} {'<' if is_true_at_first else '>'} {self.small(2, 6)}"
+
     # Statements
 
     def simple(self) -> str:
@@ -149,6 +157,8 @@ class _Writer:
         kind = self.pick(
             "if", "if", "else", "else", "for", "while", "repeat", "do", "label", "trap"
         )
+        if kind in ("while", "repeat") and self.random.random() < 0.6:
+            turns, test = 4, self.changing_test(own, is_true_at_first=kind == "while")
         body = self.block(depth, in_loop or kind in ("for", "while", "repeat", "do"))
         match kind:
             case "if":

@@ -84,7 +84,8 @@ class SourceParser(Parser):
         if not word or token == keywords.IMPLIED_LET or not self._prefers_names:
             return token, end
         # REM=== is a remark, and IF(A)=1 an IF, but LIST(1)=0 sets an array if there is one.
-        is_bracketed = self.code[word.end()] == ord("(") and word[0] + b"(" not in self._assigned
+        is_array = self.code[word.start() : word.end() + 1] in self._assigned
+        is_bracketed = self.code[self.skip_spaces(word.end())] == ord("(") and not is_array
         if word.end() <= end and (token == keywords.REM or is_bracketed):
             return token, end
         if self.operands(keywords.IMPLIED_LET, at):

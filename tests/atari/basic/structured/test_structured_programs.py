@@ -32,6 +32,9 @@ def compiled(source):
         ("a=-b^2", "1 A=(-B)^2"),
         ("done=1:? done", "1 DONE=1:? DONE"),
         ("printer=1", "1 LET PRINTER=1"),
+        ("if (a+1) = 2\nprint (a) = 1\nendif", "1 IF A+1=2 THEN PRINT A=1"),
+        ("repeat\nuntil (a) = 1", "1 ON A<>1 GOTO 1"),
+        ("dim list(1)\n$options -clear\nlist(1) = 2", "1 DIM LIST(1):LET LIST(1)=2"),
         ("$options -clear\ndim a(9)", "1 DIM A(9)"),
     ],
 )
