@@ -58,7 +58,7 @@ def test_picking_chirps(game):
 
 
 def test_a_tick_takes_about_a_tenth_of_a_second(game):
-    game.type("{WAIT 1 READ}")
+    game.type("{WAIT 2 READS}")  # the first tick begins anywhere in a frame
     start = game.frames
     game.type("{STICK0 RIGHT 10 READS}")
     assert 60 <= game.frames - start <= 75
