@@ -85,6 +85,7 @@ bench: bench-env tools ## Run the benchmarks; PUBLISHED=listing adds the publish
 	if [ -z "$$file" ] && [ -f $$beside ]; then file=$$beside; fi; \
 	$(BIN)/python -m benchmarks.poker_frames $${file:+"$$file"}
 	@$(BIN)/python -m benchmarks.toolchain
+	@$(BIN)/python -m benchmarks.packing
 	@$(BIN)/python -m benchmarks.session
 	@$(BIN)/python -m benchmarks.pictures
 	@$(BIN)/python -m benchmarks.coverage

@@ -152,7 +152,8 @@ class Ruler:
 
 
 def _free_bytes(measures: list[_Measure]) -> int:
-    # In Turbo-BASIC XL, a true block IF gives error 12 at the end of a line of full length.
+    # At the end of a line of full length, a FOR never stops looping, and a true block IF of
+    # Turbo-BASIC XL gives error 12.
     last = measures[-1].statement
-    is_block_if = last.token == keywords.IF and not last.is_conditional
-    return LINE_ROOM - sum([measure.size for measure in measures]) - is_block_if
+    fails = last.token == keywords.FOR or (last.token == keywords.IF and not last.is_conditional)
+    return LINE_ROOM - sum([measure.size for measure in measures]) - fails

@@ -26,6 +26,8 @@ _MIN_BROKEN_LENGTH = 20
 _MOST_PIECES = 8
 _USUAL_STEP = 10
 _WORDS_ONLY = re.compile(rb" *(?:[;#.]+|REM)[\w ]*")
+_EXPONENT = re.compile(rb" *\d+E\d")
+"""A line number such as 1E3, as the packer writes it."""
 _SPACED_COMMENT = re.compile(rb" *(?:[;'#]+|//+|REM) +\S")
 _EMPTY_REMARK = re.compile(rb": *REM *$")
 _JOIN_ADVICE = "join it to the line above if that was wrapped"
@@ -98,6 +100,8 @@ def numbered_pieces(rows: Sequence[Row], columns: int) -> Iterator[Diagnostic]:
     for at, (above, row) in enumerate(pairwise(rows)):
         if above.number is None or row.number is None or not row.body:
             continue
+        if any(_EXPONENT.match(each.line.code) for each in rows[at : at + 3]):
+            continue  # a row's `number` is only its first digits
         below = rows[at + 2].number if at + 2 < len(rows) else None
         too_high = below is not None and above.number < below < row.number
         misplaced = row.number < above.number or too_high

@@ -1,5 +1,7 @@
 from pathlib import Path
 
+import pytest
+
 
 def test_the_poker_expanded_and_packed_fits_and_plays(cli):
     assert cli("list", "poker", "--expand", "-o", "long.bas").exit_code == 0
@@ -33,3 +35,18 @@ def test_the_source_is_never_overwritten(cli):
     Path("a.bas").write_text("10 REM Mine\n")
     assert cli("pack", "a.bas", "-o", "a.bas").exit_code == 2
     assert Path("a.bas").read_text() == "10 REM Mine\n"
+
+
+@pytest.mark.parametrize(
+    ("first", "options", "text"),
+    [("", [], "0?1+1\n"), ("", ["--optimize"], "0?2\n"), ("$options +optimize", [], "0?2\n")],
+)
+def test_optimizing_is_asked_for_by_option_or_in_the_source(cli, first, options, text):
+    Path("sum.bas").write_text(f"{first}\nprint 1+1\n")
+    assert cli("pack", "sum.bas", *options).stdout == text
+
+
+def test_messages_name_the_row_of_an_included_file(cli):
+    Path("game.bas").write_text('$dialect atari\n$include "part.bas"\n')
+    Path("part.bas").write_text("input address\n\n  print peek(address)\n")
+    assert "part.bas:3:3 PEEKs an address" in cli("pack", "game.bas").stderr
