@@ -39,10 +39,14 @@ def test_the_source_is_never_overwritten(cli):
 
 @pytest.mark.parametrize(
     ("first", "options", "text"),
-    [("", [], "0?1+1\n"), ("", ["--optimize"], "0?2\n"), ("$options +optimize", [], "0?2\n")],
+    [
+        ("", [], "0?CHR$(65)\n"),
+        ("", ["--optimize"], '0?"A\n'),
+        ("$options +optimize", [], '0?"A\n'),
+    ],
 )
 def test_optimizing_is_asked_for_by_option_or_in_the_source(cli, first, options, text):
-    Path("sum.bas").write_text(f"{first}\nprint 1+1\n")
+    Path("sum.bas").write_text(f"$dialect atari\n{first}\nprint chr$(65)\n")
     assert cli("pack", "sum.bas", *options).stdout == text
 
 

@@ -23,7 +23,7 @@ def optimized(text, dialect=None):
 
 
 REWRITTEN = {
-    "1 ? 2*3+A;(A*B)+(C);1-3;7/2": "0?6+A;A*B+C;-2;7/2",
+    "1 ? 2*3+A;(A*B)+(C);1-3;1/8": "0?6+A;A*B+C;-2;1/8",
     '1 ? CHR$(65);"B";LEN("ABC");NOT (A<B)': '0?"AB";3;A>=B',
     "1 FOR I=A*1 TO B+0 STEP 1:NEXT I": "0F.I=A TOB:N.I",
     "1 ? 1:GOTO 3:? 4|2 ? 2|3 IF 0 THEN ? 5|4 IF 2>1 THEN ? 3": "0?1:?3",
