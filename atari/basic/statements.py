@@ -31,6 +31,11 @@ NUMBER_TYPE, ARRAY_TYPE, STRING_TYPE, LABEL_TYPE = 0x00, 0x40, 0x80, 0xC0
 """The type byte of each kind of variable."""
 LABEL_MARK = "#"
 """What the name of a label or a procedure ends in here, to tell it from a number of that name."""
+_WRAP = keywords.FOR, keywords.READ, keywords.INPUT
+_TURBO_WRAP = (
+    *(keywords.PUT, keywords.GET, keywords.LOCATE),
+    *(turbo_tokens.PUT_NUMBER, turbo_tokens.GET_NUMBER),
+)
 
 
 class Line(NamedTuple):
@@ -143,6 +148,16 @@ def with_colons(line: Line) -> Line:
 def size(statement: Statement, dialect: Dialect = REVISION_C) -> int:
     """The bytes that the statement adds to a line."""
     return 2 + len(_body(statement, COLON, dialect))
+
+
+def cannot_end_full_line(statement: Statement, dialect: Dialect) -> bool:
+    """Whether it goes wrong as the last of a line of 255 bytes, where BASIC's index wraps round.
+
+    A FOR gets a wrong step, a block IF gives error 12, and the others run on into the line's start.
+    """
+    if statement.token == keywords.IF:
+        return not statement.is_conditional
+    return statement.token in _WRAP or (dialect.key == "turbo" and statement.token in _TURBO_WRAP)
 
 
 def join(number: int, statements: Iterable[Statement], dialect: Dialect = REVISION_C) -> Line:

@@ -20,6 +20,8 @@ from atari.basic.statements import Operand
 
 _COUNTS = 0, 1, 2, 3, 4, 6, 8, 12, 16, 24, 32
 """How many constants the drafts put into variables."""
+_MOST_SHRINKING = 8
+"""Variables for constants shrink no line to less than an eighth, in characters or in bytes."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +71,12 @@ class Draft:
     def fits(self) -> bool:
         return self.cost <= (0, self.request.lines or len(self.room))
 
+    @property
+    def is_hopeless(self) -> bool:
+        """Whether no choice of constants could make it fit."""
+        lines = self.request.lines
+        return lines is not None and len(self.layout.rows) > _MOST_SHRINKING * lines
+
 
 def plain(request: Request, version: Version) -> Draft:
     """The first draft that has the lines that were asked for, or else the best."""
@@ -86,6 +94,8 @@ def optimized(first: Draft, versions: list[Version]) -> Draft:
     """The shortest draft that is found. `first` is the plain one, which wins a tie."""
     request, width = first.request, first.ruler.width
     by_version = [_draft(request, version, first.hoisted, width) for version in versions]
+    if _shortest(by_version).is_hopeless:
+        return _shortest([first, *by_version])
     version = _shortest(by_version).version
     thrifty = constants.thrifty(version.code, request.dialect)
     tries = [_draft(request, version, thrifty[:count], width) for count in _counts(thrifty)[1:]]
@@ -126,6 +136,8 @@ def _drafts(request: Request, version: Version) -> Iterator[Draft]:
         for chosen in choices:
             draft = _draft(request, version, chosen, limit)
             yield draft
+            if draft.is_hopeless:
+                return
             too_large = any(size < 0 for _, size in draft.room)
             if not (limited or too_large or NO_BYTES in draft.layout.breaks):
                 break

@@ -9,7 +9,7 @@ from atari.basic.dialects import Dialect, keywords
 from atari.basic.pack import small_constants
 from atari.basic.pack.code import REMARKS, reads_own_bytes
 from atari.basic.pack.origins import Place, origin
-from atari.basic.statements import LINE_ROOM, Statement, size
+from atari.basic.statements import LINE_ROOM, Statement, cannot_end_full_line, size
 from atari.basic.text.short import join_spelled, spell_statement
 
 _LAST = *REMARKS, keywords.STOP
@@ -117,13 +117,13 @@ class Ruler:
         measures = [self._measures.get(id(each)) or self._measure(each) for each in statements]
         texts = [measure.text for measure in measures]
         length = len(join_spelled(row.number, statements, texts, self.dialect))
-        free = _free_bytes(measures)
+        free = _free_bytes(measures, self.dialect)
         small = self._small_constants_needed(statements, free)
         return self.width - length - small, free + small * small_constants.SAVING
 
     def finished(self, row: PackedRow) -> PackedRow:
         """The row with the small constants that `room` counts on."""
-        free = _free_bytes([self._measure(statement) for statement in row.statements])
+        free = _free_bytes([self._measure(statement) for statement in row.statements], self.dialect)
         count = self._small_constants_needed(row.statements, free)
         return replace(row, code=small_constants.used(row.code, count, self.dialect))
 
@@ -151,9 +151,6 @@ class Ruler:
         return min(possible, ceil(-free / small_constants.SAVING))
 
 
-def _free_bytes(measures: list[_Measure]) -> int:
-    # At the end of a line of full length, a FOR never stops looping, and a true block IF of
-    # Turbo-BASIC XL gives error 12.
-    last = measures[-1].statement
-    fails = last.token == keywords.FOR or (last.token == keywords.IF and not last.is_conditional)
-    return LINE_ROOM - sum([measure.size for measure in measures]) - fails
+def _free_bytes(measures: list[_Measure], dialect: Dialect) -> int:
+    room = LINE_ROOM - cannot_end_full_line(measures[-1].statement, dialect)
+    return room - sum([measure.size for measure in measures])

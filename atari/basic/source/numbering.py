@@ -94,8 +94,8 @@ def _fill(block: Block, dialect: Dialect) -> list[list[Piece]]:
     for unit in block.units:
         size = size_of(unit, dialect)
         first = unit[0].statement
-        # Turbo-BASIC XL fails on a block IF or a FOR that ends a line of the greatest length.
-        fits = size + opens(first, dialect) <= room
+        wraps = statements.cannot_end_full_line(unit[-1].statement, dialect)
+        fits = size + (opens(first, dialect) or wraps) <= room
         is_remark = first.token == keywords.REM or is_divider(first.token, dialect)
         if is_remark and not (fits and unit is block.units[-1]):
             continue

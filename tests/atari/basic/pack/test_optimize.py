@@ -117,11 +117,20 @@ def test_restore_finds_its_data_and_a_missing_line_stays_missing():
     assert optimized(text) == "1RES.2:READA:?A:G.0:D.1|2D.2"
 
 
-def test_no_line_of_full_length_ends_in_for():
-    for size in range(200, 240):
-        source = program(f'1 ? "{"X" * size}"|2 FOR I=0 TO 3|3 NEXT I')
-        sizes = [len(line.tokens) for line in pack(source, 254).program.lines]
-        assert sizes[0] != 255 or b"N.I" in pack(source, 254).lines[0]
+@pytest.mark.parametrize(
+    ("last", "dialect", "longest"),
+    [
+        ("FOR I=7 TO 9", "atari", 254),
+        ("READ A", "atari", 254),
+        ("INPUT A", "atari", 254),
+        ("PUT #6,A", "turbo", 254),
+        ("PUT #6,A", "atari", 255),
+    ],
+)
+def test_a_line_of_full_length_ends_in_nothing_that_fails_there(last, dialect, longest):
+    sources = (program(f'1 ? "{"X" * n}";4;5;6|2 {last}', dialect) for n in range(196, 221))
+    packed = [pack(source, 254).program.lines for source in sources]
+    assert max(len(lines[0].tokens) for lines in packed if len(lines) == 1) == longest
 
 
 def test_a_line_number_with_an_exponent_draws_no_warning():
