@@ -123,7 +123,7 @@ def test_restore_finds_its_data_and_a_missing_line_stays_missing():
         ("FOR I=7 TO 9", "atari", 254),
         ("READ A", "atari", 254),
         ("INPUT A", "atari", 254),
-        ("PUT A,A", "turbo", 254),
+        ("PUT DPEEK(A)", "turbo", 254),
         ("PUT #6,A", "atari", 255),
     ],
 )
