@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from atari.basic.checks.subject import Site, Subject
 from atari.basic.dialects import keywords, tokens
 from atari.basic.jumps import TRAP_OFF, targets
-from atari.basic.statements import MAX_LINE_NUMBER
+from atari.basic.statements import MAX_LINE_NUMBER, MAX_LINE_SIZE, cannot_end_full_line
 from atari.listing import Diagnostic
 
 _MEANT_AS_OFF = (0, MAX_LINE_NUMBER)
 _TURBO = "Turbo-BASIC XL"
+_AT_FULL_LENGTH = {"IF": "fails when it is true (error 12)", "FOR": "gets a wrong step"}
 
 FOREIGN_FUNCTIONS = {
     name: dialect
@@ -100,3 +101,19 @@ def unless_entered(subject: Subject) -> str:
     """A reservation to add, if the program takes in more lines as it runs."""
     merges = any(site.keyword == "ENTER" for site in subject.sites)
     return ", unless ENTER brings that in" if merges else ""
+
+
+def full_lines(subject: Subject) -> Iterator[Diagnostic]:
+    """At the end of a full line, the offset at which a statement looks for more overflows."""
+    lasts = {site.line: site for site in subject.sites}
+    for line in subject.program.lines:
+        site = lasts.get(line.number)
+        if not site or len(line.tokens) < MAX_LINE_SIZE:
+            continue
+        has_step = any(word.token == tokens.STEP for word in site.words)
+        if has_step or not cannot_end_full_line(site.statement, site.dialect):
+            continue
+        name = "block IF" if site.keyword == "IF" else site.keyword
+        effect = _AT_FULL_LENGTH.get(site.keyword, "goes on into the start of the line")
+        cause = f"the {name} that ends a line of exactly {MAX_LINE_SIZE} bytes {effect}"
+        yield site.finding(site.at, f"{cause}; shorten or split the line")

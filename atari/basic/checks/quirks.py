@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from atari.basic.checks.subject import Subject
 from atari.basic.dialects import tokens, turbo_tokens
-from atari.basic.statements import MAX_LINE_SIZE
 from atari.listing import Diagnostic
 
 _SEPARATORS = (tokens.COMMA, tokens.SEMICOLON)
@@ -38,27 +37,6 @@ def early_operators(subject: Subject) -> Iterator[Diagnostic]:
                     " 3+NOT 0 is 1; put NOT and its operand in parentheses"
                 )
                 yield site.finding(word.at, cause, warning=True)
-
-
-def full_lines(subject: Subject) -> Iterator[Diagnostic]:
-    """At the end of a full line, the offset at which IF and FOR look for more overflows."""
-    lasts = {site.line: site for site in subject.sites}
-    for line in subject.program.lines:
-        site = lasts.get(line.number)
-        if not site or len(line.tokens) < MAX_LINE_SIZE:
-            continue
-        if site.keyword == "IF" and not site.statement.is_conditional:
-            cause = (
-                f"a block IF that ends a line of exactly {MAX_LINE_SIZE} bytes fails when it is"
-                " true (error 12); shorten or split the line"
-            )
-            yield site.finding(site.at, cause)
-        elif site.keyword == "FOR" and all(word.token != tokens.STEP for word in site.words):
-            cause = (
-                f"a FOR that ends a line of exactly {MAX_LINE_SIZE} bytes gets a wrong step;"
-                " shorten or split the line"
-            )
-            yield site.finding(site.at, cause)
 
 
 def open_lists(subject: Subject) -> Iterator[Diagnostic]:

@@ -219,3 +219,17 @@ def test_what_the_contest_allows():
 )
 def test_the_tightest_category(width, name):
     assert tightest(subject("1 A=".ljust(width - 1) + "1")).name == name
+
+
+@pytest.mark.parametrize(
+    ("last", "fails"),
+    [("READ A", True), ("INPUT A", True), ("FOR I=A TO A", True), ("FOR I=A TO A STEP A", False)],
+)
+def test_a_statement_that_basic_reads_past_may_not_end_a_full_line(last, fails):
+    reported = {}
+    for padding in range(225, 245):
+        with suppress(FormatError):
+            padded = subject(f'1 A=LEN("{"X" * padding}"):{last}\n2 DATA 1')
+            size = len(padded.program.lines[0].tokens)
+            reported[size] = any("255 bytes" in finding.message for finding in check(padded))
+    assert (reported[254], reported[255]) == (False, fails)

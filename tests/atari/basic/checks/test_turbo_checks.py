@@ -77,6 +77,7 @@ def test_check_names_the_error_and_line_that_the_interpreter_stops_with():
         ("10 ? 2*¦1.23456715", "warning", "takes for a ';'"),
         (FULL_IF, "error", "exactly 255 bytes fails"),
         (FULL_FOR, "error", "gets a wrong step"),
+        (f'10 A=LEN("{"A" * 238}"):¦PUT A', "error", "goes on into the start of the line"),
         ("10 DO:EXIT ¦#X:LOOP", "warning", "EXIT ignores its operand"),
         ("10 DIM M(3):? ¦M (1)", "error", "M is a number and not an array"),
         ("10 ¦paused=1", "error", "PAUSED is read as PAUSE D"),
