@@ -1,6 +1,7 @@
 """The files that a structured source may include."""
 
 import os
+from collections.abc import Callable
 from pathlib import Path
 from typing import Self
 
@@ -14,8 +15,10 @@ VARIABLE = "PYATARI_INCLUDE"
 class Folder:
     """What lies in a source's own folder and below, and in the folders that `VARIABLE` lists."""
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, source: str, unsaved: Callable[[Path], bytes | None] | None = None) -> None:
         self._source = Path(source)
+        self._unsaved = unsaved
+        """Gives what an editor holds of a file, which goes before what the disk has."""
         self._names: dict[Path, str] = {}
 
     @classmethod
@@ -29,10 +32,12 @@ class Folder:
         name = Path(beside).parent / path
         try:
             real = self._allowed(name)
-            if not real.is_file():
+            held = self._unsaved(real) if self._unsaved else None
+            if held is None and not real.is_file():
                 raise IncludeError(f"there is no file {name}")
             self._names.setdefault(self._source.resolve(), str(self._source))
-            return self._names.setdefault(real, os.path.normpath(name)), substitute.read(real)
+            content = substitute.read(real) if held is None else held
+            return self._names.setdefault(real, os.path.normpath(name)), content
         except OSError as error:
             raise IncludeError(f"{name}: {error.strerror}") from None
         except (FormatError, RuntimeError) as error:  # too large, or links in a circle

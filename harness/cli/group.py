@@ -10,8 +10,8 @@ from harness.cli.status import plain_warnings, reporting_failures
 
 # fmt: off
 COMMANDS = (
-    "build", "check", "diff", "disk", "doctor", "entry", "explore", "list", "merge", "mutate",
-    "pack", "play", "poker", "run", "tokenize", "verify",
+    "build", "check", "diff", "disk", "doctor", "entry", "explore", "list", "lsp", "merge",
+    "mutate", "pack", "play", "poker", "run", "tokenize", "verify",
 )
 # fmt: on
 

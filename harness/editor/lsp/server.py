@@ -1,0 +1,24 @@
+"""Puts the language server together, and runs it."""
+
+import importlib
+
+from harness.editor.lsp.core import Server
+
+FEATURES = (
+    "changes",
+)  # fmt: skip
+"""The modules of this package that have a ``register(server)``."""
+
+
+def create() -> Server:
+    """A server with all of its features."""
+    server = Server()
+    for name in FEATURES:
+        importlib.import_module(f"{__package__}.{name}").register(server)
+    return server
+
+
+def serve() -> int:
+    """Serve on standard input and output until the client leaves, and return the exit status."""
+    create().start_io()
+    return 0
