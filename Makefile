@@ -18,7 +18,7 @@ roms = $(call path,ROMS_PATH); file=$${file:-$$PYATARI_ROMS}; \
 turbo = $(call path,TURBO_PATH); file=$${file:-$$PYATARI_TURBO}; \
 	case $$file in "") ;; /*) export PYATARI_TURBO="$$file";; *) export PYATARI_TURBO="$$PWD/$$file";; esac
 
-.PHONY: help run disk proof published entry test lint mutants conformance translation bench boot clean env dev-env bench-env tools dev-tools readme
+.PHONY: help run disk proof published entry test lint mutants conformance translation bench boot vsix clean env dev-env bench-env tools dev-tools readme
 .NOTPARALLEL:
 
 help: ## Show this list
@@ -98,6 +98,9 @@ bench: bench-env tools ## Run the benchmarks; PUBLISHED=listing adds the publish
 
 boot: dev-tools ## Assemble the disk's boot code again
 	sh atari/disk/asm/assemble.sh
+
+vsix: ## Build the VS Code extension, build/pyatari.vsix; needs npm
+	@sh scripts/make-vsix
 
 clean: ## Remove what was built, and the caches; keep .venv
 	rm -rf build dist .hypothesis .*_cache

@@ -56,6 +56,7 @@ def test_the_default_is_a_list_of_targets(checkout):
         "translation",
         "bench",
         "boot",
+        "vsix",
         "clean",
     ]
 

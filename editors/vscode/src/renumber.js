@@ -1,0 +1,2 @@
+async function renumber(client) {}
+module.exports = { renumber };
