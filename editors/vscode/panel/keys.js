@@ -34,8 +34,8 @@ function typedKey(event) {
   return NAMED_KEYS[event.key];
 }
 
-/** The step that holds these parts of the joystick. Of two opposite ones, the later counts. */
-function joystickStep(parts, frames) {
-  const held = parts.filter((part, index) => !parts.slice(index).includes(OPPOSITE[part]));
-  return `{STICK0 ${held.join(" ")} ${frames}}`;
+/** The name of the joystick with these parts down. Of two opposite ones, the later counts. */
+function joystickName(parts) {
+  const down = parts.filter((part, index) => !parts.slice(index).includes(OPPOSITE[part]));
+  return down.length ? `STICK0 ${down.join(" ")}` : "";
 }

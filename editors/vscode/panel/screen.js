@@ -1,27 +1,19 @@
 // The panel's page: shows each screen, and sends back what is typed.
 
-const HOLD_FRAMES = 6;
-const HOLD_MILLISECONDS = (HOLD_FRAMES * 1000) / 60;
-
 const vscode = acquireVsCodeApi();
 const screen = document.getElementById("screen");
 const picture = document.getElementById("picture");
 const notice = document.getElementById("notice");
 
 const held = new Set();
-let holdTimer;
 
 function send(keys) {
   vscode.postMessage({ keys });
 }
 
-/** Holds the joystick for a few frames, again and again until all its keys are up. */
+/** The adapter holds the joystick so until it is told otherwise. */
 function holdJoystick() {
-  clearTimeout(holdTimer);
-  if (held.size) {
-    send(joystickStep([...held], HOLD_FRAMES));
-    holdTimer = setTimeout(holdJoystick, HOLD_MILLISECONDS);
-  }
+  vscode.postMessage({ hold: joystickName([...held]) });
 }
 
 screen.addEventListener("keydown", (event) => {
@@ -39,8 +31,17 @@ screen.addEventListener("keydown", (event) => {
     holdJoystick();
   }
 });
-screen.addEventListener("keyup", (event) => held.delete(JOYSTICK[event.key]));
-screen.addEventListener("blur", () => held.clear());
+screen.addEventListener("keyup", (event) => {
+  if (held.delete(JOYSTICK[event.key])) {
+    holdJoystick();
+  }
+});
+screen.addEventListener("blur", () => {
+  if (held.size) {
+    held.clear();
+    holdJoystick();
+  }
+});
 
 for (const button of document.querySelectorAll("button")) {
   button.addEventListener("click", () => {

@@ -64,8 +64,15 @@ function show() {
     .replaceAll("{{source}}", panel.webview.cspSource)
     .replaceAll("{{folder}}", panel.webview.asWebviewUri(folder).toString());
   panel.webview.onDidReceiveMessage(receive);
+  // A page that is hidden or closed cannot tell that its keys went up.
+  panel.onDidChangeViewState(({ webviewPanel }) => {
+    if (!webviewPanel.visible) {
+      receive({ hold: "" });
+    }
+  });
   panel.onDidDispose(() => {
     panel = undefined;
+    receive({ hold: "" });
   });
 }
 
@@ -73,7 +80,7 @@ function update() {
   panel?.webview.postMessage({ screen, running: Boolean(session) });
 }
 
-/** The page sends keys, or "ready" each time that it has been loaded. */
+/** The page sends `{keys}` or `{hold}`, or "ready" each time that it has been loaded. */
 function receive(message) {
   if (message === "ready") {
     update();
