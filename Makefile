@@ -90,6 +90,7 @@ bench: bench-env tools ## Run the benchmarks; PUBLISHED=listing adds the publish
 	@$(BIN)/python -m benchmarks.pictures
 	@$(BIN)/python -m benchmarks.coverage
 	@$(BIN)/python -m benchmarks.debugger
+	@$(BIN)/python -m benchmarks.watch
 	@$(BIN)/python -m benchmarks.release
 	@$(BIN)/python -m benchmarks.odds
 	@$(BIN)/python -m benchmarks.sweep

@@ -7,7 +7,7 @@ from typing import Self
 
 from atari import FormatError
 from atari.basic.structured.includes import IncludeError
-from harness import substitute
+from harness import stamps, substitute
 
 VARIABLE = "PYATARI_INCLUDE"
 
@@ -30,6 +30,7 @@ class Folder:
         if not path.isprintable():
             raise IncludeError("a file's name cannot have control characters")
         name = Path(beside).parent / path
+        stamps.note(name)
         try:
             real = self._allowed(name)
             held = self._unsaved(real) if self._unsaved else None

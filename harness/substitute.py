@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from harness import files
+from harness import files, stamps
 
 _ORIGINAL, _STAND_IN = "PYATARI_MUTATED_FILE", "PYATARI_MUTANT"
 
@@ -18,4 +18,5 @@ def read(path: Path) -> bytes:
     original, stand_in = os.environ.get(_ORIGINAL), os.environ.get(_STAND_IN)
     if original and stand_in and os.path.realpath(path) == original:
         path = Path(stand_in)
+    stamps.note(path)
     return files.read(path)

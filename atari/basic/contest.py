@@ -1,9 +1,12 @@
 """The categories of the BASIC 10 Liner contest, from second-hand copies of its rules."""
 
+import sys
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from atari.basic.dialects import Dialect
+
+LINES = 10
 
 
 class ContestCategory(NamedTuple):
@@ -13,7 +16,7 @@ class ContestCategory(NamedTuple):
     """As the rules spell it: ``PUR-80``."""
     width: int
     """The most characters in a line as it is typed, its number included."""
-    lines: int = 10
+    lines: int = LINES
     """The most lines."""
 
 
@@ -36,6 +39,11 @@ LOADS_DATA = frozenset({"PLUS"})
 def admits(category: ContestCategory, dialect: str) -> bool:
     """Whether the dialect with this key may enter. PUR-80 takes only the built-in BASIC."""
     return category.name != "PUR-80" or dialect == "atari"
+
+
+def of_any_size(category: ContestCategory) -> ContestCategory:
+    """The category's other rules alone, for a source that is still to be packed."""
+    return category._replace(width=sys.maxsize, lines=sys.maxsize)
 
 
 def exclusion(category: ContestCategory, dialect: Dialect) -> str | None:

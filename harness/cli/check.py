@@ -4,11 +4,13 @@ import click
 
 from atari.basic.checks import Subject, check
 from atari.basic.contest import CATEGORIES, ContestCategory
+from atari.listing import Diagnostic
 from harness.cli import common, options
 from harness.cli.status import FINDING
 
 
-def _length_table(subject: Subject) -> str:
+def length_table(subject: Subject) -> str:
+    """Each line's characters and bytes."""
     rows = [" line  typed  tokens"]
     for line in subject.program.lines:
         typed = len(subject.typed[line.number])
@@ -18,7 +20,18 @@ def _length_table(subject: Subject) -> str:
     return "\n".join(rows)
 
 
-def _summary(subject: Subject, errors: int, warnings: int, category: ContestCategory | None) -> str:
+def show_findings(subject: Subject, findings: list[Diagnostic]) -> None:
+    """Print them, but for the warnings that `common.load` has printed."""
+    shown = set(subject.listing.warnings if subject.listing else ())
+    for finding in findings:
+        if finding not in shown:
+            click.echo(finding)
+
+
+def summary(subject: Subject, findings: list[Diagnostic], category: ContestCategory | None) -> str:
+    """Such as ``game.bas: 10 lines, no errors, 1 warning; fits PUR-80``."""
+    warnings = sum(finding.warning for finding in findings)
+    errors = len(findings) - warnings
     counts = {"line": len(subject.program.lines), "error": errors, "warning": warnings}
     text = ", ".join(
         common.counted(number, noun) if number else f"no {noun}s" for noun, number in counts.items()
@@ -42,13 +55,8 @@ def command(program: str, category: str | None, form: str | None) -> None:
     rules = CATEGORIES[category] if category else None
     findings = check(subject, rules)
     if rules or not (loaded.listing and loaded.listing.structured):
-        click.echo(_length_table(subject))
-    shown = set(loaded.listing.warnings if loaded.listing else ())  # `load` printed these
-    for finding in findings:
-        if finding not in shown:
-            click.echo(finding)
-    warnings = sum(finding.warning for finding in findings)
-    errors = len(findings) - warnings
-    click.echo(_summary(subject, errors, warnings, rules))
-    if errors:
+        click.echo(length_table(subject))
+    show_findings(subject, findings)
+    click.echo(summary(subject, findings, rules))
+    if not all(finding.warning for finding in findings):
         raise click.exceptions.Exit(FINDING)

@@ -1,6 +1,5 @@
 """``pyatari entry``: the ZIP for the ten-liner contest."""
 
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -9,7 +8,7 @@ import click
 
 from atari import FormatError
 from atari.basic import REVISION_C, checks
-from atari.basic.contest import CATEGORIES, ContestCategory, exclusion, tightest
+from atari.basic.contest import CATEGORIES, ContestCategory, exclusion, of_any_size, tightest
 from atari.basic.pack import DoesNotFit
 from harness import files, programs, turbo_file
 from harness.cli import common, machine_options, options
@@ -55,12 +54,11 @@ def _fitted(
     """The program as it is handed in, and its category. Findings point into the source."""
     from harness.entry import packing
 
-    if not (packing.is_long(source) if pack is None else pack):
+    if not (source.is_long if pack is None else pack):
         rules = category or checks.tightest(source)
         _require_fit(source, rules)
         return source, rules
-    unlimited = (category or checks.tightest(source))._replace(width=sys.maxsize, lines=sys.maxsize)
-    _require_fit(source, unlimited)
+    _require_fit(source, of_any_size(category or checks.tightest(source)))
     try:
         subject, rules = packing.packed(source, category)
     except DoesNotFit as error:

@@ -11,7 +11,7 @@ from harness.cli.status import plain_warnings, reporting_failures
 # fmt: off
 COMMANDS = (
     "build", "check", "diff", "disk", "doctor", "entry", "explore", "list", "lsp", "merge",
-    "mutate", "pack", "play", "poker", "run", "tokenize", "verify",
+    "mutate", "new", "pack", "play", "poker", "run", "tokenize", "verify", "watch",
 )
 # fmt: on
 
@@ -21,6 +21,7 @@ _OWN_ESCAPE_CODES = {  # of the commands that write any: to standard output, and
     "explore": (output.COLOURS, output.PROGRESS_BAR),
     "run": (output.COLOURS, output.COLOURS),
     "verify": (output.COLOURS, output.PROGRESS_BAR),
+    "watch": (output.CLEARING, output.COLOURS),
 }
 
 

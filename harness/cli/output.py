@@ -28,6 +28,8 @@ _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud
 
 COLOURS = re.compile(r"(?:\x1b\[(?:7|1;31|3[123])m)+([^\x1b\n]*)\x1b\[0m")
 """Text in the colours that our reports use, which ends them on the same line."""
+CLEARING = re.compile(rf"\x1b\[2J\x1b\[1;1H|{COLOURS.pattern}")
+"""The same, and what `click.clear` writes."""
 PROGRESS_BAR = re.compile(r"\r|\x1b\[(?:[\d;]*m|\?25[hl]|2K|1A)")
 """What rich writes to draw and redraw a progress bar."""
 

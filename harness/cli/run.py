@@ -4,8 +4,10 @@ import contextlib
 import json
 import os
 import sys
+from collections.abc import Callable
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -15,6 +17,7 @@ from harness.emulator import roms
 from harness.emulator.machine import OutOfFrames
 from harness.emulator.setup import Setup
 from harness.errors import BasicError, Hang, ProgramError, in_program
+from harness.loaded import Loaded
 from harness.observe.stack_limit import StackLimit
 from harness.observe.threshold import percentage
 from harness.session import Atari, atari_with
@@ -78,72 +81,34 @@ def _as_json(atari: Atari, fault: ProgramError | None, setup: Setup) -> str:
     return json.dumps(report, ensure_ascii=False, indent=2)
 
 
-@click.command("run")
-@click.argument("program")
-@click.option("--keys", default="", help="Text to type, with names in braces: '+{ENTER}13'.")
-@click.option("--seed", type=int, help="Make RND repeat from run to run.")
-@click.option("--frames", type=click.IntRange(0), help="Stop after this many frames at most.")
-@click.option(
-    "--max-stack",
-    type=click.IntRange(0),
-    metavar="N",
-    help="Fail if more than N GOSUBs and FOR loops are open at once.",
-)
-@click.option("--png", type=options.PATH, help="Also draw the screen to this file.")
-@click.option("--gif", type=options.PATH, help="Also film the run to this file.")
-@click.option("--wav", type=options.PATH, help="Also record the sound to this file.")
-@click.option("--printer", type=options.PATH, help="Write what goes to P: to this file.")
-@click.option(
-    "--file",
-    "extras",
-    type=options.PATH,
-    multiple=True,
-    help="Put this file on the disk too. It can be repeated.",
-)
-@click.option("--coverage", is_flag=True, help="Also mark the statements that never ran.")
-@click.option("--coverage-branch", is_flag=True, help="Also name the ways an IF or ON never went.")
-@click.option("--coverage-lcov", type=options.PATH, help="Write the coverage to this LCOV file.")
-@click.option("--coverage-html", type=options.PATH, help="Write the coverage to this web page.")
-@click.option(
-    "--coverage-fail-under",
-    type=percentage,
-    metavar="PERCENT",
-    help="Exit with 1 if the coverage is lower.",
-)
-@click.option("--profile", is_flag=True, help="Also show where the time went.")
-@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@options.form
-@machine_options.as_setup
-@machine_options.with_packed
-def command(
-    program: str,
+def show_run(
+    loaded: Loaded,
+    setup: Setup,
+    *,
     keys: str,
     seed: int | None,
     frames: int | None,
-    max_stack: int | None,
     png: Path | None,
-    gif: Path | None,
-    wav: Path | None,
-    printer: Path | None,
     extras: tuple[Path, ...],
-    coverage: bool,
-    coverage_branch: bool,
-    coverage_lcov: Path | None,
-    coverage_html: Path | None,
-    coverage_fail_under: float | None,
-    profile: bool,
-    as_json: bool,
-    form: str | None,
-    setup: Setup,
+    max_stack: int | None = None,
+    gif: Path | None = None,
+    wav: Path | None = None,
+    printer: Path | None = None,
+    coverage: bool = False,
+    coverage_branch: bool = False,
+    coverage_lcov: Path | None = None,
+    coverage_html: Path | None = None,
+    coverage_fail_under: float | None = None,
+    profile: bool = False,
+    as_json: bool = False,
 ) -> None:
-    """Run PROGRAM without a window, and print its last screen."""
-    options.validate_keys(keys)
-    loaded = machine_options.matched(common.load(program, form), setup)
+    """Run it, print its screen and write what the options ask for. A fault is raised last."""
+    loaded = machine_options.matched(loaded, setup)
     if printer and not setup.printer:
         raise click.UsageError("with --no-printer there is nothing for --printer to write")
     written = [path for path in (png, gif, wav, printer, coverage_lcov, coverage_html) if path]
     for output in written:
-        common.protect_inputs(output, program, *extras)
+        common.protect_inputs(output, loaded.name, *extras)
     _require_own_files(written)
     named = common.name_files(extras)
     contents = {name: files.read(path) for name, path in named.items()}
@@ -220,3 +185,56 @@ def command(
         raise ProgramError(in_program(loaded.name, fault, advice))
     if coverage and (shortfall := outputs.shortfall(measure)):
         raise ProgramError(f"{loaded.name}: {shortfall}")
+
+
+_keys = click.option("--keys", default="", help="Text to type, with names in braces: '+{ENTER}13'.")
+_seed = click.option("--seed", type=int, help="Make RND repeat from run to run.")
+_frames = click.option(
+    "--frames", type=click.IntRange(0), help="Stop after this many frames at most."
+)
+_png = click.option("--png", type=options.PATH, help="Also draw the screen to this file.")
+_extras = click.option(
+    "--file",
+    "extras",
+    type=options.PATH,
+    multiple=True,
+    help="Put this file on the disk too. It can be repeated.",
+)
+
+
+def common_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that ``watch`` has too."""
+    return _keys(_seed(_frames(_png(_extras(command)))))
+
+
+@click.command("run")
+@click.argument("program")
+@common_options
+@click.option(
+    "--max-stack",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Fail if more than N GOSUBs and FOR loops are open at once.",
+)
+@click.option("--gif", type=options.PATH, help="Also film the run to this file.")
+@click.option("--wav", type=options.PATH, help="Also record the sound to this file.")
+@click.option("--printer", type=options.PATH, help="Write what goes to P: to this file.")
+@click.option("--coverage", is_flag=True, help="Also mark the statements that never ran.")
+@click.option("--coverage-branch", is_flag=True, help="Also name the ways an IF or ON never went.")
+@click.option("--coverage-lcov", type=options.PATH, help="Write the coverage to this LCOV file.")
+@click.option("--coverage-html", type=options.PATH, help="Write the coverage to this web page.")
+@click.option(
+    "--coverage-fail-under",
+    type=percentage,
+    metavar="PERCENT",
+    help="Exit with 1 if the coverage is lower.",
+)
+@click.option("--profile", is_flag=True, help="Also show where the time went.")
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
+@options.form
+@machine_options.as_setup
+@machine_options.with_packed
+def command(program: str, form: str | None, setup: Setup, **chosen: Any) -> None:
+    """Run PROGRAM without a window, and print its last screen."""
+    options.validate_keys(chosen["keys"])
+    show_run(common.load(program, form), setup, **chosen)

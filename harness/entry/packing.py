@@ -12,12 +12,6 @@ from atari.basic.source_map import SourceMap
 _BY_DEFAULT = [CATEGORIES[name] for name in ("PUR-80", "PUR-120", "EXTREME-256")]
 
 
-def is_long(subject: Subject) -> bool:
-    """Whether it was written to be packed. Up to ten numbered lines are the author's own work."""
-    free_form = subject.listing is not None and subject.listing.free_form
-    return free_form or len(subject.typed) > _BY_DEFAULT[-1].lines
-
-
 def packed(source: Subject, category: ContestCategory | None) -> tuple[Subject, ContestCategory]:
     """The ten-liner, and its category. Raises `DoesNotFit` for the last one that was tried.
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from atari import atascii
-from atari.basic import numbers
+from atari.basic import contest, numbers
 from atari.basic.dialects import Dialect, keywords, tokens
 from atari.basic.parse.parser import Parser
 from atari.basic.program import Program
@@ -118,6 +118,11 @@ class Subject:
             for site in _sites(line, source, names, program.dialect)
         ]
         """Every statement, in the order of the program."""
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it was written to be packed. Up to ten numbered lines are the author's own."""
+        return bool(self.listing and self.listing.free_form) or len(self.typed) > contest.LINES
 
     @cached_property
     def firsts(self) -> dict[int, Site]:
