@@ -10,7 +10,7 @@ from harness.cli.status import plain_warnings, reporting_failures
 
 # fmt: off
 COMMANDS = (
-    "build", "check", "diff", "disk", "doctor", "entry", "explore", "list", "lsp", "merge",
+    "build", "check", "dap", "diff", "disk", "doctor", "entry", "explore", "list", "lsp", "merge",
     "mutate", "new", "pack", "play", "poker", "run", "tokenize", "verify", "watch",
 )
 # fmt: on

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial, wraps
 from os import PathLike
@@ -355,7 +355,7 @@ class Atari:
                 self._machine.polled = None  # as with any other input, the read may go ahead
 
     @_stoppable
-    def _perform(self, steps: list[keys.Step], *, wait: bool) -> None:
+    def _perform(self, steps: Iterable[keys.Step], *, wait: bool) -> None:
         driver, last = self._driver, None
         for step in steps:
             if isinstance(step, keys.NextRnd):

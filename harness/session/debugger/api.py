@@ -10,7 +10,7 @@ from __future__ import annotations
 
 import os
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -23,6 +23,7 @@ from harness.session.debugger.expressions import Expression, Scope
 from harness.session.debugger.stopper import BUSY, Goal, Stopper, Target
 from harness.session.debugger.stops import Breakpoint, Stop, Watch
 from harness.session.debugger.task import Task
+from harness.session.debugger.typist import Typist
 from harness.session.engine import Engine
 from harness.session.stack import Frame
 from harness.session.statements import Located, Location
@@ -44,11 +45,13 @@ class Debugger:
     A wrong place, name or expression raises an `AtariError` that is a `ValueError` too.
     """
 
-    def __init__(self, engine: Engine, perform: Callable[[list[keys.Step]], None]) -> None:
+    def __init__(self, engine: Engine, perform: Callable[[Iterable[keys.Step]], None]) -> None:
         """For the session, which gives input with `perform`."""
         self._engine, self._perform = engine, perform
         self._queue: deque[Callable[[], object]] = deque()
         self._idle_task: Task | None = None
+        self._typist: Typist | None = None
+        self._held: frozenset[str] = frozenset()
         self._shown_error: BasicError | None = None
         self._stopper = Stopper()
         engine.observe(self._stopper)
@@ -83,6 +86,23 @@ class Debugger:
         found = self._source.source_line(first.line, first.position)
         note = "" if found == line else f"line {line} has no code, so it is at line {found}"
         return self._add(sites, when, note)
+
+    def statements(self, file: str | os.PathLike[str] | None = None) -> list[Location]:
+        """Each statement that can have a breakpoint: all of them, or those written in `file`."""
+        source = self._source
+        name = None if file is None else code.known_file(source, os.fspath(file))
+        places = code.stopping_places(source).values()
+        return [each.location for each in places if name in (None, each.name)]
+
+    def break_before(self, statement: Location, *, when: str | None = None) -> Breakpoint:
+        """As `break_at`, for one of `statements`."""
+        if statement.row and statement.column:
+            return self.break_at(statement.row, statement.file, column=statement.column, when=when)
+        places = code.stopping_places(self._source)
+        sites = {site: each for site, each in places.items() if each.location == statement}
+        if not sites:
+            raise ArgumentError(f"{statement}: the program has no statement {statement.text!r}")
+        return self._add(sites, when, "")
 
     def _add(self, sites: dict[code.Site, Located], when: str | None, note: str) -> Breakpoint:
         machine = self._engine.machine
@@ -132,6 +152,10 @@ class Debugger:
         """
         self._stopper.goal = Goal("pause")
 
+    def cancel_step(self) -> None:
+        """Give up a step or a pause that has not reached its statement."""
+        self._stopper.goal = None
+
     # Running
 
     def resume(self, frames: int | None = None) -> Stop:
@@ -157,6 +181,24 @@ class Debugger:
     def type(self, text: str) -> None:
         """Queue keys, as `Atari.type` takes them. Each is pressed when the program wants it."""
         self._queue.append(partial(self._perform, keys.parse(text)))
+
+    def send(self, text: str) -> None:
+        """As `type`, for a person's input: a key that is not wanted holds up no later text.
+
+        After half a second, the joystick, BREAK and RESET go ahead of it.
+        """
+        self._ready()
+        if steps := keys.parse(text):
+            typist = self._typist = self._typist or Typist(self._engine.driver)
+            typist.add(steps)
+            self._queue.append(partial(self._perform, typist.steps()))
+
+    def hold(self, controls: str) -> None:
+        """Keep these down in place of the last ones, such as ``"STICK0 LEFT FIRE"``, or none."""
+        self._ready()
+        driver, held = self._engine.driver, keys.controls(controls) if controls else frozenset()
+        driver.set_held(driver.held - self._held | held)
+        self._held = held
 
     def _go(self, goal: Goal | None, frames: int | None) -> Stop:
         if frames is not None:
@@ -211,7 +253,7 @@ class Debugger:
                 task.advance()
             except BaseException as error:
                 self._queue.clear()
-                stopper.goal = None
+                self._typist = stopper.goal = None
                 if not (error is self._shown_error and stopper.stops_at_errors):
                     raise
             finally:
@@ -253,6 +295,14 @@ class Debugger:
         stopper, driver = self._ready(), self._engine.driver
         has_ended = driver.at_prompt() and not driver.machine.error
         return [] if has_ended or driver.machine.line() is None else stopper.frames()
+
+    def variables(self, *, frame: int | None = None) -> dict[str, Any]:
+        """The global variables, or the parameters and locals of `frame`, as `eval` gives them.
+
+        A value is None if there is none: before a DIM, or where the bytes are no number.
+        """
+        scope = self._scope(frame or 0)
+        return expressions.variables(scope, "" if frame is None else scope.procedure())
 
     def eval(self, expression: str, *, frame: int = 0) -> Any:
         """The number or string that a BASIC expression gives now. The machine does not run.
@@ -329,6 +379,7 @@ class Debugger:
             stopper.task.cancel()
             stopper.task = None
         self._queue.clear()
+        self._typist, self._held = None, frozenset()
         if stopper.goal and stopper.goal.reason == "step":  # a pause is meant for what comes next
             stopper.goal = None
 

@@ -52,7 +52,7 @@ def from_row(source: SourceMap, file: str | None, row: int, column: int) -> dict
     """The first statement at or after this place, once for each time that its file is included."""
     if not source.places:
         raise ArgumentError(f"{source.name} is not a listing and has no rows; use break_at_line")
-    name = source.name if file is None else _known_file(source, file)
+    name = source.name if file is None else known_file(source, file)
     later = {
         site: (each.row, each.column)
         for site, each in stopping_places(source).items()
@@ -77,7 +77,7 @@ def from_line(source: SourceMap, line: int) -> dict[Site, Located]:
     return {site: stopping_places(source)[site]}
 
 
-def _known_file(source: SourceMap, file: str) -> str:
+def known_file(source: SourceMap, file: str) -> str:
     """The map's name for the file with this path, or else for the one whose path ends in it."""
     path = Path(file)
     same = [name for name in source.files if Path(name).resolve() == path.resolve()]

@@ -89,11 +89,24 @@ class Expression:
         address, rows, columns = variables._storage(name, entry)
         content = rows, bytes(scope.machine.memory[address : address + _NUMBER * rows * columns])
         if content != self._content:
-            elements = variables._elements(name, entry)
-            table = [[_number_or_none(variables, each) for each in row] for row in elements]
-            self._content = content
-            self._list = [row[0] for row in table] if columns == 1 else table
+            self._content, self._list = content, _array(variables, name)
         return self._list
+
+
+def variables(scope: Scope, procedure: str) -> dict[str, Any]:
+    """Those that belong to `procedure`, or with "" to none, by their own names and in order."""
+    found: dict[str, Any] = {}
+    for full_name in sorted(scope.variables._names()):
+        owner, _, name = full_name.rpartition(".")
+        if owner == procedure:
+            try:
+                is_array = name.endswith(")")
+                found[name] = (
+                    _array(scope.variables, full_name) if is_array else scope.variables[full_name]
+                )
+            except FAILURES:
+                found[name] = None
+    return found
 
 
 def assign(text: str, source: SourceMap, scope: Scope) -> Any:
@@ -242,6 +255,12 @@ def _element_address(name: str, subscripts: Sequence[_Term], scope: Scope) -> in
 
 def _element(name: str, subscripts: Sequence[_Term], scope: Scope) -> Decimal:
     return _decimal(scope.variables._number(_element_address(name, subscripts, scope)))
+
+
+def _array(variables: Variables, name: str) -> list[Any]:
+    elements = variables._elements(*variables._find(name))
+    table = [[_number_or_none(variables, each) for each in row] for row in elements]
+    return [row[0] for row in table] if table and len(table[0]) == 1 else table
 
 
 def _number_or_none(variables: Variables, address: int) -> float | None:
