@@ -36,7 +36,7 @@ def in_another_dialect(
     if len(errors) > 1:
         return found
     cause = f"read as {TURBO.name} because of this line alone; --dialect settles it"
-    doubt = errors[0]._replace(message=cause, warning=True)
+    doubt = Diagnostic(*errors[0]._replace(message=cause, warning=True)).coded("dialect")
     return replace(found, warnings=tuple(sorted([*found.warnings, doubt], key=lambda w: w.line)))
 
 
@@ -50,7 +50,9 @@ def _looks_like_turbo(errors: tuple[Diagnostic, ...], lines: list[SourceLine]) -
 
 def _with_remark(refusal: ListingError, remark: str) -> ListingError:
     first, *others = refusal.diagnostics
-    return ListingError([first._replace(message=f"{first.message}; {remark}"), *others])
+    remarked = ListingError([first._replace(message=f"{first.message}; {remark}"), *others])
+    remarked.dialect, remarked.layout = refusal.dialect, refusal.layout
+    return remarked
 
 
 def _statements(program: Program) -> Iterator[Statement]:

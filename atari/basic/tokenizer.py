@@ -7,17 +7,19 @@ Unlike the machine, this goes on after an error, so that one run reports them al
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from atari import listing
 from atari.basic.dialects import REVISION_C, Dialect, named
-from atari.basic.parse.line import parse_line
-from atari.basic.parse.parser import Parser, Refused
+from atari.basic.parse.entry import Enter, Entry, enter_line
+from atari.basic.parse.parser import Refused
 from atari.basic.program import MAX_SIZE, Program
 from atari.basic.statements import Line
 from atari.basic.tokenized import Tokenized as Tokenized
 from atari.listing import Diagnostic, ListingError, SourceLine
+from atari.listing.source import coded
 
 if TYPE_CHECKING:
     from atari.basic.structured.compiler import Compiled
@@ -54,6 +56,18 @@ def tokenize(
 
     Raises `ListingError` with all of the listing's errors, and `ArgumentError` for an unknown form.
     """
+    return tokenize_with(enter_line, source, name, form, dialect, includes)
+
+
+def tokenize_with(
+    parse: Enter,
+    source: bytes | str,
+    name: str,
+    form: str | None,
+    dialect: Dialect | str | None,
+    includes: "Includes | None",
+) -> Tokenized:
+    """As `tokenize`, with `parse` for each line. An editor's remembers the lines that it has seen."""
     lines: list[SourceLine] = []
     notes: list[Diagnostic] = []
     for line in listing.read(source, name, form):
@@ -62,7 +76,8 @@ def tokenize(
         elif len(lines) < MAX_LINES:
             lines.append(line)
         else:
-            raise ListingError([line.error(0, f"more than the limit of {MAX_LINES} lines")])
+            cause = f"more than the limit of {MAX_LINES} lines"
+            raise ListingError([line.error(0, cause).coded("limit")])
 
     chosen = named(dialect) if dialect else None
     is_numbered = bool(lines) and form != "free-form" and _has_only_numbered_lines(lines)
@@ -72,20 +87,23 @@ def tokenize(
         from atari.basic.structured.compiler import compile_source
 
         found = compile_source(source, name, form, language, includes)
-        return _from_compiled(found, name, [] if directives else lines)  # no other BASIC has them
+        with _read_as(found.dialect, "structured"):  # no other BASIC has directives
+            return _from_compiled(parse, found, name, [] if directives else lines)
 
     def enter(language: Dialect) -> Tokenized:
         if is_numbered:
-            return _entered(lines, notes + _out_of_order(lines, language), language, name)
+            doubts = coded("doubtful-text", _out_of_order(lines, language))
+            with _read_as(language, "numbered"):
+                return _entered(parse, lines, notes + doubts, language, name)
         from atari.basic.source import extract, freeform  # most listings do without them
 
         code, free_form, remarks = extract.find_program(lines, form == "free-form", language)
         if language.has_labels and (free_form or directives):
             return compiled(language)
         entered, more = freeform.number_lines(code, language) if free_form else (code, [])
-        return _entered(
-            entered, notes + remarks + more, language, name, code if free_form else None
-        )
+        with _read_as(language, "free-form" if free_form else "numbered"):
+            unnumbered = code if free_form else None
+            return _entered(parse, entered, notes + remarks + more, language, name, unnumbered)
 
     if directives - {b"OPTIONS"}:  # $options alone is also what Atari BASIC skips as prose
         return compiled(chosen or named("turbo"))
@@ -101,12 +119,24 @@ def tokenize(
         return in_another_dialect(enter, refusal, lines)
 
 
+@contextmanager
+def _read_as(dialect: Dialect, layout: str) -> Iterator[None]:
+    """Note in a `ListingError` what the file was taken for."""
+    try:
+        yield
+    except ListingError as refusal:
+        refusal.dialect, refusal.layout = dialect.key, layout
+        raise
+
+
 def _directives(lines: list[SourceLine]) -> set[bytes]:
     return {found[1] for line in lines if (found := _DIRECTIVE.match(line.code))}
 
 
-def _from_compiled(compiled: "Compiled", name: str, lines: list[SourceLine]) -> Tokenized:
-    found = _entered(compiled.lines, compiled.notes, compiled.dialect, name, lines)
+def _from_compiled(
+    parse: Enter, compiled: "Compiled", name: str, lines: list[SourceLine]
+) -> Tokenized:
+    found = _entered(parse, compiled.lines, compiled.notes, compiled.dialect, name, lines)
     return replace(
         found,
         long_names=compiled.long_names,
@@ -118,6 +148,7 @@ def _from_compiled(compiled: "Compiled", name: str, lines: list[SourceLine]) -> 
 
 
 def _entered(
+    parse: Enter,
     lines: list[SourceLine],
     notes: list[Diagnostic],
     dialect: Dialect,
@@ -126,7 +157,7 @@ def _entered(
 ) -> Tokenized:
     """Enter numbered lines. `unnumbered` is the source that they were made from, if they were."""
     free_form = unnumbered is not None
-    editor = _Editor(notes, dialect, check_typing=not free_form)
+    editor = _Editor(parse, notes, dialect, check_typing=not free_form)
     for line in lines:
         editor.enter(line)
         if editor.refused > MAX_ERRORS:
@@ -138,15 +169,15 @@ def _entered(
             _explained(errors, lines if unnumbered is None else unnumbered, free_form, dialect)
         )
     if not lines:
-        raise ListingError([Diagnostic(name, 1, 1, "the listing is empty")])
+        raise ListingError([Diagnostic(name, 1, 1, "the listing is empty").coded("empty")])
 
     program = Program.from_lines(list(editor.names), sorted(editor.lines.values()), dialect=dialect)
     if program.size > dialect.free_memory:
         limit = f"BASIC has at most {dialect.free_memory}"
         cause = f"the program takes {program.size} bytes, and {limit}"
         if program.size > MAX_SIZE:
-            raise ListingError([lines[-1].error(0, cause)])
-        notes.append(lines[-1].warning(0, cause))
+            raise ListingError([lines[-1].error(0, cause).coded("limit")])
+        notes.append(lines[-1].warning(0, cause).coded("limit"))
     return Tokenized(program, tuple(_fold_repeats(notes)), editor.sources, editor.starts, free_form)
 
 
@@ -175,7 +206,9 @@ def _explained(
 
     if len(errors) > MAX_ERRORS:
         last = errors[MAX_ERRORS - 1]
-        stop = Diagnostic(last.file, last.line, 1, f"stopped after {MAX_ERRORS} errors")
+        stop = Diagnostic(last.file, last.line, 1, f"stopped after {MAX_ERRORS} errors").coded(
+            "limit"
+        )
         errors = [*errors[:MAX_ERRORS], stop]
     places = {
         (error.file, error.line): at
@@ -208,8 +241,10 @@ def _fold_repeats(warnings: list[Diagnostic]) -> Iterator[Diagnostic]:
 class _Editor:
     """The program so far. Errors and warnings go to `notes`."""
 
-    def __init__(self, notes: list[Diagnostic], dialect: Dialect, check_typing: bool) -> None:
-        self.notes, self.dialect = notes, dialect
+    def __init__(
+        self, parse: Enter, notes: list[Diagnostic], dialect: Dialect, check_typing: bool
+    ) -> None:
+        self.parse, self.notes, self.dialect = parse, notes, dialect
         self.check_typing = check_typing
         """Whether to warn of a line that could not be typed in."""
         self.names: dict[bytes, int] = {}
@@ -223,46 +258,43 @@ class _Editor:
         self.notes += source.notes
         if any(not note.warning for note in source.notes):
             return
-        parser = Parser(source, self.names, self.dialect)
         try:
-            number, at = parser.line_number()
-            line, starts = parse_line(parser, number, at) if at < len(source.data) else (None, ())
+            entry = self.parse(source, self.names, self.dialect)
         except Refused as refusal:
-            for name in parser.new_names:
-                del self.names[name]
-            self.notes.append(source.error(refusal.at, refusal.cause))
+            self.notes.append(source.error(refusal.at, refusal.cause).coded("syntax"))
             self.refused += 1
             return
 
+        number, line, starts = entry.number, entry.line, entry.starts
         if earlier := self.sources.pop(number, None):
             del self.lines[number], self.starts[number]
             verb = "replaces" if line else "deletes"
             cause = f"this {verb} the line {number} at {source.file}:{earlier.line}"
-            self.notes.append(source.warning(0, cause))
+            self.notes.append(source.warning(0, cause).coded("replaced-line"))
         elif not line:
             cause = f"there is no line {number} to delete; was the line above wrapped?"
-            self.notes.append(source.warning(0, cause))
+            self.notes.append(source.warning(0, cause).coded("replaced-line"))
         if line:
             self.lines[number], self.sources[number], self.starts[number] = line, source, starts
             if self.check_typing:
-                self.notes += _typing_limits(parser, source, number)
+                self.notes += coded("untypable", _typing_limits(entry, source, self.dialect))
             if source.parts or "\t" in source.text:
-                self.notes += _tabs(parser, source)
+                self.notes += coded("character", _tabs(entry, source))
 
 
-def _typing_limits(parser: Parser, source: SourceLine, number: int) -> Iterator[Diagnostic]:
-    limit = parser.dialect.max_typed_length
+def _typing_limits(entry: Entry, source: SourceLine, dialect: Dialect) -> Iterator[Diagnostic]:
+    number, limit = entry.number, dialect.max_typed_length
     if len(source.data) > limit:
         cause = f"line {number} has {len(source.data)} characters, and BASIC reads at most {limit}"
         yield source.warning(limit, f"{cause}: {_STILL_RUNS}")
-    if parser.too_deep is not None:
+    if entry.too_deep is not None:
         cause = f"line {number} has a longer list or a deeper expression than BASIC can check"
-        yield source.warning(parser.too_deep, f"{cause} (error 14): {_STILL_RUNS}")
+        yield source.warning(entry.too_deep, f"{cause} (error 14): {_STILL_RUNS}")
 
 
-def _tabs(parser: Parser, source: SourceLine) -> Iterator[Diagnostic]:
+def _tabs(entry: Entry, source: SourceLine) -> Iterator[Diagnostic]:
     """Warn of a tab inside a string or DATA, where it does not stand for a space."""
-    inside = (at for start, end in parser.literals for at in range(start, end))
+    inside = (at for start, end in entry.literals for at in range(start, end))
     tabs = (at for at in inside if source.code[at : at + 1] == b" " != source.data[at : at + 1])
     if (tab := next(tabs, None)) is not None:
         yield source.warning(tab, "this tab becomes the Atari's tab, CHR$(127)")

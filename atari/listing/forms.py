@@ -23,11 +23,11 @@ def read_text(texts: list[str], name: str, form: str | None) -> Iterator[SourceL
     code = [text for text in texts if len(text) <= MAX_LINE and _CODE.match(text)]
     if form is None and (mended := code_pages.undo_double_encoding(texts)):
         cause = "this is UTF-8 that was opened as Windows-1252 and saved again; read it as UTF-8"
-        yield Diagnostic(name, 1, 1, cause, warning=True)
+        yield Diagnostic(name, 1, 1, cause, warning=True).coded("encoding")
         yield from read_text(mended, name, "unicode")
     elif page := _code_page(texts, code, form):
         if form is None or page == "windows-1252":
-            yield Diagnostic(name, 1, 1, code_pages.caution(page), warning=True)
+            yield Diagnostic(name, 1, 1, code_pages.caution(page), warning=True).coded("encoding")
         yield from _lines(code_pages.rows(texts, page), name, "plain", code_pages.table(page))
     else:
         padded = len(code) > 1 and all(text.endswith((" ", "\t")) for text in code)
@@ -58,7 +58,7 @@ def read_bytes(texts: list[str], name: str, form: str | None) -> Iterator[Source
     if form or (has_atari_bytes and not has_curly_quote):
         if form is None:
             cause = "not UTF-8, so read as ATASCII with a host's line ends; --from atascii says so"
-            yield Diagnostic(name, 1, 1, cause, warning=True)
+            yield Diagnostic(name, 1, 1, cause, warning=True).coded("encoding")
         rows = (TextRow(number, text) for number, text in enumerate(texts, 1))
         yield from _lines(rows, name, form or "plain", code_pages.table("latin-1"))
         return
@@ -73,7 +73,7 @@ def read_bytes(texts: list[str], name: str, form: str | None) -> Iterator[Source
                         " --from atascii if this is an Atari character"
                     )
                     fault = Diagnostic(name, line.line, at + 1, cause, line.text)
-                    line = line._replace(notes=(fault,))
+                    line = line._replace(notes=(fault.coded("encoding"),))
                     break
         yield line
 
@@ -121,5 +121,5 @@ def _with_doubt(line: SourceLine, form: str, has_glyphs: bool, has_brackets: boo
             else:
                 cause = f"read as it stands; give --from {other} if this is an escape"
             doubt = Diagnostic(line.file, line.line, found.start() + 1, cause, line.text, True)
-            line = line._replace(notes=(*line.notes, doubt))
+            line = line._replace(notes=(*line.notes, doubt.coded("notation")))
     return line

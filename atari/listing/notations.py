@@ -127,7 +127,9 @@ class _Decoder:
         while at < end and len(self.data) <= MAX_LINE:
             at = self._escape(at) or self._character(at)
         if at < end:
-            self._note(at, f"the line is longer than the limit of {MAX_LINE} characters")
+            self._note(
+                at, f"the line is longer than the limit of {MAX_LINE} characters", code="limit"
+            )
         self._require_no_open_tag()
         if self.in_named_string:
             self._note(end, 'the string is not closed by "] on its line')
@@ -150,15 +152,15 @@ class _Decoder:
         if literal.startswith('"') or (_DATA.match(literal) and not self.text[end - 1].isdigit()):
             done = "dropped" if self.row.padded else "kept"
             cause = f"{done} these blanks; write {atascii.VISIBLE_SPACE} for one that is meant"
-            self._note(end, cause, warning=True)
+            self._note(end, cause, warning=True, code="trailing-blanks")
         elif not _is_remark(literal):
             return end
         return end if self.row.padded else len(self.text)
 
-    def _note(self, at: int, cause: str, warning: bool = False) -> None:
+    def _note(self, at: int, cause: str, warning: bool = False, code: str = "character") -> None:
         """Keep the first error of the row, and the first of each warning."""
         note = Diagnostic(self.name, self.row.number, at + 1, cause, self.text, warning)
-        self.notes.setdefault(cause if warning else "", note.shifted(self.row.column))
+        self.notes.setdefault(cause if warning else "", note.shifted(self.row.column).coded(code))
 
     def _put(self, at: int, data: bytes, escaped: bool = False) -> None:
         """Write the bytes that the text at `at` stands for."""
@@ -284,5 +286,5 @@ class _Decoder:
             self._note(at, "this long dash may have been -, -- or ─; write the one that is meant")
         else:
             done = f"read the {what} as '{instead}'" if instead else f"dropped the {what}"
-            self._note(at, f"{done} (U+{ord(char):04X})", warning=True)
+            self._note(at, f"{done} (U+{ord(char):04X})", warning=True, code="mended-character")
         self._put(at, instead.encode())

@@ -54,7 +54,8 @@ def read(source: bytes | str, name: str, form: str | None = None) -> Lines:
     if form == "free-form":  # a layout, which may come in any notation
         form = None
     if len(source) > MAX_SIZE:
-        yield Diagnostic(name, 1, 1, f"larger than the limit of {MAX_SIZE >> 20} MiB for a listing")
+        cause = f"larger than the limit of {MAX_SIZE >> 20} MiB for a listing"
+        yield Diagnostic(name, 1, 1, cause).coded("limit")
     elif isinstance(source, str):
         yield from _read_text(source, name, form)
     elif form == "atascii":
@@ -116,7 +117,7 @@ def _read_atascii(data: bytes, name: str) -> Lines:
             line = SourceLine(name, number, raw, raw, atascii.glyphs(raw), range(1, len(raw) + 2))
             if number > len(lines):
                 cause = "the last line has no line end, so ENTER would lose it"
-                line = line._replace(notes=(line.warning(len(raw), cause),))
+                line = line._replace(notes=(line.warning(len(raw), cause).coded("encoding"),))
             yield line
 
 
@@ -130,7 +131,8 @@ def _read_encoded(data: bytes, encoding: str | None, name: str, form: str | None
         encoding = encoding or "UTF-8"  # it has some of our glyphs in UTF-8, so it is damaged
         before = _split_lines(data[: error.start].decode(encoding, "replace"))
         cause = f"byte ${data[error.start]:02X} is not {encoding}, and the file is not ATASCII"
-        yield Diagnostic(name, len(before), len(before[-1]) + 1, f"{cause}; save it as UTF-8")
+        place = name, len(before), len(before[-1]) + 1
+        yield Diagnostic(*place, f"{cause}; save it as UTF-8").coded("encoding")
     else:
         yield from _read_text(text, name, form)
 

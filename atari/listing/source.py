@@ -1,7 +1,7 @@
 """A line of a listing, and messages that point into it."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 from atari import atascii
 from atari.errors import FormatError
@@ -12,9 +12,7 @@ _EXCERPT = 76
 """How many characters of a line a message shows, so that a terminal does not wrap the mark."""
 
 
-class Diagnostic(NamedTuple):
-    """An error or a warning about one place in a file. Lines and columns count from 1."""
-
+class _Fields(NamedTuple):
     file: str
     """The file's name."""
     line: int
@@ -27,6 +25,35 @@ class Diagnostic(NamedTuple):
     """The line as the file has it."""
     warning: bool = False
     """False for an error."""
+
+
+class Diagnostic(_Fields):
+    """An error or a warning about one place in a file. Lines and columns count from 1.
+
+    It unpacks as ``file, line, column, message, text, warning``, and compares by those.
+    """
+
+    code: str = ""
+    """The kind of finding, such as ``missing-line``. Unlike the message, it does not change."""
+    length: int = 0
+    """How many characters it is about, or 0 if only the start is known."""
+
+    def _replace(self, **fields: Any) -> Self:
+        changed = super()._replace(**fields)
+        changed.__dict__.update(self.__dict__)
+        return changed
+
+    def coded(self, code: str) -> Self:
+        """The same with this `code`, unless it has one."""
+        changed = self._replace()
+        changed.code = self.code or code
+        return changed
+
+    def spanning(self, length: int) -> Self:
+        """The same with this `length`."""
+        changed = self._replace()
+        changed.length = length
+        return changed
 
     def shifted(self, columns: int) -> Self:
         """The same message, moved `columns` to the right, for a `text` that starts in mid-line."""
@@ -52,7 +79,13 @@ class Diagnostic(NamedTuple):
 
 def too_long(file: str, line: int) -> Diagnostic:
     """The error for a line of more than `MAX_LINE` characters."""
-    return Diagnostic(file, line, 1, f"the line is longer than the limit of {MAX_LINE} characters")
+    cause = f"the line is longer than the limit of {MAX_LINE} characters"
+    return Diagnostic(file, line, 1, cause).coded("limit")
+
+
+def coded(code: str, notes: Iterable[Diagnostic]) -> list[Diagnostic]:
+    """The notes, with `code` for each that has none."""
+    return [note.coded(code) for note in notes]
 
 
 def _printable(char: str) -> str:
@@ -64,6 +97,11 @@ def _printable(char: str) -> str:
 
 class ListingError(FormatError):
     """A listing cannot be made into a program. Its message has all of the `diagnostics`."""
+
+    dialect: str | None = None
+    """The key of the dialect in which the errors were found, if it came to that."""
+    layout: str = "numbered"
+    """What the file was taken for: ``numbered``, ``free-form`` or ``structured``."""
 
     def __init__(self, diagnostics: Iterable[Diagnostic]) -> None:
         self.diagnostics = tuple(diagnostics)
@@ -103,6 +141,17 @@ class SourceLine(NamedTuple):
                 return part.error(min(start + index - offset, len(part.data)), message)
         error = Diagnostic(self.file, self.line, self.columns[index], message, self.text)
         return error.shifted(self.shift)
+
+    def error_up_to(self, index: int, end: int, message: str) -> Diagnostic:
+        """An error about the bytes from `index` up to `end`."""
+        error = self.error(index, message)
+        line, last = self, min(end, len(self.data)) - 1
+        while line.parts and last >= 0:
+            offset, line, start = next(part for part in reversed(line.parts) if part[0] <= last)
+            last += start - offset
+        if not 0 <= last < len(line.data) or (line.file, line.line) != error[:2]:
+            return error  # the text was generated, and its end is nowhere in the file
+        return error.spanning(max(0, line.shift + line.columns[last + 1] - error.column))
 
     def standing_for(self, text: bytes, index: int) -> "SourceLine":
         """A line of generated `text`, all of whose places are this line's byte `index`."""

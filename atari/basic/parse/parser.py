@@ -99,6 +99,8 @@ class Parser:
         """The index of each variable of the program so far."""
         self.new_names: dict[bytes, int] = {}
         """Where each of the variables that this line added first stands."""
+        self.read_names: list[bytes] = []
+        """Each name that was read, old or new, even in a failed try."""
         self.literals: list[tuple[int, int]] = []
         """Where its strings and data start and end."""
         self.too_deep: int | None = None
@@ -328,6 +330,7 @@ class Parser:
         if name not in self.names:
             self.names[name] = len(self.names)
             self.new_names[name] = at
+        self.read_names.append(name)
         index = self.names[name]
         if index < tokens.VARIABLE:
             out.append(tokens.VARIABLE + index)

@@ -15,6 +15,7 @@ from atari.basic.dialects import Dialect, keywords
 from atari.basic.source import lookalikes, wraps
 from atari.basic.source.rows import Row, comment_start
 from atari.listing import Diagnostic, SourceLine
+from atari.listing.source import coded
 
 _FENCE = re.compile(r" *(?:```|~~~)[\w -]*$|\[/?code\] *$|</?pre> *$")
 _NEEDS_NUMBER = (
@@ -50,7 +51,7 @@ def find_program(lines: list[SourceLine], free_form: bool, dialect: Dialect) -> 
     first, last = _extent(rows, free_form)
     if first > last:
         notes += [row.line.error(row.start, "expected a line number") for row in rows]
-        return ProgramLines([], False, notes)
+        return ProgramLines([], False, coded("stray-text", notes))
 
     kept = []
     for at, row in enumerate(rows):
@@ -82,8 +83,8 @@ def find_program(lines: list[SourceLine], free_form: bool, dialect: Dialect) -> 
     for doubt in _doubts(all_rows, rows[first : last + 1], evidence, columns):
         if doubt.line not in noted:
             noted.add(doubt.line)
-            notes.append(doubt)
-    return ProgramLines(kept, free_form, notes)
+            notes.append(doubt.coded("doubtful-text"))
+    return ProgramLines(kept, free_form, coded("stray-text", notes))
 
 
 def _doubts(

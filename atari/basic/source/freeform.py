@@ -28,7 +28,11 @@ def _blocks(lines: list[SourceLine], dialect: Dialect) -> tuple[list[Block], lis
     size = 0
     for whole in lines:
         if size > MAX_SIZE:
-            notes.append(whole.error(0, f"the program is past the limit of {MAX_SIZE} bytes here"))
+            notes.append(
+                whole.error(0, f"the program is past the limit of {MAX_SIZE} bytes here").coded(
+                    "limit"
+                )
+            )
             break
         after_number = len(whole.code) - len(whole.code.lstrip(b" 0123456789"))
         line = without_comment(whole, after_number, dialect)
@@ -49,7 +53,7 @@ def _blocks(lines: list[SourceLine], dialect: Dialect) -> tuple[list[Block], lis
                 code = (unit for unit in units if unit[0].statement.token != keywords.REM)
                 size += sum(size_of(unit, dialect) for unit in code)
         except Refused as refusal:
-            notes.append(line.error(refusal.at, refusal.cause))
+            notes.append(line.error(refusal.at, refusal.cause).coded("syntax"))
     return blocks, notes
 
 

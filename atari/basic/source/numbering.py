@@ -69,10 +69,10 @@ def numbered(blocks: list[Block], dialect: Dialect) -> Numbered:
     for block, wanted, found in zip(blocks, filled, numbers, strict=True):
         if len(found) < len(wanted):
             if refusal := _cannot_renumber(blocks, block, len(wanted), all_jumps):
-                return Numbered([], [refusal], {})
+                return Numbered([], [refusal.coded("numbering")], {})
             numbers, moved = _renumber(blocks, filled)
             cause = "too few numbers are free for the lines here, so all lines were renumbered"
-            notes.append(block.source.warning(0, cause))
+            notes.append(block.source.warning(0, cause).coded("numbering"))
             break
     placed = [
         (number, line, block.source)

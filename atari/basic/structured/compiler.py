@@ -13,6 +13,7 @@ from atari.basic.structured.includes import Includes
 from atari.basic.structured.steps import HIDDEN, Anchor, Item, LineNumber, Step, each_step
 from atari.basic.structured.strings import Strings
 from atari.listing import Diagnostic, SourceLine
+from atari.listing.source import coded
 
 _UNTYPABLE = "runs, but cannot be typed in"
 """The reader's warning about a string, which does not hold once `strings` has mended it."""
@@ -40,16 +41,18 @@ def compile_source(
 ) -> Compiled:
     """Compile for the dialect that the source names, or else for `dialect`."""
     expanded = directives.expand(directives.read_lines(source, name, form), name, includes)
-    dialect, notes = expanded.dialect or dialect, expanded.notes
+    dialect, notes = expanded.dialect or dialect, coded("directive", expanded.notes)
     result = Compiled(dialect, notes, expanded.files, expanded.switches["optimize"])
     directives_failed = result.failed
     items = list(_parse(expanded.code, notes))
     if directives_failed:  # each use of a name that failed would be one more error
         return result
     items = list(each_step(items, expanded.macros.expand, notes))
+    notes[:] = coded("constant", notes)
     if result.failed:
         return result
     items, prologue = procedures.without_parameters(items, notes)
+    notes[:] = coded("procedure", notes)
     if result.failed:
         return result
 
@@ -65,6 +68,7 @@ def compile_source(
     items = list(_with_prologue(items, prologue + strings.prologue))
     if not result.failed:
         _lay_out(items, anchors, result)
+    notes[:] = coded("translation", notes)
     return result
 
 
@@ -86,12 +90,16 @@ def _parse(code: list[directives.CodeLine], notes: list[Diagnostic]) -> Iterator
                 yield LineNumber(number, line)
             steps = list(parser.steps(at))
         except Refused as refusal:
-            notes.append(line.error(refusal.at, refusal.cause))
+            notes.append(line.error(refusal.at, refusal.cause).coded("syntax"))
             continue
         yield from steps
         operands += sum(len(step.statement.operands) for step in steps)
         if operands > MAX_SIZE:
-            notes.append(line.error(0, f"the program is past the limit of {MAX_SIZE} bytes here"))
+            notes.append(
+                line.error(0, f"the program is past the limit of {MAX_SIZE} bytes here").coded(
+                    "limit"
+                )
+            )
             return
 
 

@@ -81,10 +81,10 @@ def as_jumps(
             for step, parts in rewriter.rewrite(flow.without_labels(plain), Translator()):
                 flow.take(step, parts)
         except Untranslatable as refusal:
-            notes.append(item.error(str(refusal), refusal.word))
+            notes.append(item.error(str(refusal), refusal.word).coded(refusal.code))
             flow.keep_in_step(item)
         if len(flow.open) > MAX_DEPTH:
-            notes.append(item.error(f"the blocks are more than {MAX_DEPTH} deep"))
+            notes.append(item.error(f"the blocks are more than {MAX_DEPTH} deep").coded("limit"))
             return [], {}
     flow.end_line()
     flow.report_open(0)
@@ -110,7 +110,9 @@ class _Flow:
                 if label in self.labels:
                     earlier = self.labels[label][1].place
                     self.notes.append(
-                        step.error(f"{shown(label)} is already defined, at {earlier}")
+                        step.error(f"{shown(label)} is already defined, at {earlier}").coded(
+                            "repeated-label"
+                        )
                     )
                 self.labels.setdefault(label, (next(self._anchors), step))
 
@@ -132,12 +134,12 @@ class _Flow:
     def _line_of(self, label: bytes, is_call: bool) -> Operand:
         wanted = f"PROC {shown(label)}" if is_call else f"label #{shown(label)}"
         if label not in self.labels:
-            raise Untranslatable(f"there is no {wanted}", label[:-1])
+            raise Untranslatable(f"there is no {wanted}", label[:-1], "missing-label")
         anchor, definition = self.labels[label]
         if is_call != (definition.statement.token == turbo.PROC):
             other = "a label" if is_call else "a procedure"
             cause = f"there is no {wanted}: that is {other}, at {definition.place}"
-            raise Untranslatable(cause, label[:-1])
+            raise Untranslatable(cause, label[:-1], "missing-label")
         return number(anchor)
 
     # Statements
@@ -180,7 +182,9 @@ class _Flow:
                 self.output.append(Anchor(self.labels[operands[0].value][0]))
             case keywords.POP if (loop := self._innermost_loop()) and loop.kind != keywords.FOR:
                 word = TURBO.keyword(loop.kind)
-                raise Untranslatable(f"Atari BASIC has no {word} for POP to take; use EXIT")
+                raise Untranslatable(
+                    f"Atari BASIC has no {word} for POP to take; use EXIT", code="misplaced"
+                )
             case turbo.DIVIDER:
                 pass
             case _:
@@ -223,16 +227,21 @@ class _Flow:
             (at for at in reversed(range(len(self.open))) if self.open[at].kind == kind), -1
         )
         if depth < 0:
-            raise Untranslatable(f"{word} has no {TURBO.keyword(kind)} before it")
+            raise Untranslatable(
+                f"{word} has no {TURBO.keyword(kind)} before it", code="unopened-block"
+            )
         inner = self.open[-1]
         if closer != turbo.ELSE:
             del self.open[depth]
         if inner.kind == _THEN:
-            raise Untranslatable(f"{word} cannot follow THEN, unless its block starts there too")
+            raise Untranslatable(
+                f"{word} cannot follow THEN, unless its block starts there too", code="misplaced"
+            )
         closing = TURBO.keyword(TURBO.blocks[inner.kind])
         raise Untranslatable(
             f"{word} crosses the {TURBO.keyword(inner.kind)} at {inner.opener.place},"
-            f" whose {closing} must come first"
+            f" whose {closing} must come first",
+            code="misplaced",
         )
 
     def _mark_end(self, block: _Block) -> None:
@@ -255,7 +264,7 @@ class _Flow:
             cause = f"this {word} is not closed by {closer}{where}"
             if block.inner_next:
                 cause += f"; the one at {block.inner_next.place} is inside another block"
-            self.notes.append(block.opener.error(cause))
+            self.notes.append(block.opener.error(cause).coded("unclosed-block"))
         del self.open[depth:]
 
     def _open_if(self, step: Step, condition: Value, parts: list[Part]) -> None:
@@ -271,7 +280,9 @@ class _Flow:
         block = self._close(turbo.ELSE, keywords.IF)
         self.open.append(block)
         if block.top == block.end:
-            raise Untranslatable(f"the IF at {block.opener.place} has an ELSE already")
+            raise Untranslatable(
+                f"the IF at {block.opener.place} has an ELSE already", code="unopened-block"
+            )
         goes_on = self._can_be_reached()
         if goes_on:
             self._jump(step, block.top)
@@ -310,7 +321,7 @@ class _Flow:
     def _exit(self, step: Step) -> None:
         loop = self._innermost_loop()
         if loop is None:
-            raise Untranslatable("EXIT is not inside a loop")
+            raise Untranslatable("EXIT is not inside a loop", code="misplaced")
         if step.statement.operands:
             raise Untranslatable("Turbo-BASIC XL ignores the line after EXIT, so leave it out")
         if loop.kind == keywords.FOR:
@@ -324,17 +335,23 @@ class _Flow:
         loops = [block for block in self.open if block.kind == keywords.FOR]
         own = [loop for loop in loops if loop.opener.statement.operands[0] == variable]
         if not own:
-            raise Untranslatable(f"NEXT has no FOR {shown(variable.value)} before it")
+            raise Untranslatable(
+                f"NEXT has no FOR {shown(variable.value)} before it", code="unopened-block"
+            )
         self.output.append(step)
         inside = self.open[self.open.index(own[-1]) + 1 :]
         if inside and all(block.kind in (keywords.IF, _THEN) for block in inside):
             own[-1].inner_next = step  # it goes on to the next turn, and closes nothing
             if any(block.first_exit for block in self.open):
-                raise Untranslatable("Turbo-BASIC XL would take this NEXT for the end of an EXIT")
+                raise Untranslatable(
+                    "Turbo-BASIC XL would take this NEXT for the end of an EXIT", code="misplaced"
+                )
         elif inside and inside[-1].kind == keywords.FOR:
             self.open.remove(own[-1])
             place = inside[-1].opener.place
-            raise Untranslatable(f"NEXT crosses the FOR at {place}, whose NEXT must come first")
+            raise Untranslatable(
+                f"NEXT crosses the FOR at {place}, whose NEXT must come first", code="misplaced"
+            )
         else:
             self._mark_end(self._close(keywords.NEXT))
 
@@ -343,14 +360,18 @@ class _Flow:
     def _procedure(self, step: Step) -> None:
         self.report_open(0, f" before the PROC at {step.place}")
         if self._can_be_reached():
-            self.notes.append(step.warning("the program can run into this PROC, and will end here"))
+            self.notes.append(
+                step.warning("the program can run into this PROC, and will end here").coded(
+                    "misplaced"
+                )
+            )
             self.output.append(step.becomes(keywords.END))
         self._open(turbo.PROC, step)
         self.output.append(Anchor(self.labels[step.statement.operands[0].value][0]))
 
     def _end_procedure(self, step: Step) -> None:
         if not self.open or self.open[0].kind != turbo.PROC:
-            raise Untranslatable("ENDPROC has no PROC before it")
+            raise Untranslatable("ENDPROC has no PROC before it", code="unopened-block")
         self.output.append(step.becomes(keywords.RETURN))
         if len(self.open) == 1:  # further in, it only returns early
             self.open.pop()

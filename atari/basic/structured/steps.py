@@ -37,7 +37,9 @@ class Step(NamedTuple):
     def error(self, cause: str, at_name: bytes = b"") -> Diagnostic:
         """An error at the statement's start, or where it has the word `at_name`."""
         _, source, start, end, _ = self.origin
-        return source.error(max(start, source.code.find(at_name, start, end)), cause)
+        if at_name and (at := source.code.find(at_name, start, end)) >= 0:
+            start, end = at, at + len(at_name)
+        return source.error_up_to(start, start + len(source.code[start:end].rstrip()), cause)
 
     def warning(self, cause: str) -> Diagnostic:
         return self.error(cause)._replace(warning=True)
@@ -62,9 +64,11 @@ Item = Step | LineNumber | Anchor
 class Untranslatable(Exception):
     """A step cannot be compiled. The message is the cause, and `word` is where it lies."""
 
-    def __init__(self, cause: str, word: bytes = b"") -> None:
+    def __init__(self, cause: str, word: bytes = b"", code: str = "") -> None:
         super().__init__(cause)
         self.word = word
+        self.code = code
+        """For the `Diagnostic`, if it is not that of the whole pass."""
 
 
 def name(text: bytes) -> Operand:
