@@ -67,7 +67,7 @@ def tokenize_with(
     dialect: Dialect | str | None,
     includes: "Includes | None",
 ) -> Tokenized:
-    """As `tokenize`, with `parse` for each line. An editor's remembers the lines that it has seen."""
+    """As `tokenize`, with `parse` for each line, which may remember what it has seen."""
     lines: list[SourceLine] = []
     notes: list[Diagnostic] = []
     for line in listing.read(source, name, form):
