@@ -9,6 +9,7 @@ from hypothesis import settings
 from harness.cli import main
 from harness.emulator import rom_folder
 from harness.emulator.setup import Setup
+from tests.support import USERS_PLUGINS_ONLY
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -33,6 +34,12 @@ def revision_c():
 def ready(revision_c):
     """BASIC's prompt."""
     return "READY" if revision_c else "Ready"
+
+
+@pytest.fixture
+def pytester(pytester, monkeypatch):
+    monkeypatch.setenv("PYTEST_ADDOPTS", USERS_PLUGINS_ONLY)
+    return pytester
 
 
 @pytest.fixture

@@ -11,6 +11,8 @@ from harness.verify.explore import commands, workers
 from harness.verify.explore.search import Search
 
 EPISODES_A_SECOND = 40
+USERS_PLUGINS_ONLY = "-p no:pytest-lsp -p no:asyncio -p no:anyio"
+"""For a pytest that stands for a user's. Our other plugins would double its time to start."""
 
 
 def machine_of(atari):

@@ -11,7 +11,7 @@ import pytest
 from click.testing import CliRunner
 
 from harness.cli import main
-from tests.support import pace_searches
+from tests.support import USERS_PLUGINS_ONLY, pace_searches
 
 GUIDE = Path(__file__).resolve().parents[2] / "docs" / "guide"
 BLOCK = re.compile(r"(?:as\s`([^`]+)`:\n\n)?```(\w+)\n(.*?)```", re.DOTALL)
@@ -24,7 +24,7 @@ def shell(command, folder):
         command,
         shell=True,
         cwd=folder,
-        env=inherited | {"PATH": path},
+        env=inherited | {"PATH": path, "PYTEST_ADDOPTS": USERS_PLUGINS_ONLY},
         capture_output=True,
         encoding="utf-8",
     )
