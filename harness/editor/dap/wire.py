@@ -14,6 +14,7 @@ _T = TypeVar("_T")
 MAX_MESSAGE = 1 << 22
 _MAX_HEADER = 1024
 _HEADER = re.compile(rb"(?i)Content-Length: *(\d{1,18}) *\r?\n(?:[^\r\n]{1,200}\r?\n){0,4}?\r?\n")
+_OTHER_FIELDS = re.compile(rb"\s*(?:[\w-]+:[^\r\n]*\r?\n)*")
 _KINDS = {
     bool: "true or false",
     int: "a whole number",
@@ -54,6 +55,9 @@ class Wire:
         if not (header := _HEADER.search(buffer)):
             del buffer[:-_MAX_HEADER]
             return None
+        if not _OTHER_FIELDS.fullmatch(buffer, 0, header.start()):
+            del buffer[: header.start()]
+            raise Malformed("it has no Content-Length, or is longer than that")
         start, length = header.end(), int(header[1])
         if length > MAX_MESSAGE:
             del buffer[:start]

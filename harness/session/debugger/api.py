@@ -51,7 +51,6 @@ class Debugger:
         self._queue: deque[Callable[[], object]] = deque()
         self._idle_task: Task | None = None
         self._typist: Typist | None = None
-        self._held: frozenset[str] = frozenset()
         self._shown_error: BasicError | None = None
         self._stopper = Stopper()
         engine.observe(self._stopper)
@@ -187,18 +186,19 @@ class Debugger:
 
         After half a second, the joystick, BREAK and RESET go ahead of it.
         """
-        self._ready()
+        typist = self._person()
         if steps := keys.parse(text):
-            typist = self._typist = self._typist or Typist(self._engine.driver)
             typist.add(steps)
             self._queue.append(partial(self._perform, typist.steps()))
 
     def hold(self, controls: str) -> None:
         """Keep these down in place of the last ones, such as ``"STICK0 LEFT FIRE"``, or none."""
+        self._person().hold(keys.controls(controls) if controls else frozenset())
+
+    def _person(self) -> Typist:
         self._ready()
-        driver, held = self._engine.driver, keys.controls(controls) if controls else frozenset()
-        driver.set_held(driver.held - self._held | held)
-        self._held = held
+        self._typist = self._typist or Typist(self._engine.driver)
+        return self._typist
 
     def _go(self, goal: Goal | None, frames: int | None) -> Stop:
         if frames is not None:
@@ -253,7 +253,9 @@ class Debugger:
                 task.advance()
             except BaseException as error:
                 self._queue.clear()
-                self._typist = stopper.goal = None
+                if self._typist:
+                    self._typist.clear()
+                stopper.goal = None
                 if not (error is self._shown_error and stopper.stops_at_errors):
                     raise
             finally:
@@ -379,7 +381,7 @@ class Debugger:
             stopper.task.cancel()
             stopper.task = None
         self._queue.clear()
-        self._typist, self._held = None, frozenset()
+        self._typist = None
         if stopper.goal and stopper.goal.reason == "step":  # a pause is meant for what comes next
             stopper.goal = None
 

@@ -29,6 +29,8 @@ class Typist:
         self._texts: deque[list[keys.Step]] = deque()
         self._is_unseen = False
         """Whether the last step had to be given without having been wanted."""
+        self._held: frozenset[str] = frozenset()
+        self._let_go: frozenset[str] = frozenset()
 
     def add(self, steps: list[keys.Step]) -> None:
         """Raises `ArgumentError` for a control that the machine lacks."""
@@ -36,15 +38,40 @@ class Typist:
             controls.check(self._driver.machine, name)
         self._texts.append(steps)
 
+    def clear(self) -> None:
+        self._texts.clear()
+
+    def hold(self, held: frozenset[str]) -> None:
+        """Keep these controls down in place of the last ones."""
+        self._driver.expect(held)
+        self._held, self._let_go = held, (self._let_go | self._held) - held
+        self._keep_held()
+
+    def _keep_held(self) -> None:
+        if (held := self._driver.held - self._let_go | self._held) != self._driver.held:
+            self._driver.set_held(held)
+
     def steps(self) -> Iterator[keys.Step]:
         """Those of the oldest text, with any that pass them. It runs the machine between two."""
         for step in self._texts.popleft() if self._texts else ():
-            if isinstance(step, keys.Key) or _controls(step):
+            must_be_wanted = isinstance(step, keys.Key) or bool(_controls(step))
+            if must_be_wanted:
                 yield from self._wait_for_turn(step)
-                if self._is_unseen:
-                    self._driver.perform_now(step)
-                    continue
+            if must_be_wanted and self._is_unseen:
+                self._driver.perform_now(step)
+                self._after_step()
+            else:
+                yield from self._give([step])
+
+    def _give(self, steps: list[keys.Step]) -> Iterator[keys.Step]:
+        for step in steps:
             yield step
+            self._after_step()
+
+    def _after_step(self) -> None:
+        """A step leaves the controls as it found them, even if `hold` was called meanwhile."""
+        self._keep_held()
+        self._let_go = frozenset()
 
     def _wait_for_turn(self, step: keys.Step) -> Iterator[keys.Step]:
         """Yields the steps that pass it."""
@@ -67,9 +94,9 @@ class Typist:
                 yield from self._take(moves)
         self._is_unseen = True
 
-    def _take(self, text: list[keys.Step]) -> list[keys.Step]:
+    def _take(self, text: list[keys.Step]) -> Iterator[keys.Step]:
         self._texts.remove(text)
-        return text
+        return self._give(text)
 
     def _may_read_unseen(self) -> bool:
         machine = self._driver.machine
