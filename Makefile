@@ -18,7 +18,7 @@ roms = $(call path,ROMS_PATH); file=$${file:-$$PYATARI_ROMS}; \
 turbo = $(call path,TURBO_PATH); file=$${file:-$$PYATARI_TURBO}; \
 	case $$file in "") ;; /*) export PYATARI_TURBO="$$file";; *) export PYATARI_TURBO="$$PWD/$$file";; esac
 
-.PHONY: help run disk proof published entry test lint mutants conformance translation bench boot vsix clean env dev-env bench-env tools dev-tools readme
+.PHONY: help run disk proof published entry test lint mutants conformance translation adapter bench boot vsix clean env dev-env bench-env tools dev-tools readme
 .NOTPARALLEL:
 
 help: ## Show this list
@@ -79,6 +79,11 @@ conformance: tools ## Hold --strict to Atari's recorded outcomes; with ROMS=dir,
 
 translation: tools ## Run 2,000 structured programs as Atari BASIC and under TURBO=file, and compare
 	@$(roms); $(turbo); $(BIN)/python -m conformance.structured
+
+adapter: tools ## Test pyatari dap with Microsoft's client; needs npm, and takes ROMS=dir and TURBO=file
+	@command -v npm >/dev/null || { echo "This needs Node.js 20 or later, with npm." >&2; exit 3; }
+	cd conformance/adapter && npm install --ignore-scripts --no-package-lock --no-audit --no-fund
+	@$(roms); $(turbo); PYATARI=$(PYATARI) node --test --test-timeout=300000 conformance/adapter/adapter.test.js
 
 bench: bench-env tools ## Run the benchmarks; PUBLISHED=listing adds the published game
 	@$(call path,PUBLISHED_PATH); beside=../shared/published/video-poker.lst; \

@@ -54,6 +54,7 @@ def test_the_default_is_a_list_of_targets(checkout):
         "mutants",
         "conformance",
         "translation",
+        "adapter",
         "bench",
         "boot",
         "vsix",

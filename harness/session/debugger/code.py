@@ -79,6 +79,8 @@ def from_line(source: SourceMap, line: int) -> dict[Site, Located]:
 
 def known_file(source: SourceMap, file: str) -> str:
     """The map's name for the file with this path, or else for the one whose path ends in it."""
+    if "\0" in file:
+        raise ArgumentError(f"{file!r} is no path")
     path = Path(file)
     same = [name for name in source.files if Path(name).resolve() == path.resolve()]
     ending = [name for name in source.files if Path(name).parts[-len(path.parts) :] == path.parts]

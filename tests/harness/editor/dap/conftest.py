@@ -135,6 +135,8 @@ class Client:
 def shared_client():
     client = Client()
     yield client
+    client.ask("disconnect")
+    assert client.process.wait(PATIENCE) == 0
     assert client.close() == ""
 
 
