@@ -6,7 +6,6 @@ BASIC program does not wait for them.
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -183,7 +182,17 @@ class Loaded:
 
     def neighbours(self) -> dict[str, bytes]:
         """The files in its own folder of its disk, which it may want to read. A DOS is left out."""
+        return dict(self._sorted_neighbours[0])
+
+    @property
+    def left_behind(self) -> list[str]:
+        """The neighbours that its new disk lacks: they are damaged, or there is no room."""
+        return self._sorted_neighbours[1] if self.needs_new_disk else []
+
+    @cached_property
+    def _sorted_neighbours(self) -> tuple[dict[str, bytes], list[str]]:
         found: dict[str, bytes] = {}
+        refused: list[str] = []
         if image := self.origin or self.image:
             disk = open_disk(image, self.name)
             own = dos_name(self.stem, "XEX" if self.executable else "BAS")
@@ -191,14 +200,18 @@ class Loaded:
             # To see what fits beside the program.
             bare = self.disk() if self.executable else self._new_disk(self.saved, "PROGRAM.BAS", {})
             trial = Disk.from_bytes(bare)
+            provided = {own, *(entry.name for entry in trial.files())}
             for entry in disk.files():
                 name = entry.path[-1]
                 is_beside = entry.path[:-1] == self.folder and not entry.is_unclosed
                 if is_beside and name not in left_out:
-                    with contextlib.suppress(FormatError):  # damaged, too large, or a name in use
+                    try:
                         trial.add(name, data := disk.read(entry))
                         found[name] = data
-        return found
+                    except FormatError:
+                        if name not in provided:
+                            refused.append(name)
+        return found, refused
 
     def disk_to_run(self, files: Mapping[str, bytes] | None = None) -> bytes:
         """The image to boot, with the program's neighbours. Raises `FormatError` if none would.

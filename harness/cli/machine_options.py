@@ -81,7 +81,13 @@ def with_packed(command: Callable[..., None]) -> Callable[..., None]:
 def matched(program: Loaded, setup: Setup) -> Loaded:
     """`program` as the chosen machine is to run it. See `turbo_machine.matched`."""
     common.require_basic(program, {"--turbo": setup.turbo, "--packed": setup.packed})
-    return turbo_machine.matched(program, setup, common.notify)
+    program = turbo_machine.matched(program, setup, common.notify)
+    if program.left_behind:
+        common.notify(
+            f"{program.name}: warning: it runs from a new disk, without what is damaged or does not"
+            f" fit: {', '.join(program.left_behind)}"
+        )
+    return program
 
 
 def arguments(setup: Setup) -> list[str]:

@@ -132,3 +132,10 @@ def test_writing_is_refused_by_name(cli, make, kind):
         assert (result.exit_code, kind in result.stderr) == (1, True)
         assert result.stderr.endswith("are written to\n")
     assert Path("x.atr").read_bytes() == before
+
+
+def test_run_names_the_files_that_do_not_fit_the_new_disk(cli):
+    save(spartados({"A.BAS": HELLO, "SMALL.DAT": b"s", "HUGE.DAT": bytes(200_000)}, 1000, 256))
+    result = cli("run", "x.atr:A.BAS")
+    assert (result.exit_code, "HELLO" in result.stdout) == (0, True)
+    assert result.stderr.endswith("does not fit: HUGE.DAT\n")
