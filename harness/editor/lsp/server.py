@@ -6,6 +6,7 @@ from harness.editor.lsp.core import Server
 
 FEATURES = (
     "changes",
+    "navigation", "hover", "completion", "highlighting", "outline", "formatting", "renumbering",
 )  # fmt: skip
 """The modules of this package that have a ``register(server)``."""
 
