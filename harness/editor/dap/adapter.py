@@ -25,6 +25,8 @@ from harness.errors import EmulatorError, in_program
 from harness.session.debugger.stops import Stop
 
 _THREAD = 1
+_FAILED, _NO_EMULATOR = 1, 3
+"""Exit codes, as those of ``pyatari run``."""
 _ERRORS = "errors"
 _CAPABILITIES = {
     "supportsBreakpointLocationsRequest": True,
@@ -116,10 +118,16 @@ class Adapter:
         except Malformed as fault:
             self._wire.say(f"pyatari dap has skipped a message: {fault}", "stderr")
             return
-        if request:
-            self._answer(request)
-        if self._delay == 0 and not self._is_done:
-            self._advance(self._program)
+        try:
+            if request:
+                self._answer(request)
+            if self._delay == 0:
+                self._advance(self._program)
+        except Exception as error:  # such as a crash, or an emulator that has died
+            if isinstance(error, BrokenPipeError) or not self._launched:
+                raise
+            status = _NO_EMULATOR if isinstance(error, EmulatorError) else _FAILED
+            self._end(self._launched, status, f"{self._launched.launch.program}: {_cause(error)}")
 
     @property
     def _delay(self) -> float | None:
@@ -268,24 +276,17 @@ class Adapter:
             program.launch = program.launch._replace(stop_on_entry=True)
 
     def _advance(self, program: _Program) -> None:
-        name = str(program.launch.program)
-        try:
-            stop = program.runner.advance()
-            if stop is None:
-                self._show_progress(program)
-            elif stop.reason == "end":
-                cause = in_program(name, stop.error) if stop.error else ""
-                self._end(program, 1 if stop.error else 0, cause)
-            elif stop.reason == "error" and (program.launch.no_debug or not self._stops_at_errors):
-                program.runner.start(program.debugger.resume)
-            else:
-                self._report(program, stop)
-        except BrokenPipeError:
-            raise
-        except Exception as error:
-            self._end(
-                program, 3 if isinstance(error, EmulatorError) else 1, f"{name}: {_cause(error)}"
-            )
+        stop = program.runner.advance()
+        if stop is None:
+            self._show_progress(program)
+        elif stop.reason == "end" and stop.error:
+            self._end(program, _FAILED, in_program(str(program.launch.program), stop.error))
+        elif stop.reason == "end":
+            self._end(program, 0, stop.message)
+        elif stop.reason == "error" and (program.launch.no_debug or not self._stops_at_errors):
+            program.runner.start(program.debugger.resume)
+        else:
+            self._report(program, stop)
 
     def _show_progress(self, program: _Program) -> None:
         if not program.runner.waits_for_key:

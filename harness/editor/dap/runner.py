@@ -11,7 +11,10 @@ _MOST_LAG = 0.25
 """Seconds. A host that is further behind does not try to catch up."""
 _PAUSE_FRAMES = 30
 """How long a pause waits for the statement to end. Machine code or a PAUSE may take longer."""
-_BOOT_SLICE = 10
+_FAST_SLICE = 10
+"""Frames between two looks for a request, during the boot and with `fast`."""
+_LONGEST_BOOT = 1200
+"""Frames. A disk of machine code never reaches a line of BASIC."""
 
 
 class Runner:
@@ -57,10 +60,12 @@ class Runner:
         """Run one slice, and return the stop that ends the run, if there is one."""
         assert self._next
         machine = self._atari.engine.machine
-        self._has_booted = self._has_booted or machine.line() is not None
+        if machine.line() is not None or machine.frames >= _LONGEST_BOOT:
+            self._has_booted = True
         how, self._next, before = self._next, self._debugger.resume, machine.frames
-        stop = how(1 if self._has_booted else _BOOT_SLICE)
-        if self._has_booted and not self._fast:
+        is_paced = self._has_booted and not self._fast
+        stop = how(1 if is_paced else _FAST_SLICE)
+        if is_paced:
             due = self._due + (machine.frames - before) * _FRAME
             self._due = due if due > (now := time.monotonic()) - _MOST_LAG else now
         if stop.reason in ("frames", "input"):

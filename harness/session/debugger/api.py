@@ -184,7 +184,8 @@ class Debugger:
     def send(self, text: str) -> None:
         """As `type`, for a person's input: a key that is not wanted holds up no later text.
 
-        After half a second, the joystick, BREAK and RESET go ahead of it.
+        After half a second, the joystick, BREAK and RESET go ahead of it. What the program
+        ends without is not typed, and the last stop's message names it.
         """
         typist = self._person()
         if steps := keys.parse(text):
@@ -271,7 +272,9 @@ class Debugger:
         if machine.asking and (changed := stopper.stop_for_changes()):
             return changed
         if driver.at_prompt():
-            return Stop("end", None, str(machine.error or ""), error=machine.error)
+            left = "".join(map(str, self._typist.left_over)) if self._typist else ""
+            note = f"the program ended with input left over: {left}" if left else ""
+            return Stop("end", None, str(machine.error or note), error=machine.error)
         wants_input = (machine.asking or machine.polled is not None) and not self._queue
         return stopper.stop_here("input" if wants_input else "frames")
 

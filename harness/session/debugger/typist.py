@@ -5,6 +5,7 @@ joystick game is never wanted, and all later moves would wait behind it for ever
 waiting here, a frame at a time, and hand the driver a step only when its moment has come. Once a
 step is overdue, a later text may pass it: one that begins with BREAK or RESET at once, and one
 without keys when the program looks at a control. The step itself keeps its place.
+What still waits when the program ends is not typed at BASIC's prompt.
 """
 
 import functools
@@ -29,6 +30,8 @@ class Typist:
         self._texts: deque[list[keys.Step]] = deque()
         self._is_unseen = False
         """Whether the last step had to be given without having been wanted."""
+        self.left_over: list[keys.Step] = []
+        """What the program ended without."""
         self._held: frozenset[str] = frozenset()
         self._let_go: frozenset[str] = frozenset()
 
@@ -57,7 +60,9 @@ class Typist:
             must_be_wanted = isinstance(step, keys.Key) or bool(_controls(step))
             if must_be_wanted:
                 yield from self._wait_for_turn(step)
-            if must_be_wanted and self._is_unseen:
+            if must_be_wanted and self._has_ended():
+                self.left_over.append(step)
+            elif must_be_wanted and self._is_unseen:
                 self._driver.perform_now(step)
                 self._after_step()
             else:
@@ -97,6 +102,11 @@ class Typist:
     def _take(self, text: list[keys.Step]) -> Iterator[keys.Step]:
         self._texts.remove(text)
         return self._give(text)
+
+    def _has_ended(self) -> bool:
+        """A disk that starts no known program may need a command, so it has not."""
+        program = self._driver.machine.program
+        return bool(program and program.saved) and self._driver.at_prompt()
 
     def _may_read_unseen(self) -> bool:
         machine = self._driver.machine

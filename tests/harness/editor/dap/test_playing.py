@@ -81,6 +81,7 @@ def test_a_stray_key_holds_up_neither_the_joystick_nor_break(client, listing):
     client.see("<14><15>")
     client.ask("pyatari/keys", keys="{BREAK}")
     assert client.event("exited") == {"exitCode": 0}
+    assert "ended with input left over: X\n" in client.console
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """However the adapter ends, no emulator is left."""
 
+import os
 import signal
 import subprocess
 import time
@@ -50,3 +51,18 @@ def test_no_emulator_outlives_the_adapter(new_client, listing, tmp_path, ending,
     while left := started & processes().keys() or list(scratch.iterdir()):
         assert time.monotonic() < deadline, left
         time.sleep(0.05)
+
+
+def test_the_adapter_outlives_an_emulator_that_dies(client, listing):
+    client.launch(listing("10 GOTO 10"), 1)
+    client.stop()
+    table = processes()
+    (pid,) = (
+        each for each in descendants(client.process.pid, table) if "atari800" in table[each][1]
+    )
+    os.kill(pid, signal.SIGKILL)
+    client.ask("next", threadId=1)
+    assert client.event("exited") == {"exitCode": 3}
+    assert "atari800 was ended by signal 9" in client.console
+    client.ask("restart")
+    assert client.stop() == ("breakpoint", 1)
