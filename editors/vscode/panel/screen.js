@@ -61,7 +61,7 @@ window.addEventListener("message", ({ data }) => {
     picture.alt = data.screen.text;
   }
   document.body.classList.toggle("ended", !data.running);
-  notice.textContent = data.running ? "" : "The program is not running. F5 starts it.";
+  notice.textContent = data.running ? "" : "The program has ended. Press F5 in its source to run it again.";
 });
 window.addEventListener("focus", () => screen.focus());
 vscode.postMessage("ready");
