@@ -46,7 +46,9 @@ def actions(server: Server, params: types.CodeActionParams) -> list[types.CodeAc
     }
     return [
         types.CodeAction(
-            title, KIND, command=types.Command(title, COMMAND, [view.document.uri, *numbers])
+            title,
+            KIND,
+            command=types.Command(title, COMMAND, arguments=[view.document.uri, *numbers]),
         )
         for title, numbers in titles.items()
     ]
