@@ -15,7 +15,7 @@ function register(context) {
   context.subscriptions.push(
     output,
     vscode.commands.registerCommand("pyatari.restart", restart),
-    vscode.commands.registerCommand("pyatari.askRenumber", () => (client ? renumber(client) : restart())),
+    vscode.commands.registerCommand("pyatari.askRenumber", () => (client ? renumber() : restart())),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {
       if (change.affectsConfiguration("pyatari.path")) {
