@@ -329,7 +329,7 @@ class Adapter:
 
     def _evaluate(self, arguments: Json) -> Json:
         program, text = self._program, required(arguments, "expression", str).lstrip()
-        if optional(arguments, "context", str) == "repl":
+        if optional(arguments, "context", str) in ("repl", None):  # Helix names none
             if text.rstrip() == "screen":
                 return {"result": str(program.atari.screen), "variablesReference": 0}
             if text.startswith("keys "):

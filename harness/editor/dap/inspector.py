@@ -16,9 +16,11 @@ from harness.editor.dap.wire import Json, optional, page, required
 from harness.session import Atari
 from harness.session.stack import Frame
 
+_PREVIEW = 8
+"""How many elements of an array are shown before it is opened."""
 _PRINT = re.compile(r"(?i)\s*(\?|PRINT\b)")
 _ASSIGNMENT = re.compile(
-    r"(?i)\s*(?:LET\s+)?(?P<whole>(?P<target>[A-Z_][\w.]*\$?(\(.*?\))?)\s*=.*)"
+    r"(?i)\s*(?P<let>LET\s+)?(?P<whole>(?P<target>[A-Z_][\w.]*\$?(\(.*?\))?)\s*=.*)"
 )
 
 
@@ -165,11 +167,12 @@ class Inspector:
     # Expressions
 
     def evaluate(self, arguments: Json, *, may_assign: bool) -> Json:
+        """``X=5`` assigns only in the console. Where the editor names no context, LET does."""
         text, frame = required(arguments, "expression", str), self._frame_index(arguments)
-        is_console = optional(arguments, "context", str) == "repl"
-        if is_console and (printed := _PRINT.match(text)):
+        context, assignment = optional(arguments, "context", str), _ASSIGNMENT.fullmatch(text)
+        if context in ("repl", None) and (printed := _PRINT.match(text)):
             shown = self._value(text[printed.end() :].strip(), frame)
-        elif is_console and (assignment := _ASSIGNMENT.fullmatch(text)):
+        elif assignment and (context == "repl" or (context is None and assignment["let"])):
             if not may_assign:
                 raise ArgumentError("pause the program before you change a variable")
             shown = self._assign(assignment["whole"], frame)
@@ -186,9 +189,6 @@ class Inspector:
                 with suppress(AtariError):
                     return self._shown(self._evaluated(name, frame), _Group("array", frame, name))
             raise
-
-
-_PREVIEW = 8
 
 
 def _text(value: Any) -> str:

@@ -35,13 +35,6 @@ def test_a_wrong_argument_fails_the_launch(client, listing, tmp_path, arguments,
     assert cause in client.refusal("launch", **usual | arguments)
 
 
-def test_the_machines_arguments_reach_it(client, listing):
-    program = listing("10 DIM A$(9):? RND(0)\n20 A$(1,1)=A$(2,2)")
-    client.launch(program, 2, rnd=7, strict=True, roms="", keys="{RND 0.25}")
-    client.stop()
-    assert "0.25" in client.screen["text"]
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

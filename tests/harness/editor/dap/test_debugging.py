@@ -3,6 +3,7 @@
 import pytest
 
 from atari.basic import tokenize
+from harness import Atari
 
 MAIN = """\
 $dialect atari
@@ -94,6 +95,7 @@ def test_variables_are_shown_paged_and_changed(client, game):
     hovered = client.ask("evaluate", expression="scores", context="hover")
     assert client.values(hovered["variablesReference"], start=1, count=1) == {"SCORES(1)": "10"}
     assert client.evaluate("total = 5", "watch") == client.evaluate("? total = 5") == "0"
+    assert [client.evaluate(each, None) for each in ("total = 4", "let total = 4")] == ["0", "4"]
     assert client.evaluate("total = 5") == "5"
     client.ask("setExpression", expression="total", value="total + 1")
     assert "no variable NOPE" in client.refusal("evaluate", expression="nope", context="hover")
@@ -192,3 +194,15 @@ def test_a_tokenized_file_is_debugged_in_its_listing(client, tmp_path):
     client.break_at(source, {"line": 2, "column": 18})
     assert client.stop("continue") == ("breakpoint", 2)
     assert (client.stack()[0]["column"], client.evaluate("X")) == (18, "2")
+
+
+def test_the_machines_arguments_reach_it(client, listing):
+    program = listing("10 A=RND(0):B=RND(0):C= NOT 0+1\n20 END")
+    client.launch(program, 2, rnd=7, strict=True, roms="", keys="{RND 0.25}")
+    client.stop()
+    with Atari(rnd=7) as atari:
+        atari.next_rnd(0.25)
+        atari.run(program)
+        drawn = str(atari.vars["B"])
+    # Without strict, the built-in BASIC would take NOT (0+1).
+    assert client.values(client.scopes()["Globals"]) == {"A": "0.25", "B": drawn, "C": "2"}

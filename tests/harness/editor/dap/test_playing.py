@@ -16,7 +16,7 @@ def test_keys_come_from_the_launch_a_request_and_the_console(client, listing):
     client.ask("pyatari/keys", keys="⟦B⟧")
     client.evaluate("keys ob{ENTER}")
     client.see("HELLO ⟦B⟧ob")
-    assert "HELLO ANN" in client.evaluate("screen")
+    assert "HELLO ANN" in client.evaluate("screen", context=None)
     assert "has no key 'NOPE'" in client.refusal("pyatari/keys", keys="{NOPE}")
     assert "has no STICK3" in client.refusal("pyatari/keys", keys="{STICK3 UP}")
 
@@ -44,6 +44,7 @@ def test_a_step_over_an_input_waits_for_its_keys(client, listing):
 def test_a_pause_in_the_middle_of_a_statement_leaves_no_later_stop(client, listing):
     client.launch(listing(ASKS))
     client.hear("waits for a key")
+    assert client.evaluate("PEEK(20)") == client.evaluate("PEEK(20)")  # no frame is run meanwhile
     assert client.stop("pause") == ("pause", 2)
     client.evaluate("keys AL{ENTER}")
     client.ask("continue", threadId=1)
