@@ -74,6 +74,7 @@ def test_a_running_program_takes_breakpoints_and_a_pause(client, listing):
 
 def test_a_stray_key_holds_up_neither_the_joystick_nor_break(client, listing):
     client.launch(listing(STICK), keys="X")
+    client.see("<15>")
     client.ask("pyatari/keys", keys="{STICK0 LEFT 10}")
     client.see("<15><11><15>")
     client.ask("pyatari/keys", hold="STICK0 UP")
