@@ -18,6 +18,7 @@ _FILES = {
     ".vscode/launch.json": "vscode-launch.json",
     ".nvim.lua": "nvim.lua",
     ".helix/languages.toml": "helix.toml",
+    ".helix/config.toml": "helix-config.toml",
 }
 """Each file's template. None of those has a name that git, pytest or an editor would obey."""
 

@@ -1,4 +1,5 @@
-local pyatari = vim.fn.executable(".venv/bin/pyatari") == 1 and vim.fn.getcwd() .. "/.venv/bin/pyatari" or "pyatari"
+local in_venv = vim.fn.getcwd() .. "/.venv/bin/pyatari"
+local pyatari = vim.fn.executable(in_venv) == 1 and in_venv or "pyatari"
 
 vim.filetype.add({ extension = { bas = "ataribasic", lst = "ataribasic", tur = "ataribasic" } })
 vim.lsp.config("pyatari", {
