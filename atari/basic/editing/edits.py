@@ -11,10 +11,11 @@ from typing import NamedTuple
 
 from atari.basic import statements
 from atari.basic.dialects import keywords
-from atari.basic.editing.scanned import Extent, ScannedLine, ScannedSource
+from atari.basic.editing.scanned import Extent, Position, ScannedLine, ScannedSource
 from atari.basic.editing.symbols import Sort, Symbol, line_targets, symbols_of
 from atari.basic.editing.words import Kind
 from atari.basic.program import Program
+from atari.basic.tokenized import Tokenized
 from atari.errors import ArgumentError
 from atari.listing import ListingError
 
@@ -50,13 +51,18 @@ def applied(source: ScannedSource, edits: Iterable[Edit]) -> ScannedSource:
 
 def require_all_files(source: ScannedSource) -> None:
     """Raises `EditRefused` if a part of the program could not be read."""
-    for line in source.unread:
-        reason = "this file cannot be read, and may need the same change"
-        raise EditRefused(reason, source.whole_extent(line))
+    if source.unread:
+        error = source.unread[0]
+        place = Position(error.line - 1, error.column - 1)
+        reason = f"what cannot be read may need the same change: {error.message}"
+        raise EditRefused(reason, Extent(error.file, place, place))
 
 
 def require_same_program(before: ScannedSource, after: ScannedSource) -> None:
     """Raises `EditRefused` unless the two differ only in their names and line numbers."""
+    if isinstance(after.built, Tokenized) and after.dialect is not before.dialect:
+        cause = f"it would be read as {after.dialect.name} in place of {before.dialect.name}"
+        raise EditRefused(f"{cause}; choose the dialect in the settings")
     for line, old, new in zip_longest(before.lines, readings(before), readings(after)):
         if old != new:
             place = before.whole_extent(line) if line else None
@@ -119,7 +125,7 @@ def _meaning(program: Program) -> Sequence[Hashable]:
     numbers = [line.number for line in program.lines]
     starts = [0, *accumulate(map(len, lines))]
     order: dict[int, int] = {}
-    found: list[Hashable] = [program.dialect.key]
+    found: list[Hashable] = []
     for statement in (each for line in lines for each in line):
         operands: list[Hashable] = [
             each if each.variable is None else order.setdefault(each.variable, len(order))

@@ -156,7 +156,10 @@ def _code(line: ScannedLine, is_free_form: bool, is_lower: bool) -> str:
     colon = " : " if is_free_form else ":"
     for each in line.statements:
         parts += _statement(line, each, is_free_form, is_lower)
-        parts.append(" " if each.statement.leads_on else colon)
+        if each.statement.leads_on:
+            parts.append(" ")
+        else:  # LIST has a blank after every keyword
+            parts.append(colon if each.operands or is_free_form else " :")
     rest = line.source.text[line.source.columns[line.words[-1].end] - 1 :]
     return "".join(parts[:-1]) + (rest if line.comment is not None else "")
 

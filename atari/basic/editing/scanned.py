@@ -6,7 +6,7 @@ Turbo-BASIC XL if that takes more of its lines and one of them has a word of its
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -16,13 +16,13 @@ from atari.basic.dialects import REVISION_C, Dialect, named, tokens
 from atari.basic.dialects.turbo import TURBO
 from atari.basic.editing.words import Kind, ScannedStatement, Syntax, Word, scan, scan_value
 from atari.basic.source import extract
-from atari.basic.source.rows import comment_start, without_comment
+from atari.basic.source.rows import Row, comment_start, without_comment
 from atari.basic.statements import LABEL_MARK
 from atari.basic.structured import directives
 from atari.basic.structured.grammar import MODES, STRUCTURED, assigned_names
 from atari.basic.structured.includes import IncludeError, Includes
 from atari.basic.tokenizer import MAX_LINES, Tokenized, tokenize
-from atari.listing import ListingError, SourceLine
+from atari.listing import Diagnostic, ListingError, SourceLine
 
 _DIRECTIVE = re.compile(rb" *(\$ *([A-Z]*)) *")
 _SURELY_STRUCTURED = re.compile(
@@ -110,8 +110,8 @@ class ScannedSource:
     """In the order in which the compiler reads them."""
     rows: dict[str, list[str]] = field(default_factory=dict)
     """The text of each file. A file in ATASCII has none, and cannot be edited."""
-    unread: list[ScannedLine] = field(default_factory=list)
-    """Each ``$include`` that could not be followed."""
+    unread: list[Diagnostic] = field(default_factory=list)
+    """An error for each part that has no `lines`: a row past the limit, or a missing file."""
     included: dict[tuple[str, int], str] = field(default_factory=dict)
     """The file that each of the others names, by its own file and row."""
 
@@ -207,8 +207,7 @@ def scan_source(
     """Find the words of a source, whatever errors it has. The arguments are those of `tokenize`."""
     rows = _rows(text)
     source = ScannedSource(name, "\n".join(rows), form, dialect, includes, rows={name: rows})
-    read = listing.read(source.text, name, form)
-    lines = [line for line in read if isinstance(line, SourceLine)][:MAX_LINES]
+    lines = _readable(listing.read(source.text, name, form), source)
     has_directives = any(_SURELY_STRUCTURED.match(line.code) for line in lines)
     if has_directives:
         source.dialect, source.is_free_form = named(dialect or "turbo"), True
@@ -236,6 +235,20 @@ def scan_source(
 
 def _rows(text: str) -> list[str]:
     return re.split("\r\n|\r|\n", text.removeprefix("\ufeff"))
+
+
+def _readable(read: Iterable[SourceLine | Diagnostic], source: ScannedSource) -> list[SourceLine]:
+    """The lines of a file. What stands in place of one goes to ``source.unread``."""
+    lines: list[SourceLine] = []
+    for each in read:
+        if isinstance(each, SourceLine) and len(lines) == MAX_LINES:
+            source.unread.append(each.error(0, f"more than the limit of {MAX_LINES} lines"))
+            break
+        if isinstance(each, SourceLine):
+            lines.append(each)
+        elif not each.warning:
+            source.unread.append(each)
+    return lines
 
 
 def _is_numbered(line: SourceLine) -> bool:
@@ -276,7 +289,12 @@ def _code_among(lines: list[SourceLine], source: ScannedSource) -> set[tuple[int
         if source.is_free_form:
             code = [line for line in lines if not comment_start(line, source.dialect)]
         else:
-            code = list(filter(_is_numbered, lines))
+            rows = (Row(line, source.dialect) for line in lines)
+            code = [
+                row.line
+                for row in rows
+                if row.number is not None or (not row.comment_marker and row.is_code)
+            ]
     elif source.is_free_form:
         code = extract.find_program(lines, True, source.dialect).lines
     elif len(source.built.sources) == len(lines):
@@ -339,16 +357,14 @@ class _StructuredReader:
             scan_line(each.line, Syntax(STRUCTURED, each.mode, assigned), True)
             if isinstance(each, directives.CodeLine)
             else each
-            for each in self.found[:MAX_LINES]
+            for each in self.found
         ]
 
     def _take(self, content: str | bytes, files: list[str], mode: str) -> None:
         """Read the last of `files`, which the ones before it include."""
         in_body = False
         form = self.source.form if len(files) == 1 else None
-        for line in directives.read_lines(content, files[-1], form):
-            if not isinstance(line, SourceLine):
-                continue
+        for line in _readable(directives.read_lines(content, files[-1], form), self.source):
             scanned = scan_directive(line)
             name = scanned.directive.name if scanned and scanned.directive else ""
             if in_body and name != "$END":
@@ -374,12 +390,12 @@ class _StructuredReader:
         has_room = len(files) <= directives.MAX_DEPTH and len(self.found) < MAX_LINES
         try:
             if not (path and source.includes and has_room):
-                raise IncludeError("it cannot be followed")
+                raise IncludeError("this include cannot be followed")
             name, data = source.includes.read(path[1], files[-1])
             if name in files or len(source.included) >= directives.MAX_FILES:
-                raise IncludeError("it has no end")
-        except IncludeError:
-            source.unread.append(line)
+                raise IncludeError("the includes have no end")
+        except IncludeError as refusal:
+            source.unread.append(line.source.error(0, str(refusal)))
             return
         source.included[files[-1], line.source.line - 1] = name
         content: str | bytes = data

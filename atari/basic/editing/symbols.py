@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum, IntEnum
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from atari.basic import jumps
@@ -84,6 +85,11 @@ class Symbols:
         for use in self.uses:
             if self._by_place.setdefault(_place(use.line, use.word), use) is use:
                 self.by_symbol.setdefault(use.symbol, []).append(use)
+        self._definitions: dict[Symbol, Use] = {}
+        for symbol, uses in self.by_symbol.items():
+            best = max(reversed(uses) if symbol.sort is Sort.LINE else uses, key=attrgetter("role"))
+            if best.role is not Role.READS:
+                self._definitions[symbol] = best
 
     def of(self, line: ScannedLine, word: Word) -> Use | None:
         """What a word stands for."""
@@ -106,10 +112,7 @@ class Symbols:
 
     def definition(self, symbol: Symbol) -> Use | None:
         """Where it is declared, or else where it is first set. Of two lines, the later counts."""
-        uses = self.by_symbol.get(symbol, [])
-        in_order = reversed(uses) if symbol.sort is Sort.LINE else uses
-        best = max(in_order, key=lambda use: use.role, default=None)
-        return best if best and best.role is not Role.READS else None
+        return self._definitions.get(symbol)
 
     def is_procedure(self, symbol: Symbol) -> bool:
         """Whether a PROC defines this label."""
