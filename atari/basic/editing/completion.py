@@ -235,7 +235,7 @@ class _Completer:
 
     def _characters(self) -> Iterator[Suggestion]:
         """The name that is being typed turns into its character."""
-        letters = re.search("[A-Za-z]*$", self.before[-200:])
+        letters = re.search("[A-Za-z]*$", re.split(r"\\[0-9A-F]{2}", self.before)[-1][-200:])
         assert letters
         start = len(self.before) - len(letters[0])
         is_inverse = self.before.rfind(atascii.INVERSE_ON) > self.before.rfind(atascii.INVERSE_OFF)

@@ -2,7 +2,7 @@
 
 How a file is read depends on all of it: on its dialect, and on whether it is numbered, free-form or
 structured. If it builds, the tokenizer has said so. If not, it is scanned in both dialects, and is
-Turbo-BASIC XL if that takes more of its lines and one of them has a word of its own.
+Turbo-BASIC XL if that takes more of some line, and finds a word of its own there.
 """
 
 import re
@@ -275,12 +275,16 @@ def _likelier_dialect(lines: list[SourceLine]) -> Dialect:
     if not _seems_free_form(lines, TURBO):
         code = list(filter(_is_numbered, code))
     for line in code:
-        if scan_line(line, Syntax(REVISION_C), True).is_broken:
-            syntax = Syntax(TURBO if _is_numbered(line) else STRUCTURED)
-            in_turbo = scan_line(line, syntax, True)
-            if not in_turbo.is_broken and any(map(has_own_word, in_turbo.statements)):
+        if faults := _faults(scan_line(line, Syntax(REVISION_C), True)):
+            in_turbo = scan_line(line, Syntax(TURBO if _is_numbered(line) else STRUCTURED), True)
+            whole = (each for each in in_turbo.statements if not each.is_broken)
+            if _faults(in_turbo) < faults and any(map(has_own_word, whole)):
                 return TURBO
     return REVISION_C
+
+
+def _faults(line: ScannedLine) -> int:
+    return sum(each.is_broken for each in line.statements)
 
 
 def _code_among(lines: list[SourceLine], source: ScannedSource) -> set[tuple[int, int]]:

@@ -16,19 +16,19 @@ _OFFERED = _USUAL, (100, 10), (0, 1)
 
 def register(server: Server) -> None:
     @server.command(COMMAND)
-    async def run(*arguments: object) -> None:
+    async def run(ls: Server, *arguments: object) -> None:
         uri, *given = arguments or [None]
         numbers = [each for each in given if type(each) is int]
         if not isinstance(uri, str) or numbers != given or len(numbers) > len(_USUAL):
             raise Refusal(f"{COMMAND} takes a document's URI, a start and a step")
-        view = view_of(server, uri)
+        view = view_of(ls, uri)
         if view is None:
             raise Refusal(f"Cannot renumber: {uri} is not open, or is too large")
         with refusing("renumber"):
             edits = renumber(view.source, *numbers, *_USUAL[len(numbers) :])
         if edits:
             change = types.ApplyWorkspaceEditParams(view.workspace_edit(edits), "Renumber")
-            result = await server.workspace_apply_edit_async(change)
+            result = await ls.workspace_apply_edit_async(change)
             if not result.applied:
                 raise Refusal(result.failure_reason or "The editor did not take the new numbers")
 

@@ -13,8 +13,8 @@ def formatted(source, **options):
     [
         ('10f.i=1to1e3:?.5;"⟦a🮇⟧":n.i', '10 FOR I=1 TO 1E3:? .5;"⟦a🮇⟧":NEXT I'),
         ("10 IF  A=1THEN?:B=NOTA", "10 IF A=1 THEN ? :B=NOT A"),
-        ("; note\n10.⟦Hi⟧ x\n\n20D.a, b\n", "; note\n10 REM ⟦Hi⟧ x\n\n20 DATA a, b\n"),
-        ("10 REMAIN=1\n20 ?\"open", '10 REMAIN=1\n20 ? "open'),
+        ("; note\n10 .⟦Hi⟧ x\n\n20D.a, b\n", "; note\n10 REM ⟦Hi⟧ x\n\n20 DATA a, b\n"),
+        ('10 REMAIN=1\n20 ?"open', '10 REMAIN=1\n20 ? "open'),
         ("10?1\n20  ?(1+\n30?2", "10 ? 1\n20  ?(1+\n30 ? 2"),
         ("10DO\n20?$ff\n30LOO.", "10 DO\n20   ? $FF\n30 LOOP"),
         ("10 ⟦PR.⟧1\n20?1", "10 ⟦PR.⟧1\n20 ? 1"),

@@ -22,7 +22,7 @@ from atari.basic.tokenized import Tokenized
 
 SAMPLES = [
     '1DIMA$(9),A(3):F.I=0TO3:A(I)=I*.5:N.I:A$="⟦🮇x⟧"\n2IFNOTI ANDA$<>""THENGOS.4\n'
-    '3ONI G.1,2:T.4E4:?#6;"🮂";PEEK(195)=9:D.a,b\n4RES.3:REA.A:RET.:.⟦note⟧\n',
+    '3ONI GOTO1,2:T.4E4:?#6;"🮂";PEEK(195)=9:D.a,b\n4RES.3:REA.A:RET.:.⟦note⟧\n',
     '10 DO:EXEC P:ON A GO# L:?"a""b";%1&$FF:LOOP\n20 PROC P\n30 IF ERR=3\n40 -MOVE 1,2,3\n'
     '50 ELSE:TIME$="0":ENDIF\n60 ENDPROC\n70 #L:TRAP #L:GOTO 10\n80 --\n',
     "' count\nn=0\n100\n  for i=1 to 2:n=n+i ' add\n  next i\n  if n<9 then ? n:goto 100\n",
@@ -57,7 +57,9 @@ def check_half_typed(rng):
         row = rng.randrange(len(rows))
         position = Position(row, rng.randint(0, len(rows[row])))
         explain(source, "a", position)
-        assert all(0 <= each.start <= position.column for each in suggestions(source, "a", position))
+        assert all(
+            0 <= each.start <= position.column for each in suggestions(source, "a", position)
+        )
     with contextlib.suppress(EditRefused):
         rename(source, "a", position, rng.choice(["Q", "5", "IF"]))
     with contextlib.suppress(EditRefused):

@@ -113,7 +113,7 @@ def test_renumbering_rewrites_every_reference(at, before, after):
         ("1 POKE 842,13", "enters lines from the screen"),
         ('1 ENTER "D:MORE"', "ENTER merges"),
         ("1 GOTP 1", "a.bas:1:8: this statement has an error"),
-        ("1 " + "GOTO %1:" * 40 + "CLS", "it would not build: line 10 is"),
+        ("1 " + "GOTO %1:" * 40 + "END\n2 CLS", "it would not build: line 10 is"),
         ("print 1", "no line numbers"),
     ],
     ids=lambda value: value[:20],

@@ -27,7 +27,9 @@ def ask(editor, method, uri, place=None, **more):
 def edited(text, edits):
     rows = [row.encode("utf-16-le") for row in text.split("\n")]
     for (row, start, end), edit in sorted(zip(spans(edits), edits, strict=True), reverse=True):
-        rows[row] = rows[row][: 2 * start] + edit.new_text.encode("utf-16-le") + rows[row][2 * end :]
+        rows[row] = (
+            rows[row][: 2 * start] + edit.new_text.encode("utf-16-le") + rows[row][2 * end :]
+        )
     return "\n".join(row.decode("utf-16-le") for row in rows)
 
 
@@ -97,9 +99,9 @@ def test_a_characters_name_is_completed_to_its_glyph(editor):
             "|🮂 comment",
         ),
         (
-            "$define G=1\nproc p,n ' x\n? [\"a\nb\"];abs(n)+@G",
+            '$define G=1\nproc p,n \' x\n? ["a\nb"];abs(n)+@G',
             "$define macro|G enumMember|= operator|1 number|proc keyword|p method|n parameter"
-            "|' x comment|? keyword|[\"a string|b\"] string|abs function|n parameter|+ operator"
+            '|\' x comment|? keyword|["a string|b"] string|abs function|n parameter|+ operator'
             "|@G enumMember",
         ),
     ],
