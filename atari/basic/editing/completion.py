@@ -114,7 +114,8 @@ class _Completer:
         if not self.source.is_free_form and last and last.words:
             # In crunched code, as in ``FORI=1TOSC``, only the last word is being typed.
             start = scanned.slice_of(last.words[-1]).start
-            if last.words[-1].kind is Kind.NAME and len(self.before) - start < len(self.typed):
+            letters = len(self.typed.lstrip("-*%"))
+            if last.words[-1].kind is Kind.NAME and len(self.before) - start < letters:
                 self.typed = self.before[start:]
         if self._starts_statement(self._before_typed()):
             yield from self._keywords()
