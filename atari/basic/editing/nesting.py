@@ -9,6 +9,8 @@ from atari.basic.dialects.turbo import TURBO
 from atari.basic.editing.scanned import ScannedLine, ScannedSource
 from atari.basic.editing.words import ScannedStatement
 
+_DEEPEST = 100
+
 
 class Placed(NamedTuple):
     """A statement, and what is around it."""
@@ -39,13 +41,15 @@ def placed_statements(source: ScannedSource) -> Iterator[Placed]:
 
 
 def depths(lines: list[ScannedLine]) -> list[int] | None:
-    """How many blocks each line starts in, or None if a block is not closed.
+    """How many blocks each line starts in, or None if one is not closed, or they are too many.
 
     A FOR needs no NEXT, and may have several. It reaches to the first that no IF governs.
     """
     changes = [0] * (len(lines) + 1)
     opened: list[tuple[int, ScannedStatement]] = []
     for at, line in enumerate(lines):
+        if len(opened) > _DEEPEST:
+            return None
         for count, each in enumerate(line.statements if line.is_code else ()):
             if each.statement.is_conditional:
                 break
