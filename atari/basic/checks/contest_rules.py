@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from atari import memory_map
-from atari.basic.checks.portability import peeked
+from atari.basic.checks.portability import PEEKS, peeked
 from atari.basic.checks.subject import Site, Subject, Word
 from atari.basic.contest import LOADS_DATA, ContestCategory, exclusion
 from atari.basic.dialects import tokens
@@ -28,12 +28,12 @@ def size(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]:
     name, width, most = category
     if len(lines := list(subject.typed)) > most:
         cause = f"the program has {len(lines)} lines, and {name} allows {most}"
-        yield subject.firsts[lines[most]].finding(0, cause)
+        yield subject.firsts[lines[most]].finding(0, cause, end=len(subject.typed[lines[most]]))
     for line, text in subject.typed.items():
         if len(text) > width:
             cause = f"it has {len(text)} characters, {len(text) - width} more than {name} allows"
             first = subject.firsts[line]._replace(is_numbered=True)  # it is about that line
-            yield first.finding(width if subject.listing else 0, cause)
+            yield first.finding(width if subject.listing else 0, cause, end=len(first.source.data))
 
 
 def conduct(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]:
@@ -57,7 +57,7 @@ def conduct(subject: Subject, category: ContestCategory) -> Iterator[Diagnostic]
             yield site.finding(site.at, f"{site.keyword} changes the program: {_NO_CHANGING}")
         elif site.keyword in ("POKE", "DPOKE"):
             yield from _poke(site)
-    for site, index, word in subject.words():
+    for site, index, word in subject.words(tokens.USR, *PEEKS):
         if word.token == tokens.USR:
             yield site.finding(word.at, f"USR calls machine code: {_NO_MACHINE_CODE}")
         elif (address := peeked(site, index)) in _PROGRAM_POINTERS:

@@ -37,7 +37,7 @@ def missing_lines(subject: Subject) -> Iterator[Diagnostic]:
         if site.keyword in ("RESTORE", "LIST"):  # these go on to the next line there is
             continue
         for start, _, line in targets(site.statement):
-            if line is None or line in subject.typed:
+            if line is None or line in subject.typed or subject.gaps.may_be_line(line):
                 continue
             at, cause = site.words[start].at, f"there is no line {line} to jump to"
             if site.keyword != "TRAP":
@@ -65,6 +65,7 @@ def unset_targets(subject: Subject) -> Iterator[Diagnostic]:
             unset = word.name and word.name not in subject.assigned and end == start + 1
             # A short name that is left at 0 is a cheap way to name the first line.
             as_zero = len(word.name) <= 2 and 0 in subject.typed
+            unset = unset and not subject.may_be_in_a_gap(word.name)
             if unset and not as_zero and site.keyword not in ("RESTORE", "LIST"):
                 cause = (
                     f"{word.name} is a variable that is never given a value, so this names line 0"
@@ -79,7 +80,7 @@ def undimensioned(subject: Subject) -> Iterator[Diagnostic]:
     """Arrays and strings that no DIM names."""
     reservation = unless_entered(subject)
     for name, (site, word) in subject.variables.items():
-        if name[-1] in "$(" and name not in subject.sized:
+        if name[-1] in "$(" and name not in subject.sized and not subject.may_be_in_a_gap(name):
             what = f"string {name}" if name.endswith("$") else f"array {name})"
             cause = f"the {what} is never dimensioned"
             following = site.words[site.words.index(word) + 1 :]
@@ -100,6 +101,7 @@ def _as_function(name: str, site: Site) -> str:
 def unless_entered(subject: Subject) -> str:
     """A reservation to add, if the program takes in more lines as it runs."""
     merges = any(site.keyword == "ENTER" for site in subject.sites)
+    merges = merges or "ENTER" in subject.gaps.keywords
     return ", unless ENTER brings that in" if merges else ""
 
 

@@ -13,6 +13,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from atari.basic.checks import labels
+from atari.basic.checks.gaps import FLOW_WORDS
 from atari.basic.checks.pairing import constant_condition
 from atari.basic.checks.structure import Structure
 from atari.basic.checks.subject import Site, Subject
@@ -42,7 +43,7 @@ _CLOSERS = {
 def misplaced(subject: Subject) -> Iterator[Diagnostic]:
     """Closers that find something else open, or nothing, and a PROC that is run into."""
     sites = subject.sites
-    if not sites:
+    if not sites or subject.gaps.may_have(*FLOW_WORDS):
         return
     flow = _Flow(Structure(sites))
     if not flow.follow():

@@ -28,6 +28,8 @@ def missing(subject: Subject) -> Iterator[Diagnostic]:
         keyword, words = named(site)
         for word in words:
             name, code = word.name.removesuffix(LABEL_MARK), _ERRORS[keyword]
+            if subject.gaps.may_have(*_NOUNS) and subject.may_be_in_a_gap(word.name):
+                continue
             if word.name not in labels:
                 cause = f"there is no {keyword} {name} (error {code}){reservation}"
                 yield site.finding(word.at, cause, warning=bool(reservation))

@@ -6,11 +6,13 @@ This is what the interpreter's forward scan meets. What it keeps on its stack is
 from collections.abc import Iterator
 
 from atari.basic import blocks
+from atari.basic.checks.gaps import FLOW_WORDS
 from atari.basic.checks.structure import Structure
 from atari.basic.checks.subject import Site, Subject
 from atari.basic.dialects import keywords
 from atari.listing import Diagnostic
 
+_IF_WORDS = ("IF", "ELSE", "ENDIF")
 _WAYS_OUT = ("ENDPROC", "RETURN", "LOOP", "WEND", "UNTIL", "GOTO", "GO TO", "GO#", "END", "RUN")
 """With one of these below it, a PROC need not run off the program's end."""
 
@@ -35,11 +37,12 @@ def unclosed(subject: Subject) -> Iterator[Diagnostic]:
         opener = keywords.IF if keyword == "ELSE" else token
         closer = site.dialect.blocks[opener]
         cause = f"{keyword} has no {site.dialect.keyword(closer)}"
+        may_be_closed = subject.gaps.may_have(site.dialect.keyword(closer), "ELSE")
         if keyword == "PROC":
             # It may have several, and one that never returns needs none.
-            if last_way_out < index:
+            if last_way_out < index and not subject.gaps.may_have(*FLOW_WORDS):
                 yield site.finding(site.at, cause, warning=True)
-        elif structure.scan(index, opener, as_meant=True) is not None:
+        elif may_be_closed or structure.scan(index, opener, as_meant=True) is not None:
             continue
         elif keyword == "ELSE":
             yield site.finding(site.at, f"{cause} (error 22)")
@@ -53,6 +56,8 @@ def unclosed(subject: Subject) -> Iterator[Diagnostic]:
 
 def miscounted(subject: Subject) -> Iterator[Diagnostic]:
     """``IF … THEN 100`` inside a block IF, where the scan takes it for a further block."""
+    if subject.gaps.may_have(*_IF_WORDS):
+        return
     sites, structure = subject.sites, Structure(subject.sites)
     meant = {
         index: structure.scan(index, keywords.IF, as_meant=True)
@@ -83,6 +88,8 @@ def miscounted(subject: Subject) -> Iterator[Diagnostic]:
 
 def unopened(subject: Subject) -> Iterator[Diagnostic]:
     """An ELSE or ENDIF at which no scan ends, and a second ELSE."""
+    if subject.gaps.may_have(*_IF_WORDS, "THEN"):
+        return
     sites, structure = subject.sites, Structure(subject.sites)
     comes_from = {
         structure.scan(index, keywords.IF, as_meant=as_meant): site

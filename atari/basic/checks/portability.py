@@ -4,14 +4,14 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from atari import atascii, memory_map
-from atari.basic.checks.subject import Site, Subject, Word
+from atari.basic.checks.subject import Site, Subject, Word, per_statement
 from atari.basic.dialects import REVISION_C, keywords, tokens, turbo_tokens
 from atari.listing import Diagnostic
 
 _ARITHMETIC_AND_COMPARISON = (*tokens.ARITHMETIC, *tokens.COMPARISONS)
 _ENDS_NOT = (*range(tokens.COMMA, tokens.HASH + 1), tokens.OR, tokens.AND, tokens.INNER_COMMA)
 """Punctuation, the words of statements, OR and AND: where Altirra BASIC's NOT stops."""
-_PEEKS = (tokens.PEEK, turbo_tokens.DPEEK)
+PEEKS = (tokens.PEEK, turbo_tokens.DPEEK)
 _FUNCTIONS = {token: REVISION_C.operators[token] for token in tokens.FUNCTIONS}
 
 # fmt: off
@@ -25,9 +25,7 @@ ALTIRRA_FUNCTIONS = ("BUMP(", "DPEEK(", "ERR(", "HEX$", "HSTICK(", "PMADR(", "VS
 
 def loose_not(subject: Subject) -> Iterator[Diagnostic]:
     """``NOT A=B``, which the two BASICs group differently."""
-    for site, index, word in subject.words():
-        if word.token != tokens.NOT:
-            continue
+    for site, index, word in subject.words(tokens.NOT):
         rest = _beyond_operand(site.words[index + 1 :])
         # NOT A=0 and NOT A<>0 come to the same either way.
         against_zero = (
@@ -56,8 +54,8 @@ def _beyond_operand(words: Sequence[Word]) -> list[Word]:
 def powers(subject: Subject) -> Iterator[Diagnostic]:
     """The first ``^`` of each line."""
     seen = set()
-    for site, _, word in subject.words():
-        if word.token == tokens.POWER and site.line not in seen:
+    for site, _, word in subject.words(tokens.POWER):
+        if site.line not in seen:
             seen.add(site.line)
             cause = "^ differs: (-2)^3 is -8 in revision C, and +7.99999999 in Altirra BASIC"
             yield site.finding(word.at, f"{cause}; multiply instead", warning=True)
@@ -73,16 +71,16 @@ def bare_runs(subject: Subject) -> Iterator[Diagnostic]:
 
 def rom_reads(subject: Subject) -> Iterator[Diagnostic]:
     """PEEKs into BASIC's ROM."""
-    for site, index, word in subject.words():
+    for site, index, word in subject.words(*PEEKS):
         if (address := peeked(site, index)) is not None and address in memory_map.BASIC_ROM:
             cause = f"PEEK({address}) reads BASIC's own ROM, which differs in Altirra BASIC"
-            yield site.finding(word.at, cause, warning=True)
+            yield site.finding(word.at, cause, warning=True, end=site.end_of(site.words[index + 3]))
 
 
 def peeked(site: Site, index: int) -> int | None:
     """The address, if the operand at `index` is a PEEK or DPEEK of a constant."""
     call = site.words[index : index + 4]
-    if len(call) < 4 or call[0].token not in _PEEKS or call[3].token != tokens.CLOSE:
+    if len(call) < 4 or call[0].token not in PEEKS or call[3].token != tokens.CLOSE:
         return None
     return None if call[2].number is None else round(call[2].number)
 
@@ -91,11 +89,16 @@ def altirra_refusals(subject: Subject) -> Iterator[Diagnostic]:
     """Text that only revision C takes in as it is meant. Each kind is reported once."""
     seen = set()
     for site in subject.sites:
-        for at, what in _refused(site):
+        for at, what in _all_refused(site):
             if what not in seen:
                 seen.add(what)
                 cause = f"Altirra BASIC runs this, but refuses or misreads it when typed: {what}"
                 yield site.finding(at, cause, warning=True)
+
+
+@per_statement
+def _all_refused(site: Site) -> list[tuple[int, str]]:
+    return list(_refused(site))
 
 
 def _refused(site: Site) -> Iterator[tuple[int, str]]:
@@ -111,9 +114,9 @@ def _refused(site: Site) -> Iterator[tuple[int, str]]:
             if before.token == tokens.COMMA and word.name.endswith("("):
                 yield word.at, f"{site.keyword} stores into an array"
     for at in (site.at, *(word.at for word in words)):
-        if code[at : at + 1] >= bytes([atascii.INVERSE]):
+        if at < len(code) and code[at] >= atascii.INVERSE:
             yield at, "code is in inverse video"
-    for word in words:
+    for word in site.named:
         sizes = site.keyword in ("DIM", "COM")
         if word.name in _FUNCTIONS.values() or (sizes and word.name in ALTIRRA_FUNCTIONS):
             yield word.at, f"{word.name.rstrip('(')} is the name of a function"

@@ -28,6 +28,8 @@ def lost_newlines(subject: Subject) -> Iterator[Diagnostic]:
 def early_operators(subject: Subject) -> Iterator[Diagnostic]:
     """NOT binds so loosely that an operator before it is applied at once, with no right side."""
     for site in subject.sites:
+        if tokens.NOT not in site.operand_tokens:
+            continue
         precedence, loosest = site.dialect.precedence, site.dialect.not_precedence
         for before, word in pairwise(site.words):
             is_sign = before.token in (tokens.UNARY_PLUS, tokens.UNARY_MINUS)
@@ -56,32 +58,34 @@ def exit_operands(subject: Subject) -> Iterator[Diagnostic]:
 
 def spaced_subscripts(subject: Subject) -> Iterator[Diagnostic]:
     """``M (1)`` is the number M with a subscript."""
-    for site in subject.sites:
-        for word, after in pairwise(site.words):
-            if after.token in tokens.ARRAY_OPENERS and word.name and word.name[-1] != "(":
-                cause = f"with a space before its '(', {word.name} is a number and not an array"
-                if after.token == tokens.DIM_ARRAY_OPEN:
-                    yield site.finding(word.at, f"{cause}; remove the space", warning=True)
-                elif word.name not in subject.sized:
-                    yield site.finding(word.at, f"{cause} (error 9); remove the space")
+    for site, index, after in subject.words(*tokens.ARRAY_OPENERS):
+        word = site.words[index - 1]
+        if word.name and word.name[-1] != "(":
+            cause = f"with a space before its '(', {word.name} is a number and not an array"
+            if after.token == tokens.DIM_ARRAY_OPEN:
+                yield site.finding(word.at, f"{cause}; remove the space", warning=True)
+            elif word.name not in subject.sized and not subject.may_be_in_a_gap(word.name):
+                yield site.finding(word.at, f"{cause} (error 9); remove the space")
 
 
 def swallowed_then(subject: Subject) -> Iterator[Diagnostic]:
     """``IFA=BTHEN20`` is a block IF on the variable BTHEN20."""
-    for site, _, word in subject.words():
+    for site in subject.sites:
         is_block = site.keyword == "IF" and not site.statement.is_conditional
-        if is_block and "THEN" in word.name[1:] and word.name not in subject.assigned:
-            cause = f"{word.name} is one variable, so this IF has no THEN and opens a block"
-            yield site.finding(word.at, f"{cause}; put a space before THEN")
+        for word in site.named if is_block else ():
+            is_unset = word.name not in subject.assigned and not subject.may_be_in_a_gap(word.name)
+            if is_unset and "THEN" in word.name[1:]:
+                cause = f"{word.name} is one variable, so this IF has no THEN and opens a block"
+                yield site.finding(word.at, f"{cause}; put a space before THEN")
 
 
 def swallowed_by_functions(subject: Subject) -> Iterator[Diagnostic]:
     """``A=ERROR1`` is ``A=ERR OR 1``, and ``A=TIME`` never reads a variable TIME."""
     bare = (turbo_tokens.TIME, turbo_tokens.ERR, turbo_tokens.ERL, turbo_tokens.BARE_RND)
-    for site, _, word in subject.words():
-        found = word.token in bare and site.dialect.variable_name.match(site.code, word.at)
+    for site, _, word in subject.words(*bare):
+        found = site.dialect.variable_name.match(site.code, word.at)
         if found and (name := found[0].decode()) in subject.assigned:
             function = site.dialect.operators[word.token]
             verb = "is read as" if name == function else "is read as starting with"
             cause = f"{name} {verb} the function {function}, not as the variable; rename it"
-            yield site.finding(word.at, cause)
+            yield site.finding(word.at, cause, end=found.end())

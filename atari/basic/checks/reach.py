@@ -46,7 +46,7 @@ def soften_unreachable(subject: Subject, findings: Iterable[Diagnostic]) -> Iter
     surprises: dict[tuple[str, int], Diagnostic] = {}
     for leaver, site in _unreachable(subject):
         cause = "this cannot be reached: IF goes either to its line number or to the next line"
-        warning = site.finding(site.at, cause, warning=True)
+        warning = site.finding(site.at, cause, warning=True).coded("unreachable")
         row = warning.file, warning.line
         starts.setdefault(row, warning.column)
         if leaver.keyword == "IF" and site.statement.token not in site.dialect.text_statements:

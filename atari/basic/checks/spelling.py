@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator
 
 from atari.basic import numbers
-from atari.basic.checks.subject import Site, Subject, as_source
+from atari.basic.checks.subject import Site, Subject, as_source, per_statement
 from atari.basic.dialects import Dialect, keywords, tokens
 from atari.basic.parse.parser import Parser
 from atari.listing import Diagnostic
@@ -22,10 +22,12 @@ def swallowed_by_statements(subject: Subject) -> Iterator[Diagnostic]:
     suspects = {
         index: name for index, site in enumerate(subject.sites) if (name := _assignee(site))
     }
+    if not suspects:
+        return
     used = {
         word.name
         for index, site in enumerate(subject.sites)
-        for word in (site.words[1:] if index in suspects else site.words)
+        for word in (site.words[1:] if index in suspects else site.named)
     }
     for index, name in suspects.items():
         site = subject.sites[index]
@@ -34,14 +36,17 @@ def swallowed_by_statements(subject: Subject) -> Iterator[Diagnostic]:
         everyday = site.keyword in ("LET", "REM") and len(rest.rstrip("$(")) == 1
         # REM=5 and PRINT(1)=A are what they seem, unless the program has such a variable.
         everyday = everyday or rest in ("", "(")
-        if name in used or not (everyday or rest in used):
+        if name in used or not (everyday or rest in used or subject.may_be_in_a_gap(rest)):
             name, read_as = name.rstrip("("), f"{site.keyword} {rest.rstrip('(')}".rstrip()
             if name == read_as:
                 read_as = "the statement"
             cause = f"{name} is read as {read_as}, so it is not assigned"
-            yield site.finding(site.at, f"{cause}; rename it, or write LET {name}")
+            yield site.finding(
+                site.at, f"{cause}; rename it, or write LET {name}", end=site.at + len(name)
+            )
 
 
+@per_statement
 def _assignee(site: Site) -> str | None:
     """The name that the statement would assign, had it not begun with a keyword."""
     found = site.dialect.variable_name.match(site.code, site.at)
@@ -59,27 +64,27 @@ def _assignee(site: Site) -> str | None:
 def swallowed_by_not(subject: Subject) -> Iterator[Diagnostic]:
     """``A=NOTE`` is ``A=NOT E``."""
     assigned = subject.assigned
-    for site, index, word in subject.words():
-        if word.token != tokens.NOT or not (
-            found := site.dialect.variable_name.match(site.code, word.at)
-        ):
+    for site, index, word in subject.words(tokens.NOT):
+        if not (found := site.dialect.variable_name.match(site.code, word.at)):
             continue
         name = found[0].decode()
         rest = name.removeprefix("NOT")
         if not rest or rest not in (after.name for after in site.words[index + 1 : index + 2]):
             continue
         cause = f"{name.rstrip('(')} is read as NOT {rest.rstrip('(')}"
+        end = word.at + len(name.rstrip("("))
         if name in assigned:
-            yield site.finding(word.at, f"{cause}, not as the variable; rename it")
-        elif rest not in assigned:
-            yield site.finding(word.at, f"{cause}, which is never given a value", warning=True)
+            yield site.finding(word.at, f"{cause}, not as the variable; rename it", end=end)
+        elif rest not in assigned and not subject.may_be_in_a_gap(rest):
+            cause += ", which is never given a value"
+            yield site.finding(word.at, cause, warning=True, end=end)
 
 
 def swallowed_by_names(subject: Subject) -> Iterator[Diagnostic]:
     """``A=BANDC`` reads one variable."""
     assigned = subject.assigned
     for name, (site, word) in subject.variables.items():
-        if name in assigned:
+        if name in assigned or subject.may_be_in_a_gap(name):
             continue
         pattern = _TURBO_OPERATOR_IN_NAME if site.is_turbo else _OPERATOR_IN_NAME
         for operator in pattern.finditer(name):

@@ -20,10 +20,11 @@ def in_source_terms(subject: Subject, findings: Iterable[Diagnostic]) -> Iterato
     long_names = {
         name.rstrip("(#"): long.rstrip("(#") or _HIDDEN for name, long in listing.long_names.items()
     }
+    own = set(listing.warnings)
     is_compiled, failed = not subject.program.dialect.blocks, set()
     for finding in findings:
         place = finding.file, finding.line, finding.column
-        if finding in listing.warnings:  # the compiler's own
+        if finding in own:  # the compiler's own
             yield finding
         elif finding.warning or not (is_compiled and place in failed):
             failed.update([] if finding.warning else [place])

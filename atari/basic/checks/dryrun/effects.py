@@ -150,7 +150,9 @@ def _read(operands: Operands, known: Knowledge, facts: Facts) -> None:
     while operands.has_more:
         word, value = operands.take(), None
         operands.take()
-        if not facts.items and not facts.changes_itself:
+        if may_have_more := facts.gaps.may_have("DATA"):
+            known.next_item = None
+        if not (facts.items or facts.changes_itself or may_have_more):
             raise Failure(6, word.at, "READ finds no DATA in the program")
         if known.next_item == len(facts.items):
             raise Failure(6, word.at, "READ has no DATA left here")

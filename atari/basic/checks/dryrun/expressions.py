@@ -48,12 +48,9 @@ class Operands:
     def __init__(self, site: Site, known: Knowledge, limits: dict[str, tuple[int | None, ...]]):
         """`limits` has the size of each array and string that only one DIM can have given."""
         self.site, self._known, self._limits = site, known, limits
-        self._index = 0
-
-    @property
-    def next(self) -> Word:
-        words = self.site.words
-        return words[self._index] if self._index < len(words) else _END
+        self._rest = iter(site.words)
+        self.next = next(self._rest, _END)
+        """The operand that `take` will give."""
 
     @property
     def has_more(self) -> bool:
@@ -65,8 +62,7 @@ class Operands:
         return word.token in _STRINGS or word.name.endswith("$")
 
     def take(self) -> Word:
-        word = self.next
-        self._index += 1
+        word, self.next = self.next, next(self._rest, _END)
         return word
 
     def whole(self, what: str, most: int = MAX_WORD) -> int | None:

@@ -97,13 +97,17 @@ class _Progress:
 
     def __init__(self, subject: Subject) -> None:
         self.sites, self.facts = subject.sites, Facts(subject)
+        self.stand_ins = subject.stand_ins
         self.starts, self.next_line = self.facts.structure.starts, self.facts.structure.next_line
         self.below_trap: list[bool] = []
         """Whether the last TRAP above each statement may set one."""
         trapped = False
-        for site in self.sites:
+        for index, site in enumerate(self.sites):
             self.below_trap.append(trapped)
-            trapped = sets_trap(site) if site.keyword == "TRAP" else trapped
+            if site.keyword == "TRAP":
+                trapped = sets_trap(site)
+            elif index in self.stand_ins and "TRAP" in subject.gaps.keywords:
+                trapped = True
         self.visited: set[int] = set()
         self.branches: dict[int, Site] = {}
         """Where jumps lead that may or may not be taken, each with one such jump."""
@@ -120,7 +124,8 @@ class _Progress:
         cause = f"{failure.cause}{way} (error {code})"
         if caught:
             cause += ", which a TRAP may be meant to catch"
-        finding = self.sites[index].finding(failure.at, cause, warning=caught)
+        site = self.sites[index]
+        finding = site.finding(failure.at, cause, warning=caught, end=site.end_of_value(failure.at))
         if index not in self.findings or (self.findings[index].warning and not caught):
             self.findings[index] = finding
 
@@ -143,8 +148,8 @@ class _Walk:
         for _ in range(most_steps):
             if index is None:
                 return
-            if index == len(progress.sites):
-                self.lasting_sizes = {}  # what it did not come to never runs
+            if index == len(progress.sites) or index in progress.stand_ins:
+                self.lasting_sizes = {}  # what it did not come to may never run
                 return
             if self.known.trapped is not False:
                 self._surely_here = False
@@ -335,7 +340,7 @@ class _Walk:
         limit = operands.number()
         operands.take()
         step = operands.number() if operands.has_more else Decimal(1)
-        if "*F" in self.facts.keywords:  # then a loop that starts past its limit may be skipped
+        if self.facts.may_skip_loops:
             first = self.known.numbers.get(counter)
             if first is None or limit is None or not step or (limit - first) * step < 0:
                 return None
@@ -359,6 +364,7 @@ class _Walk:
                 return None
             in_subroutine = any(entry.keyword not in _LOOPS for entry in self.stack)
             never = word.name not in self.facts.counters and not self.facts.changes_itself
+            never = never and not self.facts.gaps.may_have("FOR")
             if self.from_the_top or in_subroutine or never:
                 raise Failure(13, word.at, f"NEXT {word.name} comes with no FOR {word.name} open")
             return None
