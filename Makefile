@@ -91,6 +91,7 @@ bench: bench-env tools ## Run the benchmarks; PUBLISHED=listing adds the publish
 	$(BIN)/python -m benchmarks.poker_frames $${file:+"$$file"}
 	@$(BIN)/python -m benchmarks.toolchain
 	@$(BIN)/python -m benchmarks.packing
+	@$(BIN)/python -m benchmarks.editor
 	@$(BIN)/python -m benchmarks.session
 	@$(BIN)/python -m benchmarks.pictures
 	@$(BIN)/python -m benchmarks.coverage

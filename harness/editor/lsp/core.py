@@ -2,17 +2,23 @@
 
 import os
 from collections.abc import Callable
+from functools import lru_cache
 from importlib import metadata
 from pathlib import Path
 
 from lsprotocol import types
+from pygls import uris
 from pygls.exceptions import JsonRpcException
 from pygls.lsp.server import LanguageServer
 
 from atari import FormatError
+from atari.basic.review import Reviewer
 from harness import files
+from harness.editor.lsp import includers
 from harness.editor.lsp.document import MAX_SIZE, Document
 from harness.editor.lsp.settings import Settings
+
+_REMEMBERED_PROGRAMS = 32
 
 
 class Refusal(JsonRpcException):
@@ -32,10 +38,12 @@ class Server(LanguageServer):
         self.listeners: list[Callable[[], None]] = []
         """Called after each change to a document, a file or the settings."""
         self._open: dict[str, Document] | None = None
+        self._mains: dict[str, list[Document]] = {}
+        self._reviewer = lru_cache(_REMEMBERED_PROGRAMS)(Reviewer)
 
     def changed(self) -> None:
         """Forget all that was worked out, and tell the listeners."""
-        self._open = None
+        self._open, self._mains = None, {}
         for listener in self.listeners:
             listener()
 
@@ -64,20 +72,36 @@ class Server(LanguageServer):
         uri = Path(name).absolute().as_uri()
         return self._document(uri, text, None) if len(text) <= MAX_SIZE else None
 
+    def main_documents(self, document: Document) -> list[Document]:
+        """The programs that `document` is a part of: the files that include it, or else itself.
+
+        They are all that are open, or if none is, one from the disk.
+        """
+        if document.name not in self._mains:
+            self._mains[document.name] = self._includers(document) or [document]
+        return self._mains[document.name]
+
     def main_document(self, document: Document) -> Document:
-        """The program that `document` is a part of: the file that includes it, or else itself."""
-        for other in self.open_documents.values():
-            if (
-                not other.is_too_large
-                and other.tokenized
-                and document.name in other.tokenized.files
-            ):
-                return other
-        return document
+        """The first of `main_documents`."""
+        return self.main_documents(document)[0]
+
+    def _includers(self, document: Document) -> list[Document]:
+        if document.path is None or document.is_too_large:
+            return []
+        served = (each for each in self.open_documents.values() if not each.is_too_large)
+        buffers = {each.path: each.source for each in served if each.path}
+        folders = [self.workspace.root_uri, *(each.uri for each in self.workspace.folders.values())]
+        roots = [Path(uris.to_fs_path(uri) or "") for uri in folders if uri]
+        paths = includers.programs_with(document.path, buffers, roots)
+        chosen = [path for path in paths if path in buffers] or paths[:1]
+        found = (self.document_named(str(path)) for path in chosen)
+        return [each for each in found if each and not each.is_too_large]
 
     def _document(self, uri: str, text: str, version: int | None) -> Document:
         encoding = types.PositionEncodingKind(self.workspace.position_encoding).value
-        return Document(uri, text, version, self.settings, encoding, self._open_text)
+        return Document(
+            uri, text, version, self.settings, encoding, self._open_text, self._reviewer
+        )
 
     def _open_at(self, real: Path) -> Document | None:
         for document in self.open_documents.values():

@@ -15,10 +15,9 @@ from pathlib import Path
 from lsprotocol import types
 from pygls import uris
 
-from atari.basic import REVISION_C, Dialect, dialects, tokenize
+from atari.basic.contest import CATEGORIES
+from atari.basic.review import Review, Reviewer
 from atari.basic.structured.includes import Includes
-from atari.basic.tokenized import Tokenized
-from atari.listing import ListingError
 from harness.editor.lsp.settings import Settings
 from harness.includes import Folder
 
@@ -43,6 +42,8 @@ class Document:
     """What the client counts in: ``utf-8``, ``utf-16`` or ``utf-32``."""
     open_text: Callable[[Path], bytes | None]
     """Gives the `source` of a file that is open in the editor, by its resolved path."""
+    reviewer: Callable[[str], Reviewer]
+    """Gives the one that has seen the earlier versions of a file, by its name."""
 
     @cached_property
     def path(self) -> Path | None:
@@ -81,22 +82,11 @@ class Document:
         return Folder(self.name, self.open_text) if self.path else None
 
     @cached_property
-    def tokenized(self) -> Tokenized | None:
-        """The program, or None while it has errors."""
+    def review(self) -> Review:
+        """Its findings and its program, taking it for a whole one. See `Server.main_document`."""
+        category = CATEGORIES.get(self.settings.category or "")
         form, dialect = self.settings.form, self.settings.dialect
-        try:
-            return tokenize(self.source, self.name, form, dialect=dialect, includes=self.includes)
-        except ListingError:
-            return None
-
-    @property
-    def dialect(self) -> Dialect:
-        """The language that the text is written in, even while it has errors."""
-        if self.tokenized is None:
-            return dialects.named(self.settings.dialect or REVISION_C)
-        return (
-            dialects.named("turbo") if self.tokenized.structured else self.tokenized.program.dialect
-        )
+        return self.reviewer(self.name).review(self.source, form, dialect, category, self.includes)
 
     def position(self, line: int, column: int) -> types.Position:
         """The client's position for ours. One past an end is moved to that end."""

@@ -2,10 +2,12 @@
 
 import importlib
 
+from lsprotocol import types
+
 from harness.editor.lsp.core import Server
 
 FEATURES = (
-    "changes",
+    "changes", "diagnostics", "meter",
     "navigation", "hover", "completion", "highlighting", "outline", "formatting", "renumbering",
 )  # fmt: skip
 """The modules of this package that have a ``register(server)``."""
@@ -21,5 +23,8 @@ def create() -> Server:
 
 def serve() -> int:
     """Serve on standard input and output until the client leaves, and return the exit status."""
-    create().start_io()
-    return 0
+    server = create()
+    was_shut_down = []
+    server.feature(types.SHUTDOWN)(lambda params: was_shut_down.append(True))
+    server.start_io()
+    return 0 if was_shut_down else 1  # as the protocol asks

@@ -15,9 +15,9 @@ PATIENCE = 60
 
 
 class Editor:
-    """A client with Neovim's or VS Code's capabilities, and the server that it started."""
+    """A client with VS Code's capabilities, and the server that it started."""
 
-    def __init__(self, folder, encoding="utf-16", options=None, command=None):
+    def __init__(self, folder, encoding="utf-16", options=None, command=None, refresh=True):
         self.folder = folder
         self.loop = asyncio.new_event_loop()
         self.versions = {}
@@ -30,6 +30,7 @@ class Editor:
         features[types.WORKSPACE_CODE_LENS_REFRESH] = lambda params: None
         features[types.CLIENT_REGISTER_CAPABILITY] = lambda params: None
         capabilities = pytest_lsp.client_capabilities("visual-studio-code")
+        capabilities.workspace.inlay_hint = types.InlayHintWorkspaceClientCapabilities(refresh)
         capabilities.general = types.GeneralClientCapabilities(position_encodings=[encoding])
         self.wait(
             self.client.start_io(*(command or [sys.executable, "-m", "harness", "lsp", "--stdio"]))
