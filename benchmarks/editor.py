@@ -108,6 +108,9 @@ def main() -> None:
         client = Client(server)
         measure(client, "poker", numbered("poker"))
         measure(client, "hold'em", numbered("holdem"))
+        # `check` follows such a loop for 10,000 statements, however small the program.
+        loop = "0 FOR I=1 TO 9999:POKE 1536+I,0:NEXT I\n"
+        measure(client, "long loop", loop + numbered("holdem").partition("\n")[2])
         measure(client, "structured", packing.source(_SIZE))
         server.stdin.close()
 
