@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from lsprotocol import types
 
 from atari.basic.editing.edits import Edit, EditRefused
 from atari.basic.editing.scanned import Extent, Position, ScannedSource, scan_source
+from harness.editor.lsp import includers
 from harness.editor.lsp.core import Refusal, Server
 from harness.editor.lsp.document import Document
 
@@ -51,8 +53,20 @@ class View:
         changes: dict[str, list[types.TextEdit]] = {}
         for extent, text in edits:
             place = self.location(extent)
+            if place.uri not in changes and extent.file != self.source.name:
+                self._warn_of_other_programs(Path(extent.file))
             changes.setdefault(place.uri, []).append(types.TextEdit(place.range, text))
         return types.WorkspaceEdit(changes=changes)
+
+    def _warn_of_other_programs(self, part: Path) -> None:
+        """An edit follows one program, but may change a file that it shares with others."""
+        server, main = self._server, Path(self.source.name).resolve()
+        buffers = {each.path: each.source for each in server.open_documents.values() if each.path}
+        roots = [Path(server.workspace.root_path)] if server.workspace.root_path else []
+        programs = includers.programs_with(part, buffers, roots)
+        if others := ", ".join(each.name for each in programs if each.resolve() != main):
+            text = f"{part.name} is also included by {others}, where nothing was changed"
+            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, text))
 
 
 def view_of(server: Server, uri: str) -> View | None:
