@@ -8,12 +8,15 @@ const { LANGUAGE, pyatariPath } = require("./workspace");
 
 let client;
 let output;
+let includable;
 let lastRestart = Promise.resolve();
 
 function register(context) {
   output = vscode.window.createOutputChannel("pyatari", { log: true });
+  includable = vscode.workspace.createFileSystemWatcher("**/*.{bas,lst,tur,inc,png,s,asm,bin}");
   context.subscriptions.push(
     output,
+    includable,
     vscode.commands.registerCommand("pyatari.restart", restart),
     vscode.commands.registerCommand("pyatari.askRenumber", () => (client ? renumber() : restart())),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
@@ -46,11 +49,21 @@ async function start() {
     {
       documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: LANGUAGE })),
       initializationOptions: () => ({ pyatari: vscode.workspace.getConfiguration("pyatari") }),
-      synchronize: { configurationSection: "pyatari" },
+      synchronize: { configurationSection: "pyatari", fileEvents: includable },
+      middleware: { executeCommand },
       outputChannel: output,
     },
   );
   await client.start();
+}
+
+/** Shows a refusal once and in the server's words. The library would add the protocol's details. */
+async function executeCommand(command, args) {
+  try {
+    await client.sendRequest("workspace/executeCommand", { command, arguments: args });
+  } catch (error) {
+    vscode.window.showErrorMessage(error.message);
+  }
 }
 
 async function stop() {
