@@ -35,6 +35,8 @@ def _of_statement(statement: str, dialect: Dialect) -> Gaps:
         return Gaps(keywords=frozenset(found))
     letters = re.sub("[^A-Z#*]", "", statement)
     found.update(word for word in dialect.all_keywords() if _resembles(letters, word))
+    if re.search("=.*TO", statement):
+        found.add("FOR")
     hides_names = not found.isdisjoint(_DECLARING)
     found.update(word for word in dialect.all_keywords() if word in statement)  # a colon is missing
     return Gaps(keywords=frozenset(found), hides_names=hides_names)

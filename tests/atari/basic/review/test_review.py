@@ -156,6 +156,7 @@ def test_there_is_no_fix_where_it_would_be_a_guess(text):
         ("10 A=1\n20 A=(2\n30 ? 1/(A-1)", None),
         ("10 LOOP=20:? (\n20 GOTO LOOP", None),
         ("10 FOR I=1 TO\n20 NEXT I", None),
+        ("10 FI=1 TO 5\n20 NEXT I", None),
         ("10 READ A\n20 DTA 1", None),
         ("10 GRAPHICS 8+\n20 PLOT 100,100", None),
         ('10 ? 1 OPEN #1,4,0,"K:"\n20 GET #1,A', None),
