@@ -7,6 +7,7 @@ from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 
 from atari import memory_map
+from atari.basic import numbers
 from atari.basic.dialects import keywords, turbo_tokens
 from atari.basic.editing import addresses
 from atari.basic.editing.edits import (
@@ -35,8 +36,8 @@ _CHANGE_LINES = {
 
 def line_numbers(source: ScannedSource) -> list[int]:
     """The numbers that start a line, in order."""
-    numbers = (line.number.value for line in source.lines if line.number)
-    return sorted({int(number) for number in numbers if number is not None})
+    values = (line.number.value for line in source.lines if line.number)
+    return sorted({int(value) for value in values if value is not None})
 
 
 def renumber(source: ScannedSource, start: int = 10, step: int = 10) -> list[Edit]:
@@ -45,12 +46,12 @@ def renumber(source: ScannedSource, start: int = 10, step: int = 10) -> list[Edi
         raise EditRefused(
             f"the start must be 0 or more and the step 1 or more, not {start}, {step}"
         )
-    numbers = line_numbers(source)
-    if not numbers:
+    present = line_numbers(source)
+    if not present:
         raise EditRefused("there are no line numbers")
-    if (last := start + step * (len(numbers) - 1)) > MAX_LINE_NUMBER:
+    if (last := start + step * (len(present) - 1)) > MAX_LINE_NUMBER:
         raise EditRefused(f"the last line would be {last}, and the limit is {MAX_LINE_NUMBER}")
-    return move_lines(source, {old: start + step * at for at, old in enumerate(numbers)})
+    return move_lines(source, {old: start + step * at for at, old in enumerate(present)})
 
 
 def move_lines(source: ScannedSource, moves: Mapping[int, int]) -> list[Edit]:
@@ -68,9 +69,16 @@ def move_lines(source: ScannedSource, moves: Mapping[int, int]) -> list[Edit]:
             old = int(symbol.name)
             new = moves[old] if old in moves else _for_missing_line(source, use, moves)
             if new != old:
-                edits.append(Edit(symbols.extent(use), str(new)))
+                edits.append(Edit(symbols.extent(use), _written(new, use)))
     require_same_program(source, applied(source, edits))
     return edits
+
+
+def _written(number: int, use: Use) -> str:
+    """The number, with a blank if it would swallow what follows, as in ``10.A REMARK``."""
+    digits = b"%d" % number
+    read = numbers.CONSTANT.match(digits + use.line.source.code[use.word.end :])
+    return str(number) if read and read[0] == digits else f"{number} "
 
 
 def _doubts(scanned: ScannedStatement, changed: set[int]) -> Iterator[tuple[Word, str]]:

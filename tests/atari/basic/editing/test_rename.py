@@ -89,6 +89,7 @@ def test_a_rename_that_would_change_the_program_is_refused(at, text, name, reaso
         ("1 TRAP 2:TRAP 4E4\n2 ON 1 GOSUB 1,2", "10 TRAP 20:TRAP 4E4\n20 ON 1 GOSUB 10,20"),
         ('2 LIST "P:",1,2\n1 REM GOTO 2', '20 LIST "P:",10,20\n10 REM GOTO 2'),
         ("1 RESTORE 3:RESTORE 9\n5 DATA 5", "10 RESTORE 20:RESTORE 21\n20 DATA 5"),
+        ("1..NOTE\n1E3.MORE", "10 .NOTE\n20 .MORE"),
         ("1 GOTO 999:? PEEK(186)", "10 GOTO 999:? PEEK(186)"),
         ("1 GOTO %2:DEL 1,$02\n2 CLS", "10 GOTO 20:DEL 10,20\n20 CLS"),
         ("n=0\n100\n  n=n+1\n  goto 100", "n=0\n10\n  n=n+1\n  goto 10"),
