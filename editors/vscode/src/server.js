@@ -48,7 +48,6 @@ async function start() {
     { command: pyatari, args: ["lsp"] },
     {
       documentSelector: ["file", "untitled"].map((scheme) => ({ scheme, language: LANGUAGE })),
-      initializationOptions: () => ({ pyatari: vscode.workspace.getConfiguration("pyatari") }),
       synchronize: { configurationSection: "pyatari", fileEvents: includable },
       middleware: { executeCommand },
       outputChannel: output,
