@@ -50,6 +50,8 @@ class Suggestion(NamedTuple):
     start: int
     detail: str = ""
     documentation: str = ""
+    closer: str = ""
+    """What goes behind `text`, and behind the cursor."""
 
 
 def suggestions(source: ScannedSource, file: str, position: Position) -> list[Suggestion]:
@@ -244,5 +246,5 @@ class _Completer:
             detail = f"{each.glyph}  CHR$({each.byte})"
             yield Suggestion(each.name, Offer.CHARACTER, each.written, start, detail)
         if not is_inverse and not uses_escapes(self.source, self.file):
-            brackets = "".join(atascii.BRACKETS)
-            yield Suggestion("inverse video", Offer.CHARACTER, brackets, start, brackets)
+            on, off = atascii.BRACKETS
+            yield Suggestion("inverse video", Offer.CHARACTER, on, start, on + off, closer=off)

@@ -65,8 +65,7 @@ def require_same_program(before: ScannedSource, after: ScannedSource) -> None:
         raise EditRefused(f"{cause}; choose the dialect in the settings")
     for line, old, new in zip_longest(before.lines, readings(before), readings(after)):
         if old != new:
-            place = before.whole_extent(line) if line else None
-            raise EditRefused(_difference(line, before, after), place)
+            raise _misreading(line, before, after)
     if isinstance(before.built, ListingError):
         return
     if isinstance(after.built, ListingError):
@@ -76,20 +75,25 @@ def require_same_program(before: ScannedSource, after: ScannedSource) -> None:
         raise EditRefused("it would build to another program")
 
 
-def _difference(line: ScannedLine | None, before: ScannedSource, after: ScannedSource) -> str:
-    """Why a line would read differently."""
+def _misreading(
+    line: ScannedLine | None, before: ScannedSource, after: ScannedSource
+) -> EditRefused:
+    """Why and where a line would read differently."""
     if line is None or len(before.lines) != len(after.lines):
-        return "the file would be read differently"
+        return EditRefused("the file would be read differently")
     changed = after.lines[before.lines.index(line)]
     for old, new in zip(line.statements, changed.statements, strict=False):
-        if new.keyword and not old.keyword:
-            return f"this would read as a {new.keyword.name} statement, as the name starts like one"
+        if new.keyword and old.operands and not old.keyword:
+            reason = f"with that name, this would read as a {new.keyword.name} statement"
+            return EditRefused(reason, before.extent(line, old.operands[0]))
         for was, now in zip(old.operands, new.operands, strict=False):
             if was.kind is Kind.NAME and now.kind in (Kind.CONNECTIVE, Kind.FUNCTION):
-                return f"BASIC would read its own word {now.name} here"
+                reason = f"BASIC would read its own word {now.name} here"
+                return EditRefused(reason, before.extent(line, was))
+    reason = f"this line would read differently: {changed.source.text.strip()[:60]}"
     if _shape(line) == _shape(changed):
-        return "a name here would come to mean another variable"
-    return f"this would read differently: {changed.source.text.strip()[:60]}"
+        reason = "a name in this line would come to mean another variable"
+    return EditRefused(reason, before.whole_extent(line))
 
 
 def _shape(line: ScannedLine) -> Hashable:

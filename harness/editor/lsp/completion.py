@@ -25,15 +25,25 @@ def register(server: Server) -> None:
         if view is None:
             return None
         row, column = position = view.position(params.position)
-        return [
-            types.CompletionItem(
-                each.label,
-                kind=_KINDS[each.offer],
-                detail=each.detail,
-                documentation=each.documentation or None,
-                text_edit=types.TextEdit(
-                    view.document.range(row + 1, each.start + 1, column + 1), each.text
-                ),
+        items = []
+        for each in suggestions(view.source, view.file, position):
+            is_snippet = bool(each.closer) and _takes_snippets(server)
+            text = each.text + ("$0" if is_snippet else "") + each.closer
+            typed = view.document.range(row + 1, each.start + 1, column + 1)
+            items.append(
+                types.CompletionItem(
+                    each.label,
+                    kind=_KINDS[each.offer],
+                    detail=each.detail,
+                    documentation=each.documentation or None,
+                    text_edit=types.TextEdit(typed, text),
+                    insert_text_format=types.InsertTextFormat.Snippet if is_snippet else None,
+                )
             )
-            for each in suggestions(view.source, view.file, position)
-        ]
+        return items
+
+
+def _takes_snippets(server: Server) -> bool:
+    document = server.client_capabilities.text_document
+    item = document.completion.completion_item if document and document.completion else None
+    return bool(item and item.snippet_support)

@@ -93,4 +93,6 @@ def refusing(action: str) -> Iterator[None]:
     try:
         yield
     except EditRefused as refusal:
-        raise Refusal(f"Cannot {action}: {refusal}") from None
+        place = refusal.place
+        where = f"{place._replace(file=Path(place.file).name)}: " if place else ""
+        raise Refusal(f"Cannot {action}: {where}{refusal.reason}") from None

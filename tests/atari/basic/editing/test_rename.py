@@ -54,7 +54,7 @@ def test_a_rename_reaches_into_included_files(at):
     ("text", "name", "reason"),
     [
         ("10 ‸A=1:B=2", "b", "a.bas:1:8: there is already a name B"),
-        ("10 ‸A=1", "PRINTER", "a.bas:1:1: this would read as a PRINT statement"),
+        ("10 ‸A=1", "PRINTER", "a.bas:1:4: .* read as a PRINT statement"),
         ("10 B=‸A", "NOTE", "BASIC would read its own word NOT"),
         ("10‸A=1", "E1", "read differently"),
         ("10 ‸A=1", "A_B", "is not a name"),

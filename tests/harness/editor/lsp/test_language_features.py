@@ -53,7 +53,9 @@ def test_a_rename_is_prepared_made_or_refused(editor):
     assert spans([ask(editor, types.TEXT_DOCUMENT_PREPARE_RENAME, uri, (1, 10))]) == [(1, 9, 11)]
     found = ask(editor, types.TEXT_DOCUMENT_RENAME, uri, (1, 10), new_name="SCORE")
     assert edited(WIDE, found.changes[uri]) == WIDE.replace("SC", "SCORE")
-    with pytest.raises(JsonRpcException, match=r"Cannot rename: .*:1:1: .* a POINT statement"):
+    with pytest.raises(
+        JsonRpcException, match=r"Cannot rename: game.bas:1:12: .* a POINT statement"
+    ):
         ask(editor, types.TEXT_DOCUMENT_RENAME, uri, (1, 10), new_name="POINTS")
 
 
@@ -99,6 +101,8 @@ def test_a_characters_name_is_completed_to_its_glyph(editor):
     items = ask(editor, types.TEXT_DOCUMENT_COMPLETION, editor.open(text), (0, 12))
     (heart,) = (item for item in items if item.label == "heart")
     assert edited(text, [heart.text_edit]) == '10 ? "🮇 ♥'
+    (inverse,) = (item for item in items if item.label == "inverse video")
+    assert inverse.text_edit.new_text == "⟦$0⟧"
 
 
 @pytest.mark.parametrize(
