@@ -9,6 +9,7 @@ vim.lsp.config("pyatari", {
 })
 vim.lsp.enable("pyatari")
 vim.lsp.inlay_hint.enable()
+if vim.lsp.codelens.enable then vim.lsp.codelens.enable() end
 
 local has_dap, dap = pcall(require, "dap")
 if has_dap then
