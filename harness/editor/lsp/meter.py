@@ -19,6 +19,8 @@ from harness.editor.lsp import packer
 from harness.editor.lsp.core import Server
 from harness.editor.lsp.document import Document
 
+_MARK = "· "
+"""Sets a length off from its line, which may end in a number too."""
 _PAUSE = 0.25
 """The seconds without an edit before packing starts."""
 _MOST_WAITING = 15
@@ -80,10 +82,10 @@ def _line_labels(document: Document, subject: Subject) -> Iterator[tuple[int, st
         source = subject.listing.sources[line.number]
         if source.line not in broken:
             size = f"{len(line.tokens)}/{MAX_LINE_SIZE} bytes"
-            yield source.line, f"{characters(len(source.data))}, {size}"
+            yield source.line, f"{_MARK}{characters(len(source.data))}, {size}"
     for each in listing.read(document.source, "", document.settings.form) if broken else ():
         if isinstance(each, listing.SourceLine) and each.line in broken:
-            yield each.line, characters(len(each.data))
+            yield each.line, _MARK + characters(len(each.data))
 
 
 def _total(document: Document, subject: Subject) -> str:

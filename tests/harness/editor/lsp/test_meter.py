@@ -19,15 +19,15 @@ def test_each_line_shows_its_characters_and_bytes_against_the_category(editor):
     editor.configure(category="PUR-80")
     uri = editor.open('; a note\n10 ? "⟦A⟧\U0001fb85"\n20 REM ' + "-" * 75 + "\n30 ? (")
     assert hints(editor, uri) == [
-        (1, 12, "9/80 chars, 10/255 bytes"),
-        (2, 82, "82/80 chars (2 over), 81/255 bytes"),
-        (3, 6, "6/80 chars"),
+        (1, 12, "· 9/80 chars, 10/255 bytes"),
+        (2, 82, "· 82/80 chars (2 over), 81/255 bytes"),
+        (3, 6, "· 6/80 chars"),
     ]
 
 
 def test_without_a_category_the_total_names_the_tightest(editor):
     uri = editor.open("10 END\n20 REM " + "-" * 75)
-    assert hints(editor, uri)[0] == (0, 6, "6 chars, 6/255 bytes")
+    assert hints(editor, uri)[0] == (0, 6, "· 6 chars, 6/255 bytes")
     params = types.CodeLensParams(types.TextDocumentIdentifier(uri))
     (lens,) = editor.request(types.TEXT_DOCUMENT_CODE_LENS, params)
     assert lens.command.title.startswith("2 lines of up to 82 chars, ")
