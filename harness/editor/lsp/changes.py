@@ -19,6 +19,7 @@ def register(server: Server) -> None:
     for event in _EVENTS:
         server.feature(event)(lambda params: server.changed())
     initial = Settings()
+    changes = 0
 
     def adopt(given: object) -> None:
         """The workspace's settings go before those of the start."""
@@ -36,11 +37,13 @@ def register(server: Server) -> None:
         if not (workspace and workspace.configuration):
             return
         wanted = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
+        changes_before = changes
         try:
             answers = await server.workspace_configuration_async(wanted)
         except JsonRpcException:
             return
-        adopt(answers[0] if answers else None)
+        if changes == changes_before:  # or else the answer is out of date
+            adopt(answers[0] if answers else None)
 
     @server.feature(types.INITIALIZE)
     def initialize(params: types.InitializeParams) -> None:
@@ -54,6 +57,8 @@ def register(server: Server) -> None:
 
     @server.feature(types.WORKSPACE_DID_CHANGE_CONFIGURATION)
     async def configured(params: types.DidChangeConfigurationParams) -> None:
+        nonlocal changes
+        changes += 1
         if params.settings:
             adopt(params.settings)
         else:  # the client only says that there is something to ask for

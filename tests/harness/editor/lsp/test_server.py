@@ -46,6 +46,17 @@ def test_a_wrong_setting_is_named_with_its_choices(editor):
     assert shown.message.startswith("pyatari.category is ignored: 'PUR-81' is not one of PUR-80, ")
 
 
+def test_a_late_answer_does_not_undo_newer_settings(editor):
+    async def change_twice():  # at once, so the server's question is answered after both
+        for settings in None, {"category": "PUR-80"}:
+            params = types.DidChangeConfigurationParams(settings)
+            editor.client.protocol.notify(types.WORKSPACE_DID_CHANGE_CONFIGURATION, params)
+
+    editor.wait(change_twice())
+    for name in "a.bas", "b.bas", "c.bas":
+        assert codes(editor, editor.open("10 A=USR(1536)", name)) == ["contest-rule"]
+
+
 def test_the_settings_are_asked_for_when_the_client_only_says_that_they_changed(editor):
     uri = editor.open("10 A=USR(1536)")
     assert codes(editor, uri) == []
