@@ -331,7 +331,7 @@ class Adapter:
         program, text = self._program, required(arguments, "expression", str).lstrip()
         if optional(arguments, "context", str) in ("repl", None):  # Helix names none
             if text.rstrip() == "screen":
-                return {"result": str(program.atari.screen), "variablesReference": 0}
+                return {"result": str(program.atari.screen).rstrip("\n"), "variablesReference": 0}
             if text.startswith("keys "):
                 self._keys({"keys": text.removeprefix("keys ")})
                 result = "queued until the program goes on" if program.stop else "sent"

@@ -17,6 +17,7 @@ def test_keys_come_from_the_launch_a_request_and_the_console(client, listing):
     client.evaluate("keys ob{ENTER}")
     client.see("HELLO ⟦B⟧ob")
     assert "HELLO ANN" in client.evaluate("screen", context=None)
+    assert not client.evaluate("screen", context="repl").endswith("\n")
     assert "has no key 'NOPE'" in client.refusal("pyatari/keys", keys="{NOPE}")
     assert "has no STICK3" in client.refusal("pyatari/keys", keys="{STICK3 UP}")
 
