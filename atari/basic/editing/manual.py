@@ -88,10 +88,10 @@ POINT     POINT #channel, sector, byte
     Moves to a place in a disk file that NOTE gave.
 XIO       XIO command, #channel, extra1, extra2, "device"
     Gives a device a command: 18 fills on the screen; on a disk 32 renames, 33 deletes, 35 locks, 36
-    unlocks and 254 formats.
+    unlocks and 254 formats. extra1 replaces the channel's mode, so give 12 on the screen.
 ON        ON choice GOTO line, … | ON choice GOSUB line, …
     Jumps to or calls the first line for 1, the second for 2, and so on. For 0, or past the list's
-    end, the next statement runs.
+    end, the next statement runs. A choice below 0 or above 255 gives error 3.
 POKE      POKE address, byte
     Stores a number from 0 to 255 in memory.
 PRINT     PRINT [#channel;] item; item, …
@@ -133,7 +133,8 @@ SETCOLOR  SETCOLOR register, hue, brightness
     Sets a colour register from 0 to 4, at address 708 and up, to 16 * hue + brightness. The hue is
     from 0 to 15, and the brightness an even number up to 14.
 LOCATE    LOCATE x, y, variable
-    Reads the pixel or the character's code at a place of the screen, through channel 6.
+    Reads the pixel or the character's code at a place of the screen, through channel 6. GRAPHICS
+    must have opened that, even for mode 0.
 SOUND     SOUND voice, pitch, distortion, volume
     Plays on a voice from 0 to 3 until it is changed. The pitch is up to 255, and a larger one is
     lower. The distortion is even, and 10 is a pure tone. The volume is from 0 to 15.
@@ -202,7 +203,8 @@ DO        DO … LOOP
 LOOP      LOOP
     Goes back to its DO.
 EXIT      EXIT
-    Leaves the innermost loop, and goes on after its end. Outside a loop it gives error 26.
+    Leaves the innermost loop, and goes on after its end. A line or a label after it is ignored.
+    Outside a loop it gives error 26, or in a subroutine 22.
 DIR       DIR ["pattern"]
     Shows the files on a disk: those of drive 1, or those that fit a pattern such as "D:*.BAS".
 LOCK      LOCK "file"
@@ -214,7 +216,8 @@ RENAME    RENAME "D:old,new"
 DELETE    DELETE "file"
     Deletes a file.
 PAUSE     PAUSE frames
-    Waits. A second has 50 frames on a PAL machine, and 60 on an NTSC one.
+    Waits for the end of this frame, and then for so many more. A second has 50 frames on a PAL
+    machine, and 60 on an NTSC one.
 TIME$=    TIME$= "hhmmss"
     Sets the clock that TIME and TIME$ read.
 PROC      PROC name … ENDPROC
@@ -255,7 +258,8 @@ PAINT     PAINT x, y
 CLS       CLS [#channel]
     Clears the screen. CLS #6 clears the graphics.
 DSOUND    DSOUND [voice, pitch, distortion, volume]
-    As SOUND, but joins two voices for a finer pitch, up to 65535. Alone, it stops all sound.
+    As SOUND, but joins two voices for a finer pitch, up to 65535. So the voice is 0 or 1. Alone, it
+    stops all sound.
 CIRCLE    CIRCLE x, y, radius[, vertical radius]
     Draws a circle or an ellipse in the current COLOR.
 %PUT      %PUT [#channel,] number, …
@@ -311,7 +315,7 @@ USR       USR(address[, number, …])
     Calls machine code, and gives the word that it leaves at address 212. The code must pull the
     count of the numbers from the stack, and then each of them, the high byte first.
 ASC       ASC(string)
-    The ATASCII code of the first character.
+    The ATASCII code of the first character. An empty string gives a stray byte, and no error.
 VAL       VAL(string)
     The number that the string starts with. If there is none, it gives error 18.
 LEN       LEN(string)
@@ -346,10 +350,10 @@ INT       INT(number)
     Rounds down, so INT(-1.5) is -2.
 PADDLE    PADDLE(paddle)
     The position of a paddle from 0 to 7: 228 if it is turned fully to the left, and less further
-    to the right.
+    to the right. An XL has only 0 to 3.
 STICK     STICK(joystick)
     The direction of a joystick from 0 to 3: 15 at rest, less 1 for up, 2 for down, 4 for left and 8
-    for right.
+    for right. An XL has only 0 and 1.
 PTRIG     PTRIG(paddle)
     0 while a paddle's trigger is pressed, and else 1.
 STRIG     STRIG(joystick)
@@ -365,7 +369,7 @@ INKEY$    INKEY$
 HEX$      HEX$(number)
     A number from 0 to 65535 as two or four hexadecimal digits.
 DEC       DEC(string)
-    The value of hexadecimal digits.
+    The value of hexadecimal digits, which must be capitals. Only the last four count.
 FRAC      FRAC(number)
     The part after the point, with the number's sign.
 TRUNC     TRUNC(number)
