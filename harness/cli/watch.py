@@ -10,7 +10,7 @@ import click
 
 from atari import AtariError
 from atari.basic.checks import Subject, check
-from atari.basic.contest import CATEGORIES, LINES, ContestCategory, of_any_size
+from atari.basic.contest import CATEGORIES, LINES, ContestCategory, exclusion, of_any_size
 from atari.basic.pack import pack
 from harness.cli import common, extra, machine_options, options, run
 from harness.cli.check import length_table, show_findings, summary
@@ -52,7 +52,8 @@ def _show_checked(loaded: Loaded, category: ContestCategory | None) -> None:
         findings = check(subject, of_any_size(category) if category else None)
         show_findings(subject, findings)
         click.echo(summary(subject, findings, None))
-        _show_packed(loaded, category)
+        if not (category and exclusion(category, loaded.program.dialect)):  # that was a finding
+            _show_packed(loaded, category)
     else:
         findings = check(subject, category)
         click.echo(length_table(subject))

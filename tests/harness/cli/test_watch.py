@@ -96,6 +96,11 @@ def test_a_long_source_is_packed_and_its_includes_are_watched_before_they_exist(
         assert "16 lines" in text
         assert "packs into" not in text
 
+        save("a.bas", "$dialect turbo\ncls\n")
+        text = report()
+        assert "PUR-80 allows only the built-in BASIC" in text
+        assert "packs into" not in text
+
 
 @pytest.mark.parametrize(
     ("words", "cause"),
