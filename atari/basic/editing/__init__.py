@@ -1,7 +1,7 @@
 """What an editor needs to know of a source, which may be half typed. Nothing here knows a protocol.
 
-1. `words` cuts a line into words, each with its place, and `scanned` does so for a whole source
-   with the files that it includes.
+1. `words` cuts a line into words, each with its place, and `scanner` does so for a whole source
+   with the files that it includes. `scanned` holds the result.
 2. `symbols` says which words mean the same line, label or variable, and `nesting` where blocks and
    procedures end.
 3. `hover`, `completion`, `highlighting` and `outline` answer questions, with the help of `manual`

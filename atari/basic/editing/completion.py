@@ -16,7 +16,8 @@ from atari.basic.editing.characters import characters, uses_escapes
 from atari.basic.editing.formatting import lower_case_prevails
 from atari.basic.editing.hover import describe_address
 from atari.basic.editing.nesting import placed_statements
-from atari.basic.editing.scanned import Position, ScannedLine, ScannedSource, scan_line
+from atari.basic.editing.scanned import Position, ScannedLine, ScannedSource
+from atari.basic.editing.scanner import scan_line
 from atari.basic.editing.symbols import Sort, Use, symbols_of
 from atari.basic.editing.words import Kind, ScannedStatement, Syntax, ends_value, kind_of_operator
 from atari.basic.source.rows import comment_start

@@ -4,17 +4,20 @@ There are two. The words of the changed source must be those of the old one, whi
 while it has errors. And if the old one builds, the new one must build to the same statements.
 """
 
+import re
 from bisect import bisect_left
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import accumulate, zip_longest
 from typing import NamedTuple
 
 from atari.basic import statements
 from atari.basic.dialects import keywords
 from atari.basic.editing.scanned import Extent, Position, ScannedLine, ScannedSource
+from atari.basic.editing.scanner import scan_source
 from atari.basic.editing.symbols import Sort, Symbol, line_targets, symbols_of
 from atari.basic.editing.words import Kind
 from atari.basic.program import Program
+from atari.basic.structured.includes import Includes
 from atari.basic.tokenized import Tokenized
 from atari.errors import ArgumentError
 from atari.listing import ListingError
@@ -35,6 +38,20 @@ class EditRefused(ArgumentError):
         self.reason, self.place = reason, place
 
 
+class _Edited(NamedTuple):
+    """Files of which some have another text."""
+
+    files: Includes
+    texts: Mapping[str, str]
+
+    def read(self, path: str, beside: str) -> tuple[str, bytes]:
+        name, data = self.files.read(path, beside)
+        return name, self.texts[name].encode(errors="replace") if name in self.texts else data
+
+    def assemble(self, source: bytes, beside: str) -> bytes:
+        return self.files.assemble(source, beside)
+
+
 def applied(source: ScannedSource, edits: Iterable[Edit]) -> ScannedSource:
     """The source after these edits."""
     changed: dict[str, list[str]] = {}
@@ -46,11 +63,30 @@ def applied(source: ScannedSource, edits: Iterable[Edit]) -> ScannedSource:
             changed[file] = list(source.rows[file])
         row = changed[file][start.row]
         changed[file][start.row] = row[: start.column] + text + row[end.column :]
-    return source.with_texts({file: "\n".join(rows) for file, rows in changed.items()})
+    texts = {file: "\n".join(rows) for file, rows in changed.items()}
+    return scan_source(
+        texts.get(source.name, source.text),
+        source.name,
+        source.form,
+        dialect=source.chosen,
+        includes=source.includes and _Edited(source.includes, texts),
+    )
 
 
-def require_all_files(source: ScannedSource) -> None:
-    """Raises `EditRefused` if a part of the program could not be read."""
+def require_all_read(source: ScannedSource, sought: re.Pattern[str]) -> None:
+    """Raises `EditRefused` if a part that could not be read may hold what is to be changed.
+
+    Such a part is a missing file, or a string in a broken line whose quotes may pair otherwise, as
+    in the second half of a line that was wrapped.
+    """
+    for line in source.lines:
+        is_astray = not (line.number or source.is_free_form)
+        if line.is_broken and (is_astray or line.source.code.count(b'"') % 2):
+            for word in line.words:
+                text = line.source.text[line.slice_of(word)]
+                if word.kind is Kind.STRING and sought.search(text):
+                    reason = "this line has an error, and this may be code and not a string"
+                    raise EditRefused(reason, source.extent(line, word))
     if source.unread:
         error = source.unread[0]
         place = Position(error.line - 1, error.column - 1)
@@ -84,7 +120,7 @@ def _misreading(
     changed = after.lines[before.lines.index(line)]
     for old, new in zip(line.statements, changed.statements, strict=False):
         if new.keyword and old.operands and not old.keyword:
-            reason = f"with that name, this would read as a {new.keyword.name} statement"
+            reason = f"with that name, this would read as the statement {new.keyword.name}"
             return EditRefused(reason, before.extent(line, old.operands[0]))
         for was, now in zip(old.operands, new.operands, strict=False):
             if was.kind is Kind.NAME and now.kind in (Kind.CONNECTIVE, Kind.FUNCTION):

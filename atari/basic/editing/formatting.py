@@ -9,44 +9,52 @@ is read again. A line that then has other words is put back, and the whole must 
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from atari.basic import blocks, contest
+from atari.basic.contest import ContestCategory
 from atari.basic.dialects import tokens, turbo_tokens
 from atari.basic.editing import nesting
 from atari.basic.editing.edits import Edit, EditRefused, applied, readings
 from atari.basic.editing.scanned import Extent, Position, ScannedLine, ScannedSource
 from atari.basic.editing.words import Kind, ScannedStatement, Word
 from atari.basic.tokenized import Tokenized
+from atari.listing import Diagnostic
 
 _SPELLED_WITH_LETTERS = Kind.KEYWORD, Kind.CONNECTIVE, Kind.FUNCTION
 _ASSIGNMENTS = tokens.ASSIGN, tokens.STRING_ASSIGN
 _LISTED_INDENT = "  "
-_WIDTHS = sorted({category.width for category in contest.CATEGORIES.values()})
-_CONTEST_LINES = max(category.lines for category in contest.CATEGORIES.values())
+_SAY_IT_IS_MISREAD = "keyword-in-name", "swallowed-word"
 
 _Rows = dict[int, str]
 """The new text of some of a file's rows."""
 
 
 def format_file(
-    source: ScannedSource, file: str, indent: str = "  ", is_entry: bool = False
+    source: ScannedSource,
+    file: str,
+    indent: str = "  ",
+    category: ContestCategory | None = None,
+    findings: Iterable[Diagnostic] = (),
 ) -> list[Edit]:
     """The edits that format one file of a source. Raises `EditRefused` if none would be safe.
 
-    `indent` is for one level of free-form source. A listing of up to ten lines is taken for an
-    entry to the contest, and with `is_entry` a longer one too. If one of its lines would grow past
-    the width of a category, it is left as it is.
+    `indent` is for one level of free-form source. No line of a numbered listing may grow past the
+    width of `category`, or if there is none and it has up to ten lines, past that of any.
+    `findings` are those of `check` in this file: ``PRINTER=1`` is not to become ``PRINT ER=1``.
     """
+    suspect = {finding.line - 1 for finding in findings if finding.code in _SAY_IT_IS_MISREAD}
     for step in (indent, None):
         if source.is_free_form:
             rows = _free_form_rows(source, file, step)
         else:
-            rows = _numbered_rows(source, is_entry)
-        edits = _edits(source, file, rows)
+            rows = _numbered_rows(source, category, suspect)
+        edits = [
+            edit for edit in _edits(source, file, rows) if edit.extent.start.row not in suspect
+        ]
         after = applied(source, edits)
-        if misread := _misread_rows(source, after):
+        if misread := _misread_rows(source, after, file):
             edits = [edit for edit in edits if edit.extent.start.row not in misread]
             after = applied(source, edits)
         if not edits or _is_the_same(source, after):
@@ -77,9 +85,10 @@ def _edits(source: ScannedSource, file: str, rows: _Rows) -> list[Edit]:
     ]
 
 
-def _misread_rows(before: ScannedSource, after: ScannedSource) -> set[int]:
+def _misread_rows(before: ScannedSource, after: ScannedSource, file: str) -> set[int]:
     pairs = zip(before.lines, readings(before), readings(after), strict=False)
-    return {line.source.line - 1 for line, old, new in pairs if old != new}
+    misread = (line.source for line, old, new in pairs if old != new)
+    return {line.line - 1 for line in misread if line.file == file}
 
 
 def _is_the_same(before: ScannedSource, after: ScannedSource) -> bool:
@@ -90,25 +99,28 @@ def _is_the_same(before: ScannedSource, after: ScannedSource) -> bool:
     return isinstance(after.built, Tokenized) and before.built.program == after.built.program
 
 
-def _numbered_rows(source: ScannedSource, is_entry: bool) -> _Rows:
+def _numbered_rows(
+    source: ScannedSource, category: ContestCategory | None, suspect: set[int]
+) -> _Rows:
+    """Raises `EditRefused` if an entry to the contest would lose its category."""
     lines = [line for line in source.lines if line.number and line.statements]
     statements = ([each.statement for each in line.statements] for line in lines)
-    rows, lengths = {}, {}
+    categories = list(contest.CATEGORIES.values()) if len(lines) <= contest.LINES else []
+    rows = {}
     for line, depth in zip(lines, blocks.depths(statements, source.dialect), strict=True):
-        if line.number and _can_be_formatted(source, line):
-            text = f"{line.number.value} {_LISTED_INDENT * depth}{_code(line, False, False)}"
-            row, old = line.source.line - 1, len(line.source.data)
+        row = line.source.line - 1
+        if not line.number or row in suspect or not _can_be_formatted(source, line):
+            continue
+        text = f"{line.number.value} {_LISTED_INDENT * depth}{_code(line, False, False)}"
+        old = len(line.source.data)
+        new = old + len(text) - line.source.columns[-1] + 1
+        for name, width, _ in [category] if category else categories:
+            if old <= width < new:
+                reason = f"spelled out, this line has {new} characters, and {name} allows {width}"
+                raise EditRefused(reason, source.whole_extent(line))
+        if not old <= source.dialect.max_typed_length < new:
             rows[row] = text
-            lengths[row] = old, old + len(text) - line.source.columns[-1] + 1
-
-    def outgrows(row: int, width: int) -> bool:
-        return lengths[row][0] <= width < lengths[row][1]
-
-    has_limit = is_entry or len(lines) <= _CONTEST_LINES
-    if has_limit and any(outgrows(row, width) for row in rows for width in _WIDTHS):
-        return {}
-    longest = source.dialect.max_typed_length
-    return {row: text for row, text in rows.items() if not outgrows(row, longest)}
+    return rows
 
 
 def _free_form_rows(source: ScannedSource, file: str, indent: str | None) -> _Rows:

@@ -1,16 +1,25 @@
 """Gives a line, label, procedure, variable or constant another name, wherever it stands."""
 
+import re
+from collections.abc import Iterator
+
+from atari import memory_map
+from atari.basic.dialects import keywords
+from atari.basic.editing import addresses
 from atari.basic.editing.edits import (
     Edit,
     EditRefused,
     applied,
-    require_all_files,
+    require_all_read,
     require_same_program,
 )
 from atari.basic.editing.renumber import line_numbers, move_lines
-from atari.basic.editing.scanned import Position, ScannedSource
+from atari.basic.editing.scanned import Position, ScannedLine, ScannedSource
 from atari.basic.editing.symbols import Sort, Symbol, Use, symbols_of
+from atari.basic.editing.words import Kind, Word
 from atari.basic.statements import MAX_LINE_NUMBER
+
+_LEAD_TO_NAMES = range(memory_map.VNTP, memory_map.VNTP + 2)
 
 
 def renamable(source: ScannedSource, file: str, position: Position) -> Use:
@@ -34,9 +43,11 @@ def rename(source: ScannedSource, file: str, position: Position, name: str) -> l
     old, symbols = renamable(source, file, position).symbol, symbols_of(source)
     if old.sort is Sort.LINE:
         return _rename_line(source, int(old.name), name.strip())
-    require_all_files(source)
-    stem = _stem(source, old, name.strip())
-    ending = old.name[len(old.name.rstrip("$(#")) :]
+    stem, old_stem = _stem(source, old, name.strip()), old.name.rstrip("$(#")
+    ending = old.name.removeprefix(old_stem)
+    require_all_read(source, re.compile(re.escape(old_stem), re.IGNORECASE))
+    for line, word, reason in _doubts(source, old_stem) if old.sort is not Sort.CONSTANT else ():
+        raise EditRefused(reason, source.extent(line, word))
     new = old._replace(name=("@" if old.sort is Sort.CONSTANT else "") + stem.upper() + ending)
     if new != old and new in symbols.by_symbol:
         taken = symbols.definition(new) or symbols.by_symbol[new][0]
@@ -47,6 +58,31 @@ def rename(source: ScannedSource, file: str, position: Position, name: str) -> l
         edits.append(Edit(symbols.extent(use), mark + stem + ending.rstrip("(#")))
     require_same_program(source, applied(source, edits))
     return edits
+
+
+def _doubts(source: ScannedSource, stem: str) -> Iterator[tuple[ScannedLine, Word, str]]:
+    """The words through which a name may be used, in a way that cannot be seen."""
+    statements = list(source.statements())
+    certain = {word.name for _, each in statements if not each.is_broken for word in each.operands}
+    is_in_text = any(
+        word.kind in (Kind.STRING, Kind.DATA)
+        and stem.encode() in line.source.data[word.start : word.end]
+        for line, each in statements
+        for word in each.operands
+    )
+    for line, each in statements:
+        if each.keyword and each.token == keywords.ENTER:
+            yield line, each.keyword, "ENTER merges lines from another file, which may use the name"
+        for word, address, writes in addresses.accesses(each):
+            if address in _LEAD_TO_NAMES:
+                yield line, word, f"the program looks at its own names, through address {address}"
+            elif address == memory_map.ICAX1 and writes and is_in_text:
+                yield line, word, "the program enters lines from the screen, and may print the name"
+        for word in each.operands if each.is_broken else ():
+            letters = word.name.rstrip("$(#")
+            is_new = word.kind is Kind.NAME and word.name not in certain
+            if is_new and letters != stem and (letters.startswith(stem) or letters.endswith(stem)):
+                yield line, word, f"this statement has an error, and {letters} may hold {stem}"
 
 
 def _stem(source: ScannedSource, old: Symbol, name: str) -> str:

@@ -3,8 +3,10 @@
 Where a number reaches a jump in a way that the text does not show, this refuses and says where.
 """
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator, Mapping
+from itertools import zip_longest
 
 from atari import memory_map
 from atari.basic import numbers
@@ -14,7 +16,7 @@ from atari.basic.editing.edits import (
     Edit,
     EditRefused,
     applied,
-    require_all_files,
+    require_all_read,
     require_same_program,
 )
 from atari.basic.editing.scanned import ScannedSource
@@ -28,6 +30,7 @@ _HOLD_LINE_NUMBERS = {
 }
 _LEAD_TO_LINES = range(memory_map.STMTAB, memory_map.STARP)
 _PRINTS = keywords.PRINT, keywords.QUESTION_MARK, keywords.LPRINT
+_SHOWN_WITH = {"PEEK", "DPEEK", "ERL", "ERR", *"()+*,;#"}
 _CHANGE_LINES = {
     keywords.ENTER: "ENTER merges lines whose numbers are in another file",
     turbo_tokens.RENUM: "RENUM changes the numbers while the program runs",
@@ -59,7 +62,7 @@ def move_lines(source: ScannedSource, moves: Mapping[int, int]) -> list[Edit]:
     changed = {old for old, new in moves.items() if old != new}
     if not changed:
         return []
-    require_all_files(source)
+    require_all_read(source, re.compile(rf"(?<!\d)(?:{'|'.join(map(str, changed))})(?!\d)"))
     for line, statement in source.statements():
         for word, reason in _doubts(statement, changed):
             raise EditRefused(reason, source.extent(line, word))
@@ -96,15 +99,25 @@ def _doubts(scanned: ScannedStatement, changed: set[int]) -> Iterator[tuple[Word
     for at, word in enumerate(scanned.operands):
         if scanned.is_broken and word.value in changed and at not in named:
             yield word, "this statement has an error, and this may be a line's number"
-        if word.name == "ERL" and word.kind is Kind.FUNCTION and scanned.token not in _PRINTS:
+        if word.name == "ERL" and word.kind is Kind.FUNCTION and not _only_shows(scanned):
             yield word, "the program works with the line number that ERL gives"
     for word, address, writes in addresses.accesses(scanned):
-        if address in _HOLD_LINE_NUMBERS and scanned.token not in _PRINTS:
+        if address in _HOLD_LINE_NUMBERS and not _only_shows(scanned):
             yield word, f"the program works with the line number at address {address}"
         elif address in _LEAD_TO_LINES:
             yield word, f"the program looks at its own lines, through address {address}"
         elif address == memory_map.ICAX1 and writes:
             yield word, "the program enters lines from the screen, and may print their numbers"
+
+
+def _only_shows(scanned: ScannedStatement) -> bool:
+    """Whether it prints its values, at most put together from their bytes."""
+    return scanned.token in _PRINTS and all(
+        word.kind in (Kind.NUMBER, Kind.STRING)
+        or word.name in _SHOWN_WITH
+        or (word.kind is Kind.NAME and after != "(")
+        for word, after in zip_longest(scanned.operands, [w.name for w in scanned.operands[1:]])
+    )
 
 
 def _for_missing_line(source: ScannedSource, use: Use, moves: Mapping[int, int]) -> int:

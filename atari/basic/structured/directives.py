@@ -22,11 +22,13 @@ from atari.listing import Diagnostic, SourceLine
 MAX_DEPTH = 16
 MAX_FILES = 500
 MAX_LINES = 50_000
+ROW_JOINT = "{eol}"
+"""What stands between the rows of a string that spans several, once they are one line."""
 MAX_BYTES = 32767
 """The longest string that BASIC can have."""
 
 _START = re.compile(rb" *\$ *([A-Z]+) *")
-_BEFORE_COMMENT = re.compile(rb"""(?:[^"']|"[^"]*"?)*""")
+BEFORE_COMMENT = re.compile(rb"""(?:[^"']|"[^"]*"?)*""")
 _STRING_NAME = rb"([A-Z_]\w*\$) *"
 _PATH = rb'"([^"]+)" *'
 _RANGE = rb"(?:, *(\d{1,9}|\$[0-9A-F]{1,8}) *)?" * 2
@@ -79,7 +81,7 @@ def _with_strings_joined(source: bytes | str) -> bytes | str:
     def join(found: re.Match[str]) -> str:
         if found["rest"] is None:
             return found[0]
-        return re.sub(r"\r?\n", "{eol}", found[0]) + "\n" * found[0].count("\n")
+        return re.sub(r"\r?\n", ROW_JOINT, found[0]) + "\n" * found[0].count("\n")
 
     joined = re.sub(pattern, join, text)
     return joined if isinstance(source, str) else joined.encode("latin-1")
@@ -155,7 +157,7 @@ class _Expander:
     def _carry_out(
         self, line: SourceLine, start: re.Match[bytes], lines: Iterator[SourceLine]
     ) -> None:
-        before_comment = _BEFORE_COMMENT.match(line.code)
+        before_comment = BEFORE_COMMENT.match(line.code)
         assert before_comment
         end = max(start.end(), len(before_comment[0].rstrip(b" :")))
         cut = line._replace(data=line.data[:end], code=line.code[:end])

@@ -236,7 +236,7 @@ class Adapter:
         """The last screen goes to the console too, since the editor now closes its other views."""
         with suppress(AtariError):
             program.screen.send()
-        if text := str(program.atari.screen).strip("\n"):
+        if text := _screen_text(program).lstrip("\n"):
             self._wire.say(text, "stdout")
         if cause:
             self._wire.say(cause, "stderr")
@@ -263,7 +263,7 @@ class Adapter:
     def _go(self, how: str, _: Json) -> Json:
         program = self._program if how == "resume" else self._stopped
         if program.stop:
-            program.stop = None
+            program.stop, program.is_entering = None, False
             program.runner.start(getattr(program.debugger, how))
         return {"allThreadsContinued": True}
 
@@ -301,7 +301,7 @@ class Adapter:
         reason: str = stop.reason
         if program.is_entering and reason == "step":
             reason = "entry"
-        program.stop, program.is_entering = stop, False
+        program.stop = stop
         body = {"reason": reason, "threadId": _THREAD, "allThreadsStopped": True}
         if stop.breakpoint:
             body["hitBreakpointIds"] = self._breakpoints.id_of(stop.breakpoint)
@@ -331,7 +331,7 @@ class Adapter:
         program, text = self._program, required(arguments, "expression", str).lstrip()
         if optional(arguments, "context", str) in ("repl", None):  # Helix names none
             if text.rstrip() == "screen":
-                return {"result": str(program.atari.screen).rstrip("\n"), "variablesReference": 0}
+                return {"result": _screen_text(program), "variablesReference": 0}
             if text.startswith("keys "):
                 self._keys({"keys": text.removeprefix("keys ")})
                 result = "queued until the program goes on" if program.stop else "sent"
@@ -345,6 +345,11 @@ class Adapter:
         if held is not None:
             program.debugger.hold(held)
         program.runner.wake()
+
+
+def _screen_text(program: _Program) -> str:
+    """Without the blank rows at its end, which would scroll the others out of sight."""
+    return str(program.atari.screen).rstrip("\n")
 
 
 def _cause(error: Exception) -> str:

@@ -25,9 +25,7 @@ def register(server: Server) -> None:
         """The workspace's settings go before those of the start."""
         settings, complaints = initial.updated(given)
         for complaint in complaints:
-            server.window_show_message(
-                types.ShowMessageParams(types.MessageType.Warning, complaint)
-            )
+            server.warn(complaint)
         if settings != server.settings:
             server.settings = settings
             server.changed()

@@ -41,6 +41,10 @@ class Server(LanguageServer):
         self._mains: dict[str, list[Document]] = {}
         self._reviewer = lru_cache(_REMEMBERED_PROGRAMS)(Reviewer)
 
+    def warn(self, text: str) -> None:
+        """Have the editor show a message."""
+        self.window_show_message(types.ShowMessageParams(types.MessageType.Warning, text))
+
     def changed(self) -> None:
         """Forget all that was worked out, and tell the listeners."""
         self._open, self._mains = None, {}
@@ -66,7 +70,8 @@ class Server(LanguageServer):
         if found := self.open_documents.get(name) or self._open_at(Path(os.path.realpath(name))):
             return found
         try:
-            text = files.read(Path(name)).decode(errors="replace")
+            # An editor drops a byte order mark when it opens the file, and does not count it.
+            text = files.read(Path(name)).decode("utf-8-sig", errors="replace")
         except (OSError, FormatError):
             return None
         uri = Path(name).absolute().as_uri()
@@ -85,15 +90,19 @@ class Server(LanguageServer):
         """The first of `main_documents`."""
         return self.main_documents(document)[0]
 
-    def _includers(self, document: Document) -> list[Document]:
-        if document.path is None or document.is_too_large:
-            return []
+    def programs_with(self, path: Path) -> list[Path]:
+        """All that include the file `path`, those that are open first."""
         served = (each for each in self.open_documents.values() if not each.is_too_large)
         buffers = {each.path: each.source for each in served if each.path}
         folders = [self.workspace.root_uri, *(each.uri for each in self.workspace.folders.values())]
         roots = [Path(uris.to_fs_path(uri) or "") for uri in folders if uri]
-        paths = includers.programs_with(document.path, buffers, roots)
-        chosen = [path for path in paths if path in buffers] or paths[:1]
+        return includers.programs_with(path, buffers, roots)
+
+    def _includers(self, document: Document) -> list[Document]:
+        if document.path is None or document.is_too_large:
+            return []
+        paths = self.programs_with(document.path)
+        chosen = [path for path in paths if str(path) in self.open_documents] or paths[:1]
         found = (self.document_named(str(path)) for path in chosen)
         return [each for each in found if each and not each.is_too_large]
 

@@ -6,7 +6,7 @@ from atari.basic.editing import rename
 from atari.basic.editing.scanned import Extent, Position
 from atari.basic.editing.symbols import Role, Use, symbols_of
 from harness.editor.lsp.core import Server
-from harness.editor.lsp.scanning import View, refusing, view_of
+from harness.editor.lsp.scanning import View, refusing, view_of, view_to_edit
 
 
 def register(server: Server) -> None:
@@ -57,7 +57,7 @@ def register(server: Server) -> None:
 
     @server.feature(types.TEXT_DOCUMENT_RENAME)
     def rename_all(params: types.RenameParams) -> types.WorkspaceEdit | None:
-        view = view_of(server, params.text_document.uri)
+        view = view_to_edit(server, params.text_document.uri)
         if view is None:
             return None
         position = view.position(params.position)

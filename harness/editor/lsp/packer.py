@@ -1,8 +1,15 @@
-"""Says how many lines a program packs into. That takes seconds, so it has a process of its own."""
+"""Says how many lines a program packs into. That takes seconds, so it has a process of its own.
+
+That process reads its job from a pipe, which the server then keeps open. However the server ends,
+the pipe closes, and the process ends with it.
+"""
 
 import asyncio
 import contextlib
+import os
+import pickle
 import sys
+import threading
 from typing import NamedTuple
 
 from atari import FormatError
@@ -25,18 +32,22 @@ class Job(NamedTuple):
 
 async def in_a_process(job: Job) -> str:
     """What `describe` gives. If this is cancelled, the process is ended."""
-    saved, dialect, category, optimize = job
     process = await asyncio.create_subprocess_exec(
-        # -P keeps the user's own folder out of the path for imports.
-        *(sys.executable, "-P", "-m", __name__, dialect, category or "", "1" if optimize else ""),
+        *(sys.executable, "-P", "-m", __name__),  # -P keeps the user's folder out of the imports
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
     )
+    assert process.stdin
+    assert process.stdout
     try:
-        answer, _ = await asyncio.wait_for(process.communicate(saved), _MOST_SECONDS)
+        async with asyncio.timeout(_MOST_SECONDS):
+            process.stdin.write(pickle.dumps(tuple(job)))
+            answer = await process.stdout.read()
+            await process.wait()
     except TimeoutError:
         return f"not packed: it takes more than {_MOST_SECONDS} seconds"
     finally:
+        process.stdin.close()
         if process.returncode is None:
             with contextlib.suppress(ProcessLookupError):
                 process.kill()
@@ -69,7 +80,19 @@ def describe(job: Job) -> str:
         return "cannot be packed; pyatari pack says why"
 
 
+def _end_with_the_server() -> None:
+    os.read(sys.stdin.fileno(), 1)
+    os._exit(1)
+
+
+def _work() -> None:
+    try:
+        job = Job(*pickle.load(sys.stdin.buffer))
+    except (EOFError, pickle.UnpicklingError):
+        sys.exit(1)  # the server has ended already
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+    sys.stdout.buffer.write(describe(job).encode())
+
+
 if __name__ == "__main__":
-    _dialect, _category, _optimize = sys.argv[1:]
-    _job = Job(sys.stdin.buffer.read(), _dialect, _category or None, bool(_optimize))
-    sys.stdout.buffer.write(describe(_job).encode())
+    _work()

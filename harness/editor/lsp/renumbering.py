@@ -4,7 +4,7 @@ from lsprotocol import types
 
 from atari.basic.editing.renumber import line_numbers, renumber
 from harness.editor.lsp.core import Refusal, Server
-from harness.editor.lsp.scanning import refusing, view_of
+from harness.editor.lsp.scanning import refusing, view_of, view_to_edit
 
 COMMAND = "pyatari.renumber"
 """Its arguments are a document's URI, and then perhaps the start and the step."""
@@ -21,7 +21,7 @@ def register(server: Server) -> None:
         numbers = [each for each in given if type(each) is int]
         if not isinstance(uri, str) or numbers != given or len(numbers) > len(_USUAL):
             raise Refusal(f"{COMMAND} takes a document's URI, a start and a step")
-        view = view_of(ls, uri)
+        view = view_to_edit(ls, uri)
         if view is None:
             raise Refusal(f"Cannot renumber: {uri} is not open, or is too large")
         with refusing("renumber"):

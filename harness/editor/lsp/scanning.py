@@ -8,8 +8,9 @@ from weakref import WeakKeyDictionary
 from lsprotocol import types
 
 from atari.basic.editing.edits import Edit, EditRefused
-from atari.basic.editing.scanned import Extent, Position, ScannedSource, scan_source
-from harness.editor.lsp import includers
+from atari.basic.editing.scanned import Extent, Position, ScannedSource
+from atari.basic.editing.scanner import scan_source
+from atari.listing import ListingError
 from harness.editor.lsp.core import Refusal, Server
 from harness.editor.lsp.document import Document
 
@@ -60,13 +61,11 @@ class View:
 
     def _warn_of_other_programs(self, part: Path) -> None:
         """An edit follows one program, but may change a file that it shares with others."""
-        server, main = self._server, Path(self.source.name).resolve()
-        buffers = {each.path: each.source for each in server.open_documents.values() if each.path}
-        roots = [Path(server.workspace.root_path)] if server.workspace.root_path else []
-        programs = includers.programs_with(part, buffers, roots)
+        main, programs = Path(self.source.name).resolve(), self._server.programs_with(part)
         if others := ", ".join(each.name for each in programs if each.resolve() != main):
-            text = f"{part.name} is also included by {others}, where nothing was changed"
-            server.window_show_message(types.ShowMessageParams(types.MessageType.Warning, text))
+            self._server.warn(
+                f"{part.name} is also included by {others}, where nothing was changed"
+            )
 
 
 def view_of(server: Server, uri: str) -> View | None:
@@ -75,14 +74,23 @@ def view_of(server: Server, uri: str) -> View | None:
     return View(server, document) if document else None
 
 
+def view_to_edit(server: Server, uri: str) -> View | None:
+    """As `view_of`, with the closed files read anew. Not every editor tells of a change to one."""
+    server.changed()
+    return view_of(server, uri)
+
+
 def _scanned(document: Document) -> ScannedSource:
     if document not in _SCANNED:
+        review = document.review
+        errors = (each for each in review.findings if (each.file, each.line) in review.broken)
         _SCANNED[document] = scan_source(
             "\n".join(document.rows),
             document.name,
             document.settings.form,
             dialect=document.settings.dialect,
             includes=document.includes,
+            built=review.tokenized or ListingError(each for each in errors if not each.warning),
         )
     return _SCANNED[document]
 

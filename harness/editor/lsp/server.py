@@ -1,14 +1,24 @@
 """Puts the language server together, and runs it."""
 
-import importlib
-
 from lsprotocol import types
 
+from harness.editor.lsp import (
+    changes,
+    completion,
+    diagnostics,
+    formatting,
+    highlighting,
+    hover,
+    meter,
+    navigation,
+    outline,
+    renumbering,
+)
 from harness.editor.lsp.core import Server
 
 FEATURES = (
-    "changes", "diagnostics", "meter",
-    "navigation", "hover", "completion", "highlighting", "outline", "formatting", "renumbering",
+    changes, diagnostics, meter,
+    navigation, hover, completion, highlighting, outline, formatting, renumbering,
 )  # fmt: skip
 """The modules of this package that have a ``register(server)``."""
 
@@ -16,8 +26,8 @@ FEATURES = (
 def create() -> Server:
     """A server with all of its features."""
     server = Server()
-    for name in FEATURES:
-        importlib.import_module(f"{__package__}.{name}").register(server)
+    for feature in FEATURES:
+        feature.register(server)
     return server
 
 

@@ -1,6 +1,7 @@
 import pytest
 
-from atari.basic.editing.scanned import Position, scan_source
+from atari.basic.editing.scanned import Position
+from atari.basic.editing.scanner import scan_source
 from atari.basic.structured.includes import IncludeError
 
 

@@ -1,7 +1,9 @@
 import pytest
 
-from atari.basic.editing.edits import applied
+from atari.basic.contest import CATEGORIES
+from atari.basic.editing.edits import EditRefused, applied
 from atari.basic.editing.formatting import format_file
+from atari.basic.review import Reviewer
 
 
 def formatted(source, **options):
@@ -40,14 +42,24 @@ def test_formatting_spells_out_and_indents(at, before, after):
 @pytest.mark.parametrize("width", [80, 120, 256])
 def test_a_ten_liner_is_not_pushed_past_its_category(at, width):
     text = "1?1\n" + '2SE.A,A,A:?"'.ljust(width - 6, "X")
-    assert formatted(at(text)[0]) == text
+    with pytest.raises(EditRefused, match=f"a.bas:2:1: .* has {width + 2} characters, .* {width}$"):
+        formatted(at(text)[0])
     assert formatted(at(text[:-4])[0]).startswith("1 ? 1\n")
 
 
 def test_a_longer_listing_is_held_to_a_category_only_if_it_is_an_entry(at):
     text = "".join(f"{number}?1\n" for number in range(11)) + '11?"' + "X" * 75 + '"'
-    assert formatted(at(text)[0], is_entry=True) == text
+    with pytest.raises(EditRefused, match="PUR-80 allows 80"):
+        formatted(at(text)[0], category=CATEGORIES["PUR-80"])
+    assert formatted(at(text)[0], category=CATEGORIES["PUR-120"]).startswith("0 ? 1\n")
     assert formatted(at(text)[0]).startswith("0 ? 1\n")
+
+
+@pytest.mark.parametrize("row", ["2 PRINTER=1", "2 LETTER=1", "2 A=NOTE", "2 PRINTER=1\n3 ?("])
+def test_a_name_that_is_misread_is_not_split_to_look_right(at, row):
+    text = f"1?1\n{row}"
+    findings = Reviewer("a.bas").review(text.encode()).findings
+    assert formatted(at(text)[0], findings=findings) == f"1 ? 1\n{row}"
 
 
 def test_no_line_becomes_too_long_to_type(at):

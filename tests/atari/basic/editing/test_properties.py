@@ -15,7 +15,8 @@ from atari.basic.editing.hover import explain
 from atari.basic.editing.outline import outline
 from atari.basic.editing.rename import rename
 from atari.basic.editing.renumber import renumber
-from atari.basic.editing.scanned import Position, scan_source
+from atari.basic.editing.scanned import Position
+from atari.basic.editing.scanner import scan_source
 from atari.basic.editing.symbols import Sort, symbols_of
 from atari.basic.text import short
 from atari.basic.tokenized import Tokenized
@@ -107,4 +108,5 @@ def test_a_crunched_game_has_the_words_of_its_long_form_and_is_not_lengthened():
         return [(use.symbol, use.role) for use in symbols_of(source).uses]
 
     assert names(crunched) == names(scan_source(long, "a"))
-    assert format_file(crunched, "a") == []
+    with pytest.raises(EditRefused, match="spelled out, this line has"):
+        format_file(crunched, "a")

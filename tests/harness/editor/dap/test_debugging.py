@@ -206,3 +206,15 @@ def test_the_machines_arguments_reach_it(client, listing):
         drawn = str(atari.vars["B"])
     # Without strict, the built-in BASIC would take NOT (0+1).
     assert client.values(client.scopes()["Globals"]) == {"A": "0.25", "B": drawn, "C": "2"}
+
+
+def test_a_pause_at_the_entry_is_still_the_entry(client, listing):
+    client.launch(listing("10 A=1\n20 A=2"), stopOnEntry=True)
+    assert client.stop() == client.stop("pause") == ("entry", 1)
+    assert client.stop("next") == ("step", 2)
+
+
+def test_a_statement_behind_a_string_of_several_rows_is_in_its_own_row(client, listing):
+    client.launch(listing('$dialect atari\nprint ["a\n\nbc"] : print 2\nend'), 4)
+    assert client.stop() == ("breakpoint", 4)
+    assert (client.stack()[0]["column"], client.stack()[0]["endColumn"]) == (8, 15)

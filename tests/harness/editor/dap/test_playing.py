@@ -16,8 +16,9 @@ def test_keys_come_from_the_launch_a_request_and_the_console(client, listing):
     client.ask("pyatari/keys", keys="⟦B⟧")
     client.evaluate("keys ob{ENTER}")
     client.see("HELLO ⟦B⟧ob")
-    assert "HELLO ANN" in client.evaluate("screen", context=None)
-    assert not client.evaluate("screen", context="repl").endswith("\n")
+    screen = client.evaluate("screen", context=None)
+    assert "HELLO ANN" in screen
+    assert screen.split("\n")[-1].strip()
     assert "has no key 'NOPE'" in client.refusal("pyatari/keys", keys="{NOPE}")
     assert "has no STICK3" in client.refusal("pyatari/keys", keys="{STICK3 UP}")
 

@@ -54,7 +54,7 @@ def test_a_rename_is_prepared_made_or_refused(editor):
     found = ask(editor, types.TEXT_DOCUMENT_RENAME, uri, (1, 10), new_name="SCORE")
     assert edited(WIDE, found.changes[uri]) == WIDE.replace("SC", "SCORE")
     with pytest.raises(
-        JsonRpcException, match=r"Cannot rename: game.bas:1:12: .* a POINT statement"
+        JsonRpcException, match=r"Cannot rename: game.bas:1:12: .* the statement POINT"
     ):
         ask(editor, types.TEXT_DOCUMENT_RENAME, uri, (1, 10), new_name="POINTS")
 
@@ -77,6 +77,16 @@ def test_a_rename_in_an_included_file_reaches_the_closed_program(editor, tmp_pat
     uri = editor.open(LIBRARY, "lib.bas")
     changes = ask(editor, types.TEXT_DOCUMENT_RENAME, uri, (1, 6), new_name="draw").changes
     assert edited(MAIN, changes[main.as_uri()]) == MAIN.replace("show", "draw")
+
+
+def test_a_rename_takes_a_closed_file_as_it_is_now_without_its_byte_order_mark(editor, tmp_path):
+    library, text = tmp_path / "lib.bas", "total = 0\n" + LIBRARY
+    library.write_text(LIBRARY)
+    uri = editor.open(MAIN)
+    ask(editor, types.TEXT_DOCUMENT_PREPARE_RENAME, uri, (1, 0))
+    library.write_text(text, "utf-8-sig")
+    changes = ask(editor, types.TEXT_DOCUMENT_RENAME, uri, (1, 0), new_name="sum").changes
+    assert edited(text, changes[library.as_uri()]) == text.replace("total", "sum")
 
 
 def test_a_rename_in_a_shared_file_warns_of_the_other_program(editor, tmp_path):
@@ -153,6 +163,19 @@ def test_formatting_keeps_the_line_ends_and_takes_the_editors_indent(editor):
         uri = editor.open(before, name)
         edits = ask(editor, types.TEXT_DOCUMENT_FORMATTING, uri, options=options)
         assert edited(before, edits) == after
+
+
+def test_formatting_says_why_it_leaves_a_ten_liner_alone_and_keeps_a_misread_name(editor):
+    options = types.FormattingOptions(tab_size=2, insert_spaces=True)
+    uri = editor.open("1?1\n2" + "G.1:" * 15 + "END")
+    assert not ask(editor, types.TEXT_DOCUMENT_FORMATTING, uri, options=options)
+    assert editor.client.messages[-1].message == (
+        "Cannot format: game.bas:2:1: spelled out, this line has 110 characters,"
+        " and PUR-80 allows 80"
+    )
+    editor.change(uri, text := "1?1\n2 PRINTER=1")
+    edits = ask(editor, types.TEXT_DOCUMENT_FORMATTING, uri, options=options)
+    assert edited(text, edits) == "1 ? 1\n2 PRINTER=1"
 
 
 def test_renumbering_is_a_code_action_whose_command_applies_the_edit(editor, monkeypatch):

@@ -45,3 +45,11 @@ def test_a_long_source_shows_its_packed_lines_once_they_are_known(editor):
     assert hints(editor, uri) == [(0, 14, "packs into 1 of PUR-80's 10 lines")]
     editor.change(uri, LONG + "print (")
     assert hints(editor, uri) == [(0, 14, "packs into 1 of PUR-80's 10 lines (before the edit)")]
+
+
+def test_the_total_says_when_there_are_more_lines_than_the_contest_allows(editor):
+    uri = editor.open("".join(f"{number} END\n" for number in range(11)))
+    params = types.CodeLensParams(types.TextDocumentIdentifier(uri))
+    (lens,) = editor.request(types.TEXT_DOCUMENT_CODE_LENS, params)
+    assert lens.command.title.startswith("11 lines, ")
+    assert lens.command.title.endswith(" bytes before packing; the contest allows 10")

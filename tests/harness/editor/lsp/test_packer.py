@@ -1,10 +1,21 @@
 """What the meter says of a long source."""
 
+import pickle
+import subprocess
+import sys
+
 import pytest
 
 from atari.basic import tokenize
 from harness.editor.lsp.packer import Job, describe
 
+ENDLESS = """
+import time
+from harness.editor.lsp import packer
+
+packer.describe = lambda job: print("packing", flush=True) or time.sleep(600)
+packer._work()
+"""
 TWELVE = "".join(f'{n} ? "{chr(64 + n) * 70}"\n' for n in range(1, 13))
 
 
@@ -25,3 +36,16 @@ TWELVE = "".join(f'{n} ? "{chr(64 + n) * 70}"\n' for n in range(1, 13))
 def test_the_label_gives_the_lines_or_why_there_are_none(text, category, label):
     program = tokenize(text).program
     assert describe(Job(program.to_bytes(), program.dialect.key, category, False)) == label
+
+
+def test_the_packer_ends_when_its_pipe_closes_as_that_of_a_killed_server_does():
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen([sys.executable, "-c", ENDLESS], **pipes) as process:
+        try:
+            process.stdin.write(pickle.dumps((b"", "atari", None, False)))
+            process.stdin.flush()
+            assert process.stdout.readline() == b"packing\n"
+            process.stdin.close()
+            assert process.wait(60) == 1
+        finally:
+            process.kill()
