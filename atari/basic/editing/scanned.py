@@ -8,7 +8,7 @@ from typing import NamedTuple
 from atari import atascii
 from atari.basic.dialects import REVISION_C, Dialect
 from atari.basic.editing.words import Kind, ScannedStatement, Word
-from atari.basic.structured.directives import ROW_JOINT
+from atari.basic.structured.directives import ROW_JOINT, unjoined
 from atari.basic.structured.includes import Includes
 from atari.basic.tokenizer import Tokenized, tokenize
 from atari.listing import Diagnostic, ListingError, SourceLine
@@ -148,13 +148,10 @@ class ScannedSource:
 
     def _position(self, source: SourceLine, index: int) -> Position:
         """Where the character ``source.text[index]`` stands."""
-        row, text, rows = source.line - 1, source.text, self.rows.get(source.file, [])
-        while ROW_JOINT in text and row + 1 < len(rows) and text.startswith(rows[row] + ROW_JOINT):
-            if index <= len(rows[row]):
-                break
-            skipped = len(rows[row]) + len(ROW_JOINT)
-            row, text, index = row + 1, text[skipped:], max(0, index - skipped)
-        return Position(row, index + source.shift)
+        row, column = source.line, index + source.shift + 1
+        if ROW_JOINT in source.text:
+            row, column = unjoined(self.rows.get(source.file, []), row, column)
+        return Position(row - 1, column - 1)
 
 
 def defined_by(line: ScannedLine) -> Word | None:

@@ -1,7 +1,7 @@
 """The lines that start with ``$``: they include files, define names and set options."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -85,6 +85,16 @@ def _with_strings_joined(source: bytes | str) -> bytes | str:
 
     joined = re.sub(pattern, join, text)
     return joined if isinstance(source, str) else joined.encode("latin-1")
+
+
+def unjoined(rows: Sequence[str], row: int, column: int) -> tuple[int, int]:
+    """Where in a file's `rows` a column of the line that starts in `row` is. All count from 1.
+
+    Behind a string of several rows, that is further down.
+    """
+    while row < len(rows) and column > (joined := len(rows[row - 1]) + len(ROW_JOINT)):
+        row, column = row + 1, column - joined
+    return row, column
 
 
 def expand(lines: list[SourceLine | Diagnostic], name: str, includes: Includes | None) -> Expanded:

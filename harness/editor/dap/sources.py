@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from atari import FormatError
 from atari.basic.source_map import Place
-from atari.basic.structured.directives import ROW_JOINT
+from atari.basic.structured.directives import unjoined
 from atari.errors import ArgumentError
 from atari.listing.reader import declared_encoding, is_atascii
 from harness import files
@@ -86,9 +86,8 @@ class Sources:
         """None for a statement that the program did not have at its launch."""
         if not (location.row and location.column and self._has_text(location)):
             return self._listed[1].get(location)
-        rows, number, column = self._rows[location.file], location.row, location.column
-        while number < len(rows) and column > len(rows[number - 1]):  # behind a string of many rows
-            number, column = number + 1, column - len(rows[number - 1]) - len(ROW_JOINT)
+        rows = self._rows[location.file]
+        number, column = unjoined(rows, location.row, location.column)
         row = "".join(rows[number - 1 : number])
         written = Place(location.file, number, column, row).statement
         return self._span(number, row[: column - 1], written)

@@ -4,10 +4,12 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import Iterator
+from urllib.parse import unquote
 
 from lsprotocol import types
 
 from atari.basic.review import extent, fix
+from atari.basic.structured.directives import unjoined
 from atari.listing import Diagnostic
 from harness.editor.lsp import renumbering
 from harness.editor.lsp.core import Server
@@ -32,9 +34,14 @@ class _Publisher:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._timer: asyncio.TimerHandle | None = None
-        self._sent: dict[str, types.PublishDiagnosticsParams] = {}
+        self._sent: dict[str, types.PublishDiagnosticsParams | None] = {}
+        """None for a file that was closed since. The editor may have dropped what it was sent."""
 
     def schedule(self) -> None:
+        still_open = self._server.workspace.text_documents
+        for uri, sent in self._sent.items():
+            if sent and sent.version is not None and unquote(uri) not in still_open:
+                self._sent[uri] = None
         if self._timer:
             self._timer.cancel()
         self._timer = asyncio.get_running_loop().call_later(_QUIET, self._publish)
@@ -44,7 +51,7 @@ class _Publisher:
         now = {params.uri: params for params in self._all_diagnostics()}
         gone = [types.PublishDiagnosticsParams(uri, []) for uri in self._sent if uri not in now]
         changed = [params for uri, params in now.items() if params != self._sent.get(uri)]
-        self._sent = now
+        self._sent = dict(now)
         for params in gone + changed:
             self._server.text_document_publish_diagnostics(params)
 
@@ -89,7 +96,9 @@ def _translated(finding: Diagnostic, document: Document) -> types.Diagnostic:
     if document.is_too_large:
         place = types.Range(types.Position(0, 0), types.Position(0, 1))
     else:
-        place = document.range(finding.line, *extent(finding, _row(finding, document)))
+        line, column = unjoined(document.rows, finding.line, finding.column)
+        finding = finding._replace(line=line, column=column)
+        place = document.range(line, *extent(finding, _row(finding, document)))
     return types.Diagnostic(place, finding.message, severity, finding.code, source="pyatari")
 
 

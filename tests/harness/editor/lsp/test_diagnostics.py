@@ -118,3 +118,15 @@ def test_includes_in_a_circle_are_an_error(editor):
     (error,) = editor.diagnostics(second)
     assert error.message.startswith("the includes go in a circle")
     comes_to(editor, first, [("directive", 0, 9, 16)])
+
+
+def test_a_file_that_is_reloaded_gets_its_findings_again(editor):
+    uri = editor.open("10 GOTO 99", "re loaded.bas")
+    before = editor.diagnostics(uri)
+    editor.close(uri)
+    assert editor.diagnostics(editor.open("10 GOTO 99", "re loaded.bas")) == before != []
+
+
+def test_a_finding_behind_a_string_of_several_rows_is_in_its_own_row(editor):
+    (found,) = editor.diagnostics(editor.open('$dialect atari\n? ["a\nb"]:poke 1,300\n'))
+    assert str(found.range) == "2:4-2:14"
