@@ -32,9 +32,9 @@ class Task:
 
     def advance(self) -> None:
         """Let it run until it is suspended or done. Raises what it raises."""
-        if self._thread.ident is None:
-            self._thread.start()
         try:
+            if self._thread.ident is None:
+                self._thread.start()
             self._may_run.release()
             self._has_yielded.acquire()
         except BaseException:  # such as Ctrl-C
@@ -47,7 +47,8 @@ class Task:
         """Unwind it from where it is suspended, or else from its next `check`."""
         self._is_cancelled = True
         self._may_run.release()
-        self._thread.join()
+        if self._thread.is_alive():  # Ctrl-C may have come while it was being started
+            self._thread.join()
 
     def end_at_next_check(self) -> None:
         """Unlike `cancel`, this lets it finish what it was suspended in."""
@@ -68,7 +69,8 @@ class Task:
     def _run(self) -> None:
         self._may_run.acquire()
         try:
-            self._work()
+            if not self._is_cancelled:
+                self._work()
         except _Cancelled:
             pass
         except BaseException as error:
