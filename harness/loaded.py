@@ -89,7 +89,8 @@ class Loaded:
         found = turbo_file.on_disk(open_disk(image, self.name)) if image else None
         if found := found or turbo_file.from_environment():
             return found
-        raise turbo_file.missing(self.name)
+        is_structured = bool(self.listing and self.listing.structured)
+        raise turbo_file.missing(self.name, is_structured=is_structured)
 
     def _is_turbo_dialect(self) -> bool:
         if self.saved is None:

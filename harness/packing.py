@@ -10,6 +10,12 @@ from atari.errors import ArgumentError, FormatError
 from harness.loaded import Loaded
 
 
+def pack_source(source: Loaded, width: int, lines: int | None) -> Packed:
+    """Pack it as it asks to be. Messages speak of its own files and names."""
+    optimize = (source.listing and source.listing.optimize) or None
+    return pack(source.program, width, lines, optimize=optimize, source_map=source.source_map)
+
+
 def packed(source: Loaded, category: str) -> Loaded:
     """`source` as ``pyatari pack --category`` gives it. Raises `FormatError` if it does not fit."""
     if source.saved is None:
@@ -21,7 +27,7 @@ def packed(source: Loaded, category: str) -> Loaded:
     try:
         result = _pack(program, program.dialect.key, rules, optimize)
     except FormatError:  # once more, for a message in the words of the source
-        pack(program, rules.width, rules.lines, optimize=optimize, source_map=source.source_map)
+        pack_source(source, rules.width, rules.lines)
         raise
     return replace(
         source,

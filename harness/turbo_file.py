@@ -60,11 +60,13 @@ def named(turbo: Path | None) -> Path | None:
     return Path(name).expanduser() if name else None
 
 
-def missing(program: str) -> EmulatorError:
+def missing(program: str, *, is_structured: bool = False) -> EmulatorError:
     """The error for a Turbo-BASIC XL program that has no interpreter to run on."""
+    other_way = ". Or begin the source with `$dialect atari`, to compile it to Atari BASIC"
     return EmulatorError(
         f"{program}: it is Turbo-BASIC XL, whose interpreter pyatari may not ship. Name your copy"
         f" with --turbo FILE or {VARIABLE}: the executable, or a disk that holds it"
+        f"{other_way if is_structured else ''}"
     )
 
 

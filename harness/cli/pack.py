@@ -123,8 +123,9 @@ def command(
         notify(str(warning))
     for note in packed.notes:
         notify(note if note.startswith(f"{source}:") else f"{source}: {note}")
-    if packed.renamed:
-        notify("renamed: " + ", ".join(f"{old} to {new}" for old, new in packed.renamed.items()))
+    in_source = {loaded.source_map.long_name(old): new for old, new in packed.renamed.items()}
+    if changes := [f"{old} to {new}" for old, new in in_source.items() if old]:  # "" is hidden
+        notify(f"renamed: {', '.join(changes)}")
     lengths = [len(line) for line in packed.lines]
     notify(
         f"{source}: {counted(len(lengths), 'line')}, {sum(lengths)} characters,"

@@ -9,11 +9,10 @@ from typing import Any
 import click
 
 from atari import AtariError
-from atari.basic.checks import Subject, check
-from atari.basic.contest import CATEGORIES, LINES, ContestCategory, exclusion, of_any_size
-from atari.basic.pack import pack
+from atari.basic.checks import Subject
+from atari.basic.contest import CATEGORIES, ContestCategory
 from harness.cli import common, extra, machine_options, options, run
-from harness.cli.check import length_table, show_findings, summary
+from harness.cli.check import show_as_packed, show_as_typed
 from harness.emulator.setup import Setup
 from harness.loaded import Loaded
 from harness.stamps import Stamps
@@ -28,39 +27,6 @@ def _going_on() -> Iterator[None]:
         common.notify(str(error))
 
 
-def _show_packed(loaded: Loaded, category: ContestCategory | None) -> None:
-    """Raises `DoesNotFit`, which says by how much."""
-    width = category.width if category else common.EDITOR_WIDTH
-    packed = pack(
-        loaded.program,
-        width,
-        category.lines if category else None,
-        optimize=(loaded.listing and loaded.listing.optimize) or None,
-        source_map=loaded.source_map,
-    )
-    lengths = [len(line) for line in packed.lines]
-    text = f"{loaded.name}: packs into {common.counted(len(lengths), 'line')} of {width}"
-    if len(lengths) <= LINES:
-        text += f": {' '.join(map(str, lengths))}"
-    click.echo(text)
-
-
-def _show_checked(loaded: Loaded, category: ContestCategory | None) -> None:
-    """Print the findings and the lengths. A long source is measured as it packs."""
-    subject = Subject(loaded.program, loaded.name, loaded.listing)
-    if subject.is_long:
-        findings = check(subject, of_any_size(category) if category else None)
-        show_findings(subject, findings)
-        click.echo(summary(subject, findings, None))
-        if not (category and exclusion(category, loaded.program.dialect)):  # that was a finding
-            _show_packed(loaded, category)
-    else:
-        findings = check(subject, category)
-        click.echo(length_table(subject))
-        show_findings(subject, findings)
-        click.echo(summary(subject, findings, category))
-
-
 def _show_all(
     loaded: Loaded, setup: Setup, category: ContestCategory | None, chosen: dict[str, Any]
 ) -> None:
@@ -68,7 +34,11 @@ def _show_all(
     with _going_on():
         run.show_run(loaded, setup, **chosen)
     if loaded.saved:
-        _show_checked(loaded, category)
+        subject = Subject(loaded.program, loaded.name, loaded.listing)
+        if subject.is_long:
+            show_as_packed(loaded, subject, category)
+        else:
+            show_as_typed(subject, category)
     else:
         common.notify(f"{loaded.name}: no BASIC program is known in it, so nothing was checked")
 

@@ -10,7 +10,7 @@ jobs:
           python-version: "3.12"
       - run: pip install vendor/*.whl
       - run: pyatari doctor --install
-      - run: pyatari check game.bas
+      - run: pyatari check game.bas --category PUR-120
       - run: pytest --atari-cov
       - run: pytest --atari-packed=PUR-120
       - uses: actions/upload-artifact@v7

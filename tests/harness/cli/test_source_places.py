@@ -104,3 +104,29 @@ def test_a_mutated_include_is_seen_by_its_absolute_path_too(cli):
     script = f"'{sys.executable}' -m harness list '{Path('game.bas').resolve()}' | grep -q 7"
     result = cli("mutate", "game.bas", "--jobs", 1, "--", "sh", "-c", script)
     assert (result.exit_code, result.stdout) == (0, "1 mutant: 1 noticed, 0 survived\n")
+
+
+def test_check_measures_structured_source_as_it_packs(cli):
+    Path("a.bas").write_text("$dialect atari\n" + "long_name = long_name + 1\n" * 40)
+    fits = cli("check", "a.bas", "--category", "PUR-80")
+    assert (fits.exit_code, "a.bas: packs into 4 lines of 80" in fits.stdout) == (0, True)
+
+    rows = (f'print "{letter * 60}"\n' for letter in "ABCDEFGHIJK")
+    Path("a.bas").write_text("$dialect atari\n" + "".join(rows))
+    too_long = cli("check", "a.bas", "--category", "PUR-80")
+    assert (too_long.exit_code, "11 lines" in too_long.stderr) == (1, True)
+
+    Path("a.bas").write_text("$dialect atari\nx = usr(1536)\n")
+    assert cli("check", "a.bas", "--category", "PUR-80").exit_code == 1
+
+
+def test_pack_reports_the_names_of_the_source(cli):
+    Path("a.bas").write_text("$dialect atari\ninput my_number: print my_number\n")
+    assert "renamed: MY_NUMBER to A\n" in cli("pack", "a.bas").stderr
+
+
+def test_structured_source_with_no_interpreter_is_told_of_atari_basic(cli, monkeypatch):
+    monkeypatch.delenv("PYATARI_TURBO", raising=False)
+    Path("a.bas").write_text("repeat\n  a = a + 1\nuntil a = 3\n")
+    result = cli("run", "a.bas")
+    assert (result.exit_code, "`$dialect atari`" in result.stderr) == (3, True)
