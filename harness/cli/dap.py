@@ -1,6 +1,5 @@
 """``pyatari dap``: the debugger, for an editor."""
 
-import signal
 import sys
 
 import click
@@ -16,6 +15,5 @@ def command() -> None:
         raise click.UsageError("standard input is closed")
     if sys.stdin.isatty():
         click.echo("pyatari dap is for an editor to start. Ctrl-D ends it.", err=True)
-    for number in (signal.SIGTERM, signal.SIGHUP):  # so that the emulator's files are removed
-        signal.signal(number, lambda received, _: sys.exit(128 + received))
+    # A signal needs no handler: however this process ends, the emulator's guard clears up.
     Adapter(Wire(sys.stdin.fileno(), sys.stdout.buffer)).serve()

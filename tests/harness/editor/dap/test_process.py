@@ -46,7 +46,7 @@ def test_no_emulator_outlives_the_adapter(new_client, listing, tmp_path, ending,
         client.process.send_signal(getattr(signal, ending))
         client.process.wait(60)
     assert client.close() == ""
-    assert client.process.returncode == {"SIGKILL": -9, "SIGTERM": 143}.get(ending, 0)
+    assert client.process.returncode == {"SIGKILL": -9, "SIGTERM": -15}.get(ending, 0)
     deadline = time.monotonic() + 30
     while left := started & processes().keys() or list(scratch.iterdir()):
         assert time.monotonic() < deadline, left
