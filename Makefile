@@ -61,7 +61,7 @@ entry: tools ## Make build/poker.zip, our poker's entry for the ten-liner contes
 	    --keys '++++{ENTER}13' --keys '{ENTER}'
 
 test: dev-tools ## Run the tests; with ROMS=dir, on Atari's own ROMs; with TURBO=file, Turbo-BASIC XL's too
-	@$(roms); $(turbo); if [ -n "$$PYATARI_ROMS$$PYATARI_TURBO" ]; then $(PYATARI) doctor || exit; fi; $(BIN)/pytest -n auto
+	@$(roms); $(turbo); if [ -n "$$PYATARI_ROMS$$PYATARI_TURBO" ]; then $(PYATARI) doctor || exit; fi; $(BIN)/pytest -n auto --dist worksteal
 
 lint: dev-env ## Check style, types and the import contracts
 	$(BIN)/ruff check .
