@@ -89,10 +89,10 @@ def test_basic_gets_exactly_the_chosen_value(atari, value):
 def test_values_at_the_start_of_the_keys_come_before_the_program(cli, options):
     Path("a.bas").write_text('10 ? "A";RND(0):OPEN #1,4,0,"K:":GET #1,K:? "B";RND(0):GET #1,K')
     result = cli("run", "a.bas", "--keys", "{RND 0.25}X", *options)
-    assert "A0.25" in result.stdout
+    assert "A0.25\n" in result.stdout
     result = cli("run", "a.bas", "--keys", "{WAIT 0 READS}{RND 0.25}X", *options)
-    assert "A0.25" not in result.stdout
-    assert "B0.25" in result.stdout
+    assert "A0.25\n" not in result.stdout
+    assert "B0.25\n" in result.stdout
 
 
 def test_the_keys_pressed_repeat_a_value_that_was_chosen_after_the_start(atari):
