@@ -9,6 +9,11 @@ MAX_INPUT = 17 * 1024 * 1024
 """Above the largest ATR image there is. Each format has a tighter limit of its own."""
 
 
+def describe_error(error: OSError) -> str:
+    """Such as ``game.bas: Permission denied``."""
+    return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+
+
 def read(path: Path) -> bytes:
     """The whole file. Raises `OSError`, or `FormatError` if it is larger than `MAX_INPUT`."""
     with path.open("rb") as file:

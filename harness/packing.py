@@ -10,10 +10,28 @@ from atari.errors import ArgumentError, FormatError
 from harness.loaded import Loaded
 
 
-def pack_source(source: Loaded, width: int, lines: int | None) -> Packed:
-    """Pack it as it asks to be. Messages speak of its own files and names."""
-    optimize = (source.listing and source.listing.optimize) or None
-    return pack(source.program, width, lines, optimize=optimize, source_map=source.source_map)
+def pack_source(
+    source: Loaded,
+    width: int,
+    lines: int | None,
+    *,
+    keep_names: bool = False,
+    optimize: bool = False,
+) -> Packed:
+    """As `pack`, obeying ``$options +optimize``. Messages speak of the source's files and names."""
+    return pack(
+        source.program,
+        width,
+        lines,
+        keep_names=keep_names,
+        optimize=optimize or _optimize_option(source),
+        source_map=source.source_map,
+    )
+
+
+def _optimize_option(source: Loaded) -> bool | None:
+    """For `pack`: True if the source asks for it, and else None, which means only if needed."""
+    return (source.listing and source.listing.optimize) or None
 
 
 def packed(source: Loaded, category: str) -> Loaded:
@@ -23,9 +41,8 @@ def packed(source: Loaded, category: str) -> Loaded:
     program, rules = source.program, CATEGORIES[category]
     if cause := exclusion(rules, program.dialect):
         raise DoesNotFit(f"{source.name}: {cause}")
-    optimize = (source.listing and source.listing.optimize) or None
     try:
-        result = _pack(program, program.dialect.key, rules, optimize)
+        result = _pack(program, program.dialect.key, rules, _optimize_option(source))
     except FormatError:  # once more, for a message in the words of the source
         pack_source(source, rules.width, rules.lines)
         raise

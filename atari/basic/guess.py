@@ -16,6 +16,8 @@ from atari.basic.statements import Statement, split
 from atari.basic.tokenized import Tokenized
 from atari.listing import Diagnostic, ListingError, SourceLine
 
+_TURBO_OPERANDS = TURBO.operators.keys() - REVISION_C.operators.keys() | {tokens.HEXADECIMAL}
+
 
 def in_another_dialect(
     enter: Callable[[Dialect], Tokenized], refusal: ListingError, lines: list[SourceLine]
@@ -36,7 +38,8 @@ def in_another_dialect(
     if len(errors) > 1:
         return found
     cause = f"read as {TURBO.name} because of this line alone; --dialect settles it"
-    doubt = Diagnostic(*errors[0]._replace(message=cause, warning=True)).coded("dialect")
+    file, line, column, _, text, _ = errors[0]
+    doubt = Diagnostic(file, line, column, cause, text, warning=True).coded("dialect")
     return replace(found, warnings=tuple(sorted([*found.warnings, doubt], key=lambda w: w.line)))
 
 
@@ -63,10 +66,13 @@ def _is_block_if(statement: Statement) -> bool:
     return statement.token == keywords.IF and blocks.opens(statement, TURBO)
 
 
-def _has_own_word(program: Program) -> bool:
-    own_operands = TURBO.operators.keys() - REVISION_C.operators.keys() | {tokens.HEXADECIMAL}
-    return any("_" in name or name.endswith("#") for name in program.names) or any(
-        statement.token not in REVISION_C.statements
-        or any(operand.token in own_operands for operand in statement.operands)
-        for statement in _statements(program)
+def has_turbo_token(statement: Statement) -> bool:
+    """Whether it has a keyword, an operator or a kind of number that Atari BASIC lacks."""
+    return statement.token not in REVISION_C.statements or any(
+        operand.token in _TURBO_OPERANDS for operand in statement.operands
     )
+
+
+def _has_own_word(program: Program) -> bool:
+    has_own_name = any("_" in name or name.endswith("#") for name in program.names)
+    return has_own_name or any(map(has_turbo_token, _statements(program)))

@@ -81,7 +81,7 @@ def tokenize_with(
 
     chosen = named(dialect) if dialect else None
     is_numbered = bool(lines) and form != "free-form" and _has_only_numbered_lines(lines)
-    directives = set() if is_numbered else _directives(lines)
+    directives = set() if is_numbered else directives_in(lines)
 
     def compiled(language: Dialect) -> Tokenized:
         from atari.basic.structured.compiler import compile_source
@@ -105,7 +105,7 @@ def tokenize_with(
             unnumbered = code if free_form else None
             return _entered(parse, entered, notes + remarks + more, language, name, unnumbered)
 
-    if directives - {b"OPTIONS"}:  # $options alone is also what Atari BASIC skips as prose
+    if is_surely_structured(directives):
         return compiled(chosen or named("turbo"))
     if chosen:
         return enter(chosen)
@@ -129,8 +129,14 @@ def _read_as(dialect: Dialect, layout: str) -> Iterator[None]:
         raise
 
 
-def _directives(lines: list[SourceLine]) -> set[bytes]:
+def directives_in(lines: list[SourceLine]) -> set[bytes]:
+    """The names of the directives that these lines have, without the ``$``."""
     return {found[1] for line in lines if (found := _DIRECTIVE.match(line.code))}
+
+
+def is_surely_structured(directives: set[bytes]) -> bool:
+    """``$options`` alone does not settle it, since Atari BASIC skips that as prose."""
+    return bool(directives - {b"OPTIONS"})
 
 
 def _from_compiled(

@@ -129,7 +129,7 @@ def _read_encoded(data: bytes, encoding: str | None, name: str, form: str | None
             yield from _read_raw_bytes(data, name, form)
             return
         encoding = encoding or "UTF-8"  # it has some of our glyphs in UTF-8, so it is damaged
-        before = _split_lines(data[: error.start].decode(encoding, "replace"))
+        before = split_lines(data[: error.start].decode(encoding, "replace"))
         cause = f"byte ${data[error.start]:02X} is not {encoding}, and the file is not ATASCII"
         place = name, len(before), len(before[-1]) + 1
         yield Diagnostic(*place, f"{cause}; save it as UTF-8").coded("encoding")
@@ -140,10 +140,10 @@ def _read_encoded(data: bytes, encoding: str | None, name: str, form: str | None
 def _read_raw_bytes(data: bytes, name: str, form: str | None) -> Lines:
     from atari.listing import forms
 
-    return forms.read_bytes(_split_lines(data.decode("latin-1")), name, form)
+    return forms.read_bytes(split_lines(data.decode("latin-1")), name, form)
 
 
-def _split_lines(text: str) -> list[str]:
+def split_lines(text: str) -> list[str]:
     """Unlike `str.splitlines`, break only where an editor does, so that line numbers agree."""
     text = re.sub("\r\r?\n|\r", "\n", text) if "\r" in text else text
     *rows, last = text.removeprefix("\ufeff").split("\n")
@@ -151,7 +151,7 @@ def _split_lines(text: str) -> list[str]:
 
 
 def _read_text(text: str, name: str, form: str | None) -> Lines:
-    rows = _split_lines(text)
+    rows = split_lines(text)
     if form is None and not _LOOK_ALIKES.search(text):
         lines = [_ordinary_line(row, name, number) for number, row in enumerate(rows, 1) if row]
         if all(lines):

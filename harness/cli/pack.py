@@ -7,7 +7,7 @@ import click
 
 from atari import listing
 from atari.basic.contest import CATEGORIES, exclusion
-from atari.basic.pack import DoesNotFit, pack
+from atari.basic.pack import DoesNotFit
 from harness import files, programs
 from harness.cli import options
 from harness.cli.common import (
@@ -19,6 +19,7 @@ from harness.cli.common import (
     protect_inputs,
 )
 from harness.cli.output import PROGRESS_BAR, allow
+from harness.packing import pack_source
 
 _SECONDS = 10
 
@@ -101,14 +102,7 @@ def command(
     loaded = load(source, form)
     if category and (cause := exclusion(CATEGORIES[category], loaded.program.dialect)):
         raise DoesNotFit(f"{source}: {cause}; give another category, or --width {width}")
-    packed = pack(
-        loaded.program,
-        width,
-        lines,
-        keep_names=keep_names,
-        optimize=optimize or (loaded.listing and loaded.listing.optimize) or None,
-        source_map=replace(loaded.source_map, name=source),
-    )
+    packed = pack_source(loaded, width, lines, keep_names=keep_names, optimize=optimize)
     if verify:
         seconds = _SECONDS if seconds is None else seconds
         _verify(loaded.under(turbo), form, listing.write(packed.lines, "unicode"), seconds)

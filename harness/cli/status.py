@@ -9,6 +9,7 @@ from typing import Any
 import click
 
 from atari import AtariError
+from harness import files
 from harness.cli import output
 from harness.errors import EmulatorError, ModelError, UnknownInterpreter
 
@@ -31,7 +32,7 @@ def reporting_failures() -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        message = f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        message = files.describe_error(error)
         status = USAGE if error.errno in _BAD_PATH else ENVIRONMENT
     except KeyboardInterrupt:
         message, status = "Interrupted.", INTERRUPTED

@@ -11,6 +11,7 @@ import click
 from atari import AtariError
 from atari.basic.checks import Subject
 from atari.basic.contest import CATEGORIES, ContestCategory
+from harness import files
 from harness.cli import common, extra, machine_options, options, run
 from harness.cli.check import show_as_packed, show_as_typed
 from harness.emulator.setup import Setup
@@ -75,7 +76,7 @@ def command(
         except OSError as error:
             if is_first:  # a wrong path; later on, an editor may be putting a new file in place
                 raise
-            common.notify(f"{error.filename}: {error.strerror}")
+            common.notify(files.describe_error(error))
         except click.UsageError as error:
             if is_first:
                 raise

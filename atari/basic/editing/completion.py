@@ -193,7 +193,7 @@ class _Completer:
 
     def _spelling(self, use: Use) -> str:
         """The name as the program has it there."""
-        text = use.line.source.text[use.line.slice_of(use.word)]
+        text = use.line.text_of(use.word)
         if use.symbol.sort is Sort.CONSTANT:
             return "@" + text.removeprefix("@")
         return text + "(" if use.symbol.sort is Sort.ARRAY else text

@@ -83,8 +83,7 @@ def require_all_read(source: ScannedSource, sought: re.Pattern[str]) -> None:
         is_astray = not (line.number or source.is_free_form)
         if line.is_broken and (is_astray or line.source.code.count(b'"') % 2):
             for word in line.words:
-                text = line.source.text[line.slice_of(word)]
-                if word.kind is Kind.STRING and sought.search(text):
+                if word.kind is Kind.STRING and sought.search(line.text_of(word)):
                     reason = "this line has an error, and this may be code and not a string"
                     raise EditRefused(reason, source.extent(line, word))
     if source.unread:

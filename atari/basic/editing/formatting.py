@@ -158,10 +158,6 @@ def _can_be_formatted(source: ScannedSource, line: ScannedLine) -> bool:
     return not any(gap.strip(" \t:") for gap in gaps)
 
 
-def _typed(line: ScannedLine, word: Word) -> str:
-    return line.source.text[line.slice_of(word)]
-
-
 def _code(line: ScannedLine, is_free_form: bool, is_lower: bool) -> str:
     """The line from its first statement on."""
     parts: list[str] = []
@@ -185,7 +181,7 @@ def _statement(
     for word in scanned.words:
         if previous is None:
             pass
-        elif word.kind in (Kind.REMARK, Kind.DATA) and _typed(line, previous)[-1] != ".":
+        elif word.kind in (Kind.REMARK, Kind.DATA) and line.text_of(previous)[-1] != ".":
             yield " " * (word.start - previous.end)  # REMAIN=1 must go on looking wrong
         else:
             is_wished = is_free_form and (previous.end < word.start or {previous, word} & assigns)
@@ -203,7 +199,7 @@ def _needs_blank(previous: Word, word: Word, scanned: ScannedStatement, is_free_
 
 
 def _spelled(line: ScannedLine, word: Word, is_free_form: bool, is_lower: bool) -> str:
-    typed = _typed(line, word)
+    typed = line.text_of(word)
     if word.kind in _SPELLED_WITH_LETTERS:
         return word.name.lower() if is_lower else word.name
     if word.kind in (Kind.NAME, Kind.NUMBER) and not is_free_form:

@@ -66,7 +66,7 @@ def _headings(source: ScannedSource, file: str) -> Iterator[tuple[Use, Heading]]
             continue
         if symbols.of(use.line, use.word) is not use:  # the file is included twice
             continue
-        name, detail = use.line.source.text[use.line.slice_of(use.word)], ""
+        name, detail = use.line.text_of(use.word), ""
         if use.symbol.sort is Sort.LINE:
             callers = [each.statement for each in symbols.by_symbol[use.symbol] if each.statement]
             if not callers:

@@ -61,6 +61,10 @@ class ScannedLine(NamedTuple):
             return slice(start, end)
         return slice(start, start + len(text[start:end].rstrip("".join(atascii.BRACKETS))))
 
+    def text_of(self, word: Word) -> str:
+        """A word as it is written."""
+        return self.source.text[self.slice_of(word)]
+
     @property
     def is_code(self) -> bool:
         return not self.directive and bool(self.number or self.statements)

@@ -9,23 +9,21 @@ import re
 from collections.abc import Iterable
 
 from atari import listing
-from atari.basic.dialects import REVISION_C, Dialect, named, tokens
+from atari.basic.dialects import REVISION_C, Dialect, named
 from atari.basic.dialects.turbo import TURBO
 from atari.basic.editing.scanned import DEFINING, ScannedLine, ScannedSource
 from atari.basic.editing.words import Kind, ScannedStatement, Syntax, Word, scan, scan_value
+from atari.basic.guess import has_turbo_token
 from atari.basic.source import extract
 from atari.basic.source.rows import Row, comment_start, without_comment
 from atari.basic.statements import LABEL_MARK
 from atari.basic.structured import directives
 from atari.basic.structured.grammar import MODES, STRUCTURED, assigned_names
 from atari.basic.structured.includes import IncludeError, Includes
-from atari.basic.tokenizer import MAX_LINES, Tokenized
+from atari.basic.tokenizer import MAX_LINES, Tokenized, directives_in, is_surely_structured
 from atari.listing import Diagnostic, ListingError, SourceLine
 
 _DIRECTIVE = re.compile(rb" *(\$ *([A-Z]*)) *")
-_SURELY_STRUCTURED = re.compile(
-    rb" *\$ *(?:DIALECT|DEFINE|INCLUDE|INCBIN|INCDATA|(?:FONT|SPRITE|ASM)(?= +\w+\$))\b"
-)
 _DEFINED_NAME = re.compile(rb"[A-Z_]\w*\$?")
 _WITH_BODY = ("$FONT", "$SPRITE", "$ASM")
 
@@ -48,7 +46,7 @@ def scan_source(
     if built is not None:
         source.built = built
     lines = _readable(listing.read(source.text, name, form), source)
-    has_directives = any(_SURELY_STRUCTURED.match(line.code) for line in lines)
+    has_directives = is_surely_structured(directives_in(lines))
     if has_directives:
         source.dialect, source.is_free_form = named(dialect or "turbo"), True
     elif isinstance(source.built, Tokenized):
@@ -102,13 +100,9 @@ def _seems_free_form(lines: list[SourceLine], dialect: Dialect) -> bool:
 
 
 def _likelier_dialect(lines: list[SourceLine]) -> Dialect:
-    own_operands = TURBO.operators.keys() - REVISION_C.operators.keys() | {tokens.HEXADECIMAL}
-
     def has_own_word(each: ScannedStatement) -> bool:
-        return (
-            each.token not in REVISION_C.statements
-            or any(operand.token in own_operands for operand in each.statement.operands)
-            or any("_" in word.name or word.name[1:].endswith(LABEL_MARK) for word in each.operands)
+        return has_turbo_token(each.statement) or any(
+            "_" in word.name or word.name[1:].endswith(LABEL_MARK) for word in each.operands
         )
 
     code = [line for line in lines if not comment_start(line, TURBO)]

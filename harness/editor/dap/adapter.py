@@ -14,6 +14,7 @@ from typing import Any
 
 from atari import AtariError
 from atari.errors import ArgumentError
+from harness import files
 from harness.editor.dap.breakpoints import Breakpoints
 from harness.editor.dap.inspector import Inspector
 from harness.editor.dap.launch import Launch
@@ -356,6 +357,6 @@ def _cause(error: Exception) -> str:
     if isinstance(error, AtariError):
         return str(error)
     if isinstance(error, OSError):
-        return f"{error.filename}: {error.strerror}" if error.filename else str(error)
+        return files.describe_error(error)
     place = traceback.extract_tb(error.__traceback__)[-1]
     return f"a bug in pyatari, at {place.filename}:{place.lineno}: {error!r}"

@@ -7,7 +7,6 @@ An editor cannot show a tokenized file or one in ATASCII. In its place it gets t
 prints it, which it fetches by a reference and not by a path.
 """
 
-import re
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -17,7 +16,7 @@ from atari import FormatError
 from atari.basic.source_map import Place
 from atari.basic.structured.directives import unjoined
 from atari.errors import ArgumentError
-from atari.listing.reader import declared_encoding, is_atascii
+from atari.listing.reader import declared_encoding, is_atascii, split_lines
 from harness import files
 from harness.editor.dap.wire import Json, optional, required
 from harness.session import Atari
@@ -124,7 +123,7 @@ def _rows(data: bytes) -> list[str]:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError:
         text = data.decode("latin-1")
-    return re.split("\r{0,2}\n|\r", text.removeprefix("\ufeff"))
+    return split_lines(text)
 
 
 def _units(text: str) -> int:

@@ -15,7 +15,6 @@ from pathlib import Path
 from lsprotocol import types
 from pygls import uris
 
-from atari.basic.contest import CATEGORIES
 from atari.basic.review import Review, Reviewer
 from atari.basic.structured.includes import Includes
 from harness.editor.lsp.settings import Settings
@@ -84,7 +83,7 @@ class Document:
     @cached_property
     def review(self) -> Review:
         """Its findings and its program, taking it for a whole one. See `Server.main_document`."""
-        category = CATEGORIES.get(self.settings.category or "")
+        category = self.settings.rules
         form, dialect = self.settings.form, self.settings.dialect
         return self.reviewer(self.name).review(self.source, form, dialect, category, self.includes)
 

@@ -2,7 +2,6 @@
 
 from lsprotocol import types
 
-from atari.basic.contest import CATEGORIES
 from atari.basic.editing.formatting import format_file
 from harness.editor.lsp.core import Refusal, Server
 from harness.editor.lsp.scanning import refusing, view_of
@@ -18,7 +17,7 @@ def register(server: Server) -> None:
             return None
         blanks = " " * min(params.options.tab_size, _WIDEST_INDENT)
         indent = blanks if params.options.insert_spaces else "\t"
-        category = CATEGORIES.get(server.settings.category or "")
+        category = server.settings.rules
         review = server.main_document(view.document).review
         findings = (each for each in review.findings if each.file == view.file)
         try:

@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from atari import listing
 from atari.basic.checks import Subject, tightest
-from atari.basic.contest import CATEGORIES, LINES
+from atari.basic.contest import LINES
 from atari.basic.statements import MAX_LINE_SIZE
 from harness.editor.lsp.core import Server
 from harness.editor.lsp.document import Document
@@ -59,12 +59,12 @@ def _line_labels(document: Document, subject: Subject) -> Iterator[tuple[int, st
     """The row and the label of each line that the author has numbered."""
     if not subject.listing or subject.listing.free_form:
         return
-    category = None if subject.is_long else document.settings.category
+    category = None if subject.is_long else document.settings.rules
 
     def characters(count: int) -> str:
         if category is None:
             return f"{count} chars"
-        width = CATEGORIES[category].width
+        width = category.width
         return f"{count}/{width} chars" + (f" ({count - width} over)" if count > width else "")
 
     broken = {row for _, row in document.review.broken}
@@ -85,6 +85,6 @@ def _total(document: Document, subject: Subject) -> str:
     if subject.is_long:
         return f"{len(subject.typed)} lines, {size} before packing; the contest allows {LINES}"
     lines, longest = len(subject.typed), max(map(len, subject.typed.values()), default=0)
-    category = CATEGORIES.get(document.settings.category or "") or tightest(subject)
+    category = document.settings.rules or tightest(subject)
     allowed = f"{category.name} allows {category.lines} of {category.width}"
     return f"{lines} line{'' if lines == 1 else 's'} of up to {longest} chars, {size}; {allowed}"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 from atari.basic import dialects
-from atari.basic.contest import CATEGORIES
+from atari.basic.contest import CATEGORIES, ContestCategory
 from atari.listing import FORMS
 
 SECTION = "pyatari"
@@ -24,6 +24,11 @@ class Settings:
     """``--dialect``."""
     form: str | None = None
     """``--from``."""
+
+    @property
+    def rules(self) -> ContestCategory | None:
+        """Those of `category`."""
+        return CATEGORIES[self.category] if self.category else None
 
     def updated(self, given: object) -> tuple[Self, list[str]]:
         """These settings with what a client sent, and a complaint for each value that is wrong.

@@ -138,13 +138,13 @@ def test_pack_verify_writes_what_pack_writes(cli, listing):
 
 
 def test_pack_verify_writes_nothing_if_the_packer_is_wrong(cli, listing, monkeypatch):
-    right = pack_command.pack
+    right = pack_command.pack_source
 
     def wrong(*args, **keywords):
         packed = right(*args, **keywords)
         return packed._replace(lines=[line.replace(b"1234", b"1243") for line in packed.lines])
 
-    monkeypatch.setattr(pack_command, "pack", wrong)
+    monkeypatch.setattr(pack_command, "pack_source", wrong)
     result = cli("pack", listing("10 PRINT 1234\n"), "--verify", "-o", "short.lst")
     assert (result.exit_code, result.stdout, Path("short.lst").exists()) == (1, "", False)
     assert "the packed program differ" in result.stderr
