@@ -183,15 +183,15 @@ class Loaded:
 
     def neighbours(self) -> dict[str, bytes]:
         """The files in its own folder of its disk, which it may want to read. A DOS is left out."""
-        return dict(self._sorted_neighbours[0])
+        return dict(self._neighbours_kept_and_refused[0])
 
     @property
     def left_behind(self) -> list[str]:
         """The neighbours that its new disk lacks: they are damaged, or there is no room."""
-        return self._sorted_neighbours[1] if self.needs_new_disk else []
+        return self._neighbours_kept_and_refused[1] if self.needs_new_disk else []
 
     @cached_property
-    def _sorted_neighbours(self) -> tuple[dict[str, bytes], list[str]]:
+    def _neighbours_kept_and_refused(self) -> tuple[dict[str, bytes], list[str]]:
         found: dict[str, bytes] = {}
         refused: list[str] = []
         if image := self.origin or self.image:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextvars import ContextVar
 from pathlib import Path
 
-_taking: ContextVar["Stamps | None"] = ContextVar("stamps", default=None)
+_recording: ContextVar["Stamps | None"] = ContextVar("stamps", default=None)
 
 
 def _stamp(path: Path) -> tuple[int, ...] | None:
@@ -36,14 +36,14 @@ class Stamps:
     def renewed(self) -> Iterator[None]:
         """Stamp the known files anew, and add each that `note` is told of inside the block."""
         self._files = {path: _stamp(path) for path in self._files}
-        token = _taking.set(self)
+        token = _recording.set(self)
         try:
             yield
         finally:
-            _taking.reset(token)
+            _recording.reset(token)
 
 
 def note(path: Path) -> None:
     """Call this before a program's file is read or looked for."""
-    if stamps := _taking.get():
+    if stamps := _recording.get():
         stamps.add(path)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from atari.basic.dialects import Dialect
 
 LINES = 10
+"""The most lines in an entry, in every category."""
 
 
 class ContestCategory(NamedTuple):

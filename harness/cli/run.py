@@ -102,7 +102,7 @@ def show_run(
     profile: bool = False,
     as_json: bool = False,
 ) -> None:
-    """Run it, print its screen and write what the options ask for. A fault is raised last."""
+    """Run the program, print its screen, write the files asked for, and then raise its fault."""
     loaded = machine_options.matched(loaded, setup)
     if printer and not setup.printer:
         raise click.UsageError("with --no-printer there is nothing for --printer to write")

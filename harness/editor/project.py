@@ -23,7 +23,7 @@ _FILES = {
 """Each file's template. None of those has a name that git, pytest or an editor would obey."""
 
 DEFAULT_CATEGORY = "PUR-120"
-"""The one that the templates name."""
+"""The category that the templates are written for. `contents` replaces it."""
 
 
 def contents(name: str, category: str) -> dict[str, bytes]:

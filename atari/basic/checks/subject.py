@@ -78,7 +78,7 @@ class Site(_SiteFields):
 
     @cached_property
     def operand_tokens(self) -> frozenset[int]:
-        """Those of its operands."""
+        """The tokens that occur among its operands."""
         return frozenset(word.token for word in self.words)
 
     @cached_property
@@ -281,7 +281,9 @@ def sites_of(line: Line, source: SourceLine, names: Sequence[str], dialect: Dial
     code, end = parser.code, len(source.data)
 
     def skip(at: int) -> int:
-        return end if at > end else at if code[at] != _SPACE else parser.skip_spaces(at)
+        if at > end:
+            return end
+        return parser.skip_spaces(at) if code[at] == _SPACE else at  # saves most of the calls
 
     number = numbers.CONSTANT.match(parser.code, skip(0))
     at = number.end() if number else 0

@@ -25,7 +25,7 @@ from atari.listing import Diagnostic
 _SPELLED_WITH_LETTERS = Kind.KEYWORD, Kind.CONNECTIVE, Kind.FUNCTION
 _ASSIGNMENTS = tokens.ASSIGN, tokens.STRING_ASSIGN
 _LISTED_INDENT = "  "
-_SAY_IT_IS_MISREAD = "keyword-in-name", "swallowed-word"
+_CODES_OF_MISREAD_NAMES = "keyword-in-name", "swallowed-word"
 
 _Rows = dict[int, str]
 """The new text of some of a file's rows."""
@@ -44,7 +44,7 @@ def format_file(
     width of `category`, or if there is none and it has up to ten lines, past that of any.
     `findings` are those of `check` in this file: ``PRINTER=1`` is not to become ``PRINT ER=1``.
     """
-    suspect = {finding.line - 1 for finding in findings if finding.code in _SAY_IT_IS_MISREAD}
+    suspect = {finding.line - 1 for finding in findings if finding.code in _CODES_OF_MISREAD_NAMES}
     for step in (indent, None):
         if source.is_free_form:
             rows = _free_form_rows(source, file, step)

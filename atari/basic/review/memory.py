@@ -97,9 +97,8 @@ class LineMemory:
             indexes = {
                 name: added[name] if name in added else names[name] for name in parsed.indexes
             }
-            has_room = (
-                len(names) + len(new) <= dialect.max_variables
-            )  # or the parser must refuse it
+            # With too many variables, it is the parser that must refuse the line.
+            has_room = len(names) + len(new) <= dialect.max_variables
             if has_room and (entry := parsed.entry(indexes)):
                 names.update(added)
                 return entry

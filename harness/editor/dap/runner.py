@@ -30,13 +30,9 @@ class Runner:
         """Whether there is nothing to do until the user sends input."""
 
     @property
-    def is_running(self) -> bool:
-        return self._next is not None
-
-    @property
     def delay(self) -> float | None:
         """Seconds until the next frame is due. None if only a request can change anything."""
-        if not self.is_running or self.waits_for_key:
+        if self._next is None or self.waits_for_key:
             return None
         return max(self._due - time.monotonic(), 0)
 

@@ -42,12 +42,15 @@ class Wire:
         Raises `EOFError` when the client has gone, and `Malformed`.
         """
         if (body := self._take_body()) is None:
-            if select.select([self._incoming], [], [], seconds)[0]:
-                if not (data := os.read(self._incoming, 1 << 16)):
-                    raise EOFError
-                self._buffer += data
-            return None if (body := self._take_body()) is None else _request(body)
-        return _request(body)
+            self._read_more(seconds)
+            body = self._take_body()
+        return None if body is None else _request(body)
+
+    def _read_more(self, seconds: float | None) -> None:
+        if select.select([self._incoming], [], [], seconds)[0]:
+            if not (data := os.read(self._incoming, 1 << 16)):
+                raise EOFError
+            self._buffer += data
 
     def _take_body(self) -> bytes | None:
         """After a fault, reading goes on at the next header."""

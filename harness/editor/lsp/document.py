@@ -65,12 +65,6 @@ class Document:
         return _LINE_END.split(_LONE_SURROGATE.sub("\ufffd", self.text.removeprefix(_BOM)))
 
     @cached_property
-    def line_end(self) -> str:
-        """What an edit should put between lines."""
-        found = _LINE_END.search(self.text)
-        return found[0] if found else "\n"
-
-    @cached_property
     def source(self) -> bytes:
         """What to give `tokenize` or `listing.read`, so that their lines are the `rows`."""
         return "\n".join(self.rows).encode()
@@ -97,11 +91,6 @@ class Document:
     def range(self, line: int, column: int, end: int) -> types.Range:
         """The client's range for the columns of one line from `column` up to, not with, `end`."""
         return types.Range(self.position(line, column), self.position(line, end))
-
-    @property
-    def whole_range(self) -> types.Range:
-        """The range of all the `rows`."""
-        return types.Range(self.position(1, 1), self.position(len(self.rows) + 1, 1))
 
     def place(self, position: types.Position) -> tuple[int, int]:
         """Our line and column for the client's position. One past an end is moved to that end."""

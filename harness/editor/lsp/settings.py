@@ -27,7 +27,7 @@ class Settings:
 
     @property
     def rules(self) -> ContestCategory | None:
-        """Those of `category`."""
+        """The contest's rules for `category`."""
         return CATEGORIES[self.category] if self.category else None
 
     def updated(self, given: object) -> tuple[Self, list[str]]:

@@ -187,16 +187,16 @@ class Debugger:
         After half a second, the joystick, BREAK and RESET go ahead of it. What the program
         ends without is not typed, and the last stop's message names it.
         """
-        typist = self._person()
+        typist = self._ready_typist()
         if steps := keys.parse(text):
             typist.add(steps)
             self._queue.append(partial(self._perform, typist.steps()))
 
     def hold(self, controls: str) -> None:
         """Keep these down in place of the last ones, such as ``"STICK0 LEFT FIRE"``, or none."""
-        self._person().hold(keys.controls(controls) if controls else frozenset())
+        self._ready_typist().hold(keys.controls(controls) if controls else frozenset())
 
-    def _person(self) -> Typist:
+    def _ready_typist(self) -> Typist:
         self._ready()
         self._typist = self._typist or Typist(self._engine.driver)
         return self._typist
